@@ -1,0 +1,228 @@
+//! Findings about single instructions and idioms, in a loop or not.
+
+use super::Finding;
+use crate::analysis::{Idiom, IdiomKind, Study};
+use crate::isa::Kind;
+use crate::model::format::{counted, listed, percent, short_address};
+use crate::model::{Arch, Flow, Origin};
+
+pub fn find(study: &Study) -> Vec<Finding> {
+    let mut findings = dispatch(study);
+    if !study.profile.heat_is_partial() {
+        findings.extend(hot_spots(study));
+    }
+    findings.extend(allocation(study));
+    findings.extend(barriers(study));
+    findings.extend(scrambled_scopes(study));
+    findings
+}
+
+impl Study {
+    /// Whether samples show that an idiom's code runs: on it, or just after it.
+    pub fn is_warm(&self, idiom: &Idiom) -> bool {
+        let profile = &self.profile;
+        let near = idiom.rows.iter().flat_map(|&row| std::iter::once(row).chain(self.graph.next(row)));
+        profile.events.is_empty()
+            || profile.heat_is_partial()
+            || near.map(|row| profile.percent(profile.count(row, 0), 0)).sum::<f64>() >= 0.1
+    }
+
+    fn warm(&self, kind: IdiomKind) -> Vec<&Idiom> {
+        self.idioms.iter().filter(|idiom| idiom.kind == kind && self.is_warm(idiom)).collect()
+    }
+}
+
+/// Instructions far hotter than those around them, right after one that can take long.
+fn hot_spots(study: &Study) -> Vec<Finding> {
+    let profile = &study.profile;
+    let share = |row: usize| profile.percent(profile.count(row, 0), 0);
+    let peaks = (0..profile.code.len()).filter(|&row| share(row) >= 10.0);
+    let finding = |row: usize| {
+        let skid = study.skid(row)?;
+        let (cause, op) = (skid.cause?, &study.ops[skid.row]);
+        // In an unrolled loop every load has a like share, and none stands out.
+        let peers = study
+            .loop_of(row)
+            .map_or(0, |found| found.rows.iter().filter(|&&other| share(other) * 2.0 > share(row)).count());
+        if op.is_load() && peers > 3 {
+            return None;
+        }
+        let mut detail = match op.kind {
+            Kind::Move => "Samples land late, so this is most likely time spent waiting for that load.",
+            _ if profile.code[skid.row].flow == Flow::Call => {
+                "Samples land late, so this is most likely the return from it."
+            }
+            _ => "Samples land late, so this is most likely its time.",
+        }
+        .to_owned();
+        match study.idiom_of(row) {
+            _ if cause.contains("G1") => {
+                detail += " It is no volatile store: G1 fences when an old object gets a reference to another region."
+            }
+            Some(idiom) if idiom.is_free() => detail += " It is not the cost of the null check on this line.",
+            Some(idiom) if matches!(idiom.kind, IdiomKind::SafepointPoll | IdiomKind::Harness) => {
+                detail += " It is not the cost of the JVM's or JMH's instruction that it landed on."
+            }
+            _ => {}
+        }
+        let printed = if profile.mode == crate::model::CountMode::Percent {
+            profile.print(profile.count(row, 0))
+        } else {
+            percent(share(row))
+        };
+        let title = format!("The {printed} at {} follows {cause}", short_address(profile.code[row].address));
+        Some(
+            Finding::new("hot_spot", share(row) * if op.is_load() { 1.0 } else { 1.5 }, title, detail)
+                .at([skid.row, row]),
+        )
+    };
+    let mut findings: Vec<Finding> = peaks.filter_map(finding).collect();
+    findings.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    findings.truncate(2);
+    findings
+}
+
+fn dispatch(study: &Study) -> Vec<Finding> {
+    let profile = &study.profile;
+    let finding = |(tag, stub, call): (&str, &str, &str)| {
+        let is_stub = |name: &str| name.contains(tag) || name.contains(&format!("{stub} stub"));
+        let rows = profile.hottest_methods.rows.iter().filter(|row| is_stub(&row.owner.name));
+        let regions = || profile.regions.iter().filter(|region| is_stub(&region.owner.name));
+        let in_table: f64 = rows.map(|row| profile.percent_of(&row.counts, 0)).sum();
+        let share = if profile.hottest_methods.rows.is_empty() {
+            regions().map(|region| profile.share(&region.rows)).sum()
+        } else {
+            in_table
+        };
+        let title = format!(
+            "{share:.2}% is in {} {stub} stub: a megamorphic {call} call",
+            if stub == "itable" { "an" } else { "a" }
+        );
+        let detail = "The call site has seen too many receiver classes to inline or cache its target, so every call looks the method up.";
+        (share >= 3.0).then(|| {
+            Finding::new("megamorphic_call", share * 1.5, title, detail)
+                .at(regions().flat_map(|region| region.rows.iter().copied()))
+        })
+    };
+    [("VtableStub itbl", "itable", "interface"), ("VtableStub vtbl", "vtable", "virtual")]
+        .into_iter()
+        .filter_map(finding)
+        .collect()
+}
+
+fn allocation(study: &Study) -> Option<Finding> {
+    let profile = &study.profile;
+    let sites = study.warm(IdiomKind::Allocation);
+    if sites.is_empty() {
+        // Any trace of an allocation that no rule recognised forbids the claim.
+        let code = study.code();
+        let hints = |row: usize| {
+            study.ops[row].kind == Kind::Prefetch
+                || code.says(row, "new_")
+                || (study.ops[row].stores
+                    && study.ops[row].offset_from(code.thread).is_some()
+                    && study.ops[row].bytes == 8
+                    && !code.says(row.saturating_sub(1), "internal_word"))
+        };
+        let is_known = (profile.arch.is_x86() || profile.arch == Arch::Aarch64) && !profile.scopes.is_empty();
+        let is_absent = is_known
+            && profile.origin == Origin::Report
+            && !profile.filled_in
+            && profile.listed_percent(0) >= 50.0
+            && !(0..profile.code.len()).any(hints);
+        return is_absent
+            .then(|| Finding::new("no_allocation", 1.0, "There is no allocation in the listed code".to_owned(), ""));
+    }
+    let mut things: Vec<String> = Vec::new();
+    for site in &sites {
+        let thing = match (site.bytes, &site.class) {
+            (Some(bytes), class) => format!("a {bytes}-byte {}", class.as_deref().unwrap_or("object")),
+            (None, Some(class)) => format!("a {class}"),
+            (None, None) => "an array".to_owned(),
+        };
+        things.extend((!things.contains(&thing)).then_some(thing));
+    }
+    if things.len() > 3 {
+        things.splice(2.., [counted(things.len() - 2, "other kind")]);
+    }
+    let rows: Vec<usize> =
+        sites.iter().chain(&study.warm(IdiomKind::Zeroing)).flat_map(|idiom| idiom.rows.iter().copied()).collect();
+    let detail = if sites.len() == 1 {
+        "-prof gc gives the bytes per operation.".to_owned()
+    } else {
+        format!(
+            "There are {} in the listed code. -prof gc gives the bytes per operation.",
+            counted(sites.len(), "site")
+        )
+    };
+    Some(
+        Finding::new(
+            "allocation",
+            30.0 + profile.share(&rows),
+            format!("The code allocates {}", listed(&things)),
+            detail,
+        )
+        .at(rows),
+    )
+}
+
+fn barriers(study: &Study) -> Option<Finding> {
+    let barriers = study.warm(IdiomKind::GcBarrier);
+    let mut kinds: Vec<String> = barriers.iter().map(|barrier| barrier.caption()).collect();
+    kinds.sort();
+    let counts: Vec<String> = kinds.chunk_by(|a, b| a == b).map(|same| counted(same.len(), &same[0])).collect();
+    let finding = Finding::new("gc_barriers", 0.0, format!("The sampled code has {}", listed(&counts)), "")
+        .at(barriers.iter().flat_map(|barrier| barrier.rows.iter().copied()));
+    let share = study.profile.share(&finding.rows);
+    let detail = format!(
+        "Their instructions hold {} of the samples. Some of that is the loads and stores before them.",
+        percent(share)
+    );
+    (share >= 3.0 && !study.profile.heat_is_partial()).then(|| Finding {
+        detail,
+        weight: 5.0 + share * 0.35,
+        ..finding
+    })
+}
+
+/// Scopes whose bytecode cannot have produced the instructions that they close.
+fn scrambled_scopes(study: &Study) -> Option<Finding> {
+    let profile = &study.profile;
+    let (mut judged, mut wrong) = (0, Vec::new());
+    for row in (0..profile.code.len()).filter(|&row| profile.code[row].scope.is_some() && study.loop_at[row].is_some())
+    {
+        let scope = profile.code[row].scope;
+        let mut run = (0..=row).rev().take(16).take_while(|&at| profile.code[at].run_scope == scope);
+        let bytecode = profile.bytecode(scope).split(' ').next().unwrap_or("");
+        let is_array = |ending: &str| bytecode.len() > ending.len() && bytecode.ends_with(ending);
+        let fits = if bytecode == "putfield" || is_array("astore") {
+            run.any(|at| study.ops[at].stores || profile.code[at].flow != Flow::Next)
+        } else if bytecode == "getfield" || is_array("aload") {
+            run.any(|at| {
+                study.ops[at].loads
+                    || study.ops[at].kind != Kind::Control
+                        && study.ops[at].kind != Kind::Compare
+                        && !study.ops[at].stores
+                    || profile.code[at].flow != Flow::Next
+            })
+        } else if bytecode.starts_with("new") {
+            run.any(|at| {
+                profile.code[at].flow == Flow::Call
+                    || study.idiom_of(at).is_some_and(|idiom| {
+                        matches!(idiom.kind, IdiomKind::Allocation | IdiomKind::Zeroing | IdiomKind::Spill)
+                    })
+            })
+        } else {
+            continue;
+        };
+        judged += 1;
+        wrong.extend((!fits).then_some(row));
+    }
+    let detail = format!(
+        "{} of {judged} checked scopes name a bytecode that does not fit their instructions. C2 can misplace them (JDK-8201516), so trust the instructions over the source lines and the Inlining view.",
+        wrong.len()
+    );
+    (wrong.len() >= 5 && wrong.len() * 6 >= judged).then(|| {
+        Finding::warning("doubtful_debug_info", 8.0, "The source positions are doubtful".to_owned(), detail).at(wrong)
+    })
+}

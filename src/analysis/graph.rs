@@ -1,0 +1,58 @@
+//! The control-flow graph, with one node per instruction.
+
+use crate::isa::{Kind, Op};
+use crate::model::Profile;
+
+pub struct Graph {
+    falls_through: Vec<bool>,
+    targets: Vec<Option<u32>>,
+    /// The jumps to row `r` are `sources[first_source[r]..first_source[r + 1]]`.
+    sources: Vec<usize>,
+    first_source: Vec<u32>,
+}
+
+impl Graph {
+    pub fn new(profile: &Profile, ops: &[Op]) -> Self {
+        let rows = 0..profile.code.len();
+        let target = |row: usize| Some(profile.find_near(profile.code[row].target()?, row)? as u32);
+        let targets: Vec<Option<u32>> = rows.clone().map(target).collect();
+        let mut sources: Vec<usize> = rows.clone().filter(|&row| targets[row].is_some()).collect();
+        sources.sort_by_key(|&row| targets[row]);
+        let mut first_source = vec![0; rows.len() + 1];
+        targets.iter().flatten().for_each(|&target| first_source[target as usize + 1] += 1);
+        rows.clone().for_each(|row| first_source[row + 1] += first_source[row]);
+
+        let mut falls_through: Vec<bool> = Vec::with_capacity(rows.len());
+        for row in rows {
+            // Padding after a jump is never run, so it is no way into the code below it.
+            let unreachable = row > 0 && profile.code[row - 1].adjoins_next && !falls_through[row - 1];
+            let is_dead = ops[row].kind == Kind::Nop && unreachable && first_source[row] == first_source[row + 1];
+            falls_through.push(profile.code[row].adjoins_next && profile.code[row].flow.continues() && !is_dead);
+        }
+        Self { falls_through, targets, sources, first_source }
+    }
+
+    pub fn next(&self, row: usize) -> Option<usize> {
+        self.falls_through[row].then_some(row + 1)
+    }
+
+    pub fn previous(&self, row: usize) -> Option<usize> {
+        row.checked_sub(1).filter(|&previous| self.falls_through[previous])
+    }
+
+    pub fn target(&self, row: usize) -> Option<usize> {
+        self.targets[row].map(|target| target as usize)
+    }
+
+    pub fn jumps_to(&self, row: usize) -> &[usize] {
+        &self.sources[self.first_source[row] as usize..self.first_source[row + 1] as usize]
+    }
+
+    pub fn successors(&self, row: usize) -> impl Iterator<Item = usize> + use<> {
+        self.next(row).into_iter().chain(self.target(row))
+    }
+
+    pub fn predecessors(&self, row: usize) -> impl Iterator<Item = usize> {
+        self.previous(row).into_iter().chain(self.jumps_to(row).iter().copied())
+    }
+}

@@ -1,0 +1,51 @@
+//! JMH's own instructions in its measurement loop: `do { benchmark(); operations++; } while (!control.isDone)`.
+//!
+//! They are found by data flow. Scopes would also claim the benchmark's inlined code, because C2 often
+//! attributes it to the loop around it.
+
+use super::{Idiom, IdiomKind};
+use crate::analysis::code::Code;
+use crate::analysis::loops::Loop;
+use crate::isa::Operand;
+use crate::model::{Flow, is_harness};
+
+pub(super) fn find(code: Code, loops: &[Loop], loop_at: &[Option<u32>], idioms: &mut Vec<Idiom>) {
+    let profile = code.profile;
+    for (index, found) in loops.iter().enumerate() {
+        let own = || found.rows.iter().copied().filter(|&row| loop_at[row] == Some(index as u32));
+        let bytecode = |row: usize| profile.bytecode(profile.code[row].scope);
+        let in_stub =
+            || profile.region_of(found.header).is_some_and(|region| is_harness(&profile.regions[region].owner.name));
+        let counter = own().rfind(|&row| {
+            let op = &code.ops[row];
+            op.bytes == 8
+                && op
+                    .constant_add()
+                    .is_some_and(|(source, step)| step == 1 && (source == op.dst || profile.arch.is_x86()))
+        });
+        let is_named = own().any(|row| bytecode(row) == "getfield isDone");
+        if !is_named && (counter.is_none() || found.parent.is_some() || !in_stub()) {
+            continue;
+        }
+        let leaves =
+            |row: usize| code.graph.successors(row).filter(|next| found.rows.binary_search(next).is_ok()).count() < 2;
+        let mut exits =
+            own().filter(|&row| code.flow(row) == Flow::Branch && code.ops[row].cond.is_equality() && leaves(row));
+        let flag = exits.find_map(|branch| {
+            let test = code.test_of(branch)?;
+            let load = code.load_of(test, code.zero_tested(test)?)?;
+            let op = &code.ops[load];
+            // JMH pads isDone to a cache line of its own, far into the object. AArch64 adds the offset first.
+            let is_padded =
+                op.mem.is_some_and(|mem| mem.index.is_none() && (mem.offset >= 128 || (mem.offset == 0 && is_named)));
+            (op.bytes == 1 && is_padded && op.offset_from(code.thread).is_none() && op.dst != Operand::Mem)
+                .then_some([load, test, branch])
+        });
+        if let Some(rows) = flag {
+            let explanation = "JMH's measurement loop counts an operation, and checks whether the iteration is over. The score includes it.";
+            idioms.push(
+                Idiom::new(IdiomKind::Harness, rows[0], explanation).with(rows).with(counter).likely_if(!is_named),
+            );
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! Values that one trip of a loop hands to the next.
+//!
+//! The loop is turned into a graph of values, as in SSA form: one node per instruction, and one *merge* per
+//! written location wherever paths join. A cycle of values is a carried dependency. In
+//!
+//! ```text
+//! top: cmp   %ecx,%edx      the flags need %edx
+//!      cmovl %ecx,%edx      %edx needs the flags
+//!      add   $4,%r10d
+//!      cmp   %esi,%r10d
+//!      jl    top
+//! ```
+//!
+//! there are two: `cmp`/`cmovl` through `%edx`, and the `add`. The second only adds a constant and decides
+//! the exit, so it is the index. Locations are registers, flags and stack slots; fields are not followed.
+
+use super::Loop;
+use crate::analysis::code::Code;
+use crate::analysis::scc::Cycles;
+use crate::isa::{self, FLAGS, Kind, Op, Operand};
+use crate::model::Flow;
+
+/// Beyond these sizes a loop is not followed.
+const MOST_ROWS: usize = 3000;
+const MOST_MERGES: usize = 60_000;
+
+/// Registers are locations 0 to [`FLAGS`]; stack slots follow.
+const FIRST_SLOT: usize = FLAGS as usize + 1;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chain {
+    pub rows: Vec<usize>,
+    /// The register that holds it between trips, as the listing spells it, or "the stack".
+    pub through: String,
+}
+
+#[derive(Default)]
+pub struct Carried {
+    pub step: Option<i64>,
+    /// Without counters, and without values that are only moved about.
+    pub chains: Vec<Chain>,
+}
+
+struct Values<'a> {
+    code: Code<'a>,
+    rows: &'a [usize],
+    /// The locations that the loop writes.
+    written: Vec<usize>,
+    /// Each edge leads from a value to one that it needs. Nodes are the rows, then each block's merges.
+    edges: Vec<(u32, u32)>,
+    first_edge: Vec<u32>,
+}
+
+pub fn carried(code: Code, found: &Loop) -> Carried {
+    let Some(values) = Values::new(code, found) else { return Carried::default() };
+    let size = values.first_edge.len() - 1;
+    let mut carried = Carried::default();
+    let mut steps = Vec::new();
+    for cycle in Cycles::new(size).find(&(0..size).collect::<Vec<_>>(), |node| values.needs(node)) {
+        let count = cycle.partition_point(|&node| node < found.rows.len());
+        let rows: Vec<usize> = cycle[..count].iter().map(|&node| found.rows[node]).collect();
+        let only = |wanted: fn(&Op) -> bool| rows.iter().all(|&row| wanted(&code.ops[row]));
+        // The header's merges come first.
+        let Some(&merge) = cycle.get(count).filter(|&&merge| merge < found.rows.len() + values.written.len()) else {
+            continue;
+        };
+        let location = values.written[merge - found.rows.len()];
+        if location == usize::from(code.stack) || only(|op| is_copy(op)) {
+            continue;
+        } else if only(|op| is_copy(op) || op.constant_add().is_some()) {
+            steps.extend(values.exit_on(&cycle).and_then(|branch| Some((branch, values.step(&cycle, merge)?))));
+        } else {
+            let id = u8::try_from(location).ok().filter(|_| location < FIRST_SLOT);
+            let spelled =
+                |id| rows.iter().find_map(|&row| isa::spelling(code.profile.arch, code.profile.operands(row), id));
+            let through = id.map_or("the stack", |id| spelled(id).unwrap_or("a register")).to_owned();
+            carried.chains.push(Chain { rows, through });
+        }
+    }
+    carried.step = steps.into_iter().max().map(|(_, step)| step);
+    carried
+}
+
+fn is_copy(op: &Op) -> bool {
+    op.kind == Kind::Move
+        && op.mem.is_none_or(|mem| mem.index.is_none())
+        && !(op.loads && op.reads.ids().any(|id| op.writes.has(id)))
+}
+
+impl<'a> Values<'a> {
+    fn new(code: Code<'a>, found: &'a Loop) -> Option<Self> {
+        let rows = &found.rows[..];
+        if rows.len() > MOST_ROWS {
+            return None;
+        }
+        let mut slots: Vec<i32> = rows
+            .iter()
+            .filter(|&&row| code.ops[row].stores)
+            .filter_map(|&row| code.ops[row].offset_from(code.stack))
+            .collect();
+        slots.sort();
+        slots.dedup();
+        let slot = |op: &Op| Some(FIRST_SLOT + slots.binary_search(&op.offset_from(code.stack)?).ok()?);
+        // What a call destroys matters only for the registers that the loop uses.
+        let mut is_written = vec![false; FIRST_SLOT];
+        for &row in rows.iter().filter(|&&row| code.flow(row) != Flow::Call) {
+            code.ops[row].writes.ids().for_each(|id| is_written[usize::from(id)] = true);
+        }
+        let written: Vec<usize> =
+            (0..FIRST_SLOT + slots.len()).filter(|&at| is_written.get(at).is_none_or(|&is| is)).collect();
+
+        let node = |row: usize| rows.binary_search(&row).ok();
+        let is_start = |at: usize| {
+            at == 0
+                || code.graph.previous(rows[at]) != Some(rows[at - 1])
+                || code.graph.jumps_to(rows[at]).iter().any(|&from| node(from).is_some())
+        };
+        let header = node(found.header)?;
+        let mut blocks = vec![None; rows.len()];
+        let starts = std::iter::once(header).chain((0..rows.len()).filter(|&at| at != header && is_start(at)));
+        let block_count =
+            starts.enumerate().map(|(block, at)| blocks[at] = Some(rows.len() + block * written.len())).count();
+        if block_count * written.len() > MOST_MERGES {
+            return None;
+        }
+
+        let mut edges: Vec<(u32, u32)> = Vec::with_capacity(rows.len() * 3);
+        let mut holder: Vec<Option<u32>> = vec![None; FIRST_SLOT + slots.len()];
+        for (at, &row) in rows.iter().enumerate() {
+            if let Some(merges) = blocks[at] {
+                written.iter().enumerate().for_each(|(n, &location)| holder[location] = Some((merges + n) as u32));
+            }
+            let op = &code.ops[row];
+            let reads =
+                op.reads.ids().filter(|&id| id != code.stack).map(usize::from).chain(slot(op).filter(|_| op.loads));
+            edges.extend(reads.filter_map(|location| holder[location]).map(|value| (at as u32, value)));
+            let value = (code.flow(row) != Flow::Call).then_some(at as u32);
+            op.writes
+                .ids()
+                .map(usize::from)
+                .chain(slot(op).filter(|_| op.stores))
+                .for_each(|location| holder[location] = value);
+            let stays = code.graph.next(row).filter(|next| rows.get(at + 1) == Some(next)).map(|_| at + 1);
+            for merges in stays.into_iter().chain(code.graph.target(row).and_then(node)).filter_map(|next| blocks[next])
+            {
+                edges.extend(
+                    written
+                        .iter()
+                        .enumerate()
+                        .filter_map(|(n, &location)| Some(((merges + n) as u32, holder[location]?))),
+                );
+            }
+        }
+        edges.sort_by_key(|edge| edge.0);
+        let mut first_edge = vec![0; rows.len() + block_count * written.len() + 1];
+        edges.iter().for_each(|edge| first_edge[edge.0 as usize + 1] += 1);
+        (1..first_edge.len()).for_each(|node| first_edge[node] += first_edge[node - 1]);
+        Some(Self { code, rows, written, edges, first_edge })
+    }
+
+    fn needs(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.edges[self.first_edge[node] as usize..self.first_edge[node + 1] as usize]
+            .iter()
+            .map(|edge| edge.1 as usize)
+    }
+
+    /// The last branch that leaves the loop on a comparison of this counter. A signed one ranks above the others.
+    fn exit_on(&self, cycle: &[usize]) -> Option<(bool, usize)> {
+        let (code, rows) = (self.code, self.rows);
+        let in_cycle = |node: usize| cycle.binary_search(&node).is_ok();
+        let is_derived = |node: usize| {
+            rows.get(node).is_some_and(|&row| {
+                !code.ops[row].loads && (is_copy(&code.ops[row]) || code.ops[row].constant_add().is_some())
+            })
+        };
+        let counts = |node: usize| in_cycle(node) || (is_derived(node) && self.needs(node).any(in_cycle));
+        let compares = |node: usize| {
+            let is_test = rows.get(node).is_some_and(|&row| {
+                matches!(code.ops[row].kind, Kind::Compare | Kind::Test)
+                    && (code.is_stack_access(row) || code.ops[row].mem.is_none_or(|mem| mem.index.is_none()))
+            });
+            in_cycle(node) || (is_test && self.needs(node).any(counts))
+        };
+        let leaves = |row: usize| {
+            code.flow(row) == Flow::Branch
+                && code.graph.successors(row).filter(|next| rows.binary_search(next).is_ok()).count() < 2
+        };
+        let exits = (0..rows.len()).filter(|&at| leaves(rows[at]) && self.needs(at).any(compares));
+        exits.map(|at| (code.ops[rows[at]].cond.is_signed(), at)).max()
+    }
+
+    /// What a trip adds to a counter, if all paths agree.
+    fn step(&self, cycle: &[usize], merge: usize) -> Option<i64> {
+        // Walking back from the end of the trip: how much is added after each value.
+        let mut later: Vec<Option<i64>> = vec![None; cycle.len()];
+        let mut step = None;
+        let mut pending: Vec<(usize, i64)> = self.needs(merge).map(|node| (node, 0)).collect();
+        while let Some((node, added)) = pending.pop() {
+            // A value from outside the cycle means that some path resets the counter.
+            let known = if node == merge { &mut step } else { &mut later[cycle.binary_search(&node).ok()?] };
+            match known.replace(added) {
+                Some(other) if other != added => return None,
+                None if node != merge => {
+                    let op = self.rows.get(node).map(|&row| &self.code.ops[row]);
+                    // A load through a counter is no copy of it.
+                    if op.is_some_and(|op| op.a == Operand::Mem && op.offset_from(self.code.stack).is_none()) {
+                        return None;
+                    }
+                    let constant = op.and_then(Op::constant_add).map_or(0, |(_, constant)| constant);
+                    pending.extend(self.needs(node).map(|source| (source, added.wrapping_add(constant))));
+                }
+                _ => {}
+            }
+        }
+        step.filter(|&step| step != 0)
+    }
+}

@@ -1,0 +1,125 @@
+//! Reads logs and saved pages from files and standard input.
+
+use super::Failure;
+use crate::export::{Bundle, bundle_in_page, is_page};
+use crate::input::{self, is_gzip};
+use crate::model::Diagnostic;
+use crate::workspace::{Document, Place, Workspace};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+#[derive(Default)]
+pub struct Inputs {
+    pub workspace: Workspace,
+    /// The same logs as bytes, with the view and notes of saved pages.
+    pub bundle: Bundle,
+}
+
+impl Inputs {
+    /// With `echo`, standard input is copied to standard output as it comes.
+    pub fn read(paths: &[PathBuf], echo: bool, limit: usize) -> Result<Self, Failure> {
+        let mut inputs = Self::default();
+        for path in paths {
+            let is_stdin = path == Path::new("-");
+            let shown = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
+            let failed = |found: Diagnostic| Failure::Input(shown.clone(), found);
+            let bytes = if is_stdin { read_all(io::stdin().lock(), echo, 0, limit) } else { read_file(path, limit) }
+                .map_err(failed)?;
+            if is_page(&bytes) {
+                inputs.add_bundle(bundle_in_page(&bytes).map_err(failed)?, limit).map_err(failed)?;
+            } else {
+                inputs
+                    .add(&if is_stdin { "piped log".to_owned() } else { name(path, paths) }, bytes, limit)
+                    .map_err(failed)?;
+            }
+        }
+        Ok(inputs)
+    }
+
+    pub fn demo() -> Result<Self, Failure> {
+        let mut inputs = Self::default();
+        inputs
+            .add("demo.log", crate::DEMO_LOG.to_vec(), input::PAGE_LIMIT)
+            .map_err(|found| Failure::Input("demo.log".to_owned(), found))?;
+        Ok(inputs)
+    }
+
+    pub fn without_bytes(mut self) -> Self {
+        self.bundle.logs.clear();
+        self
+    }
+
+    fn add(&mut self, name: &str, bytes: Vec<u8>, limit: usize) -> Result<(), Diagnostic> {
+        self.workspace.documents.push(Rc::new(Document::read(name, &bytes, limit)?));
+        self.bundle.logs.push((name.to_owned(), bytes));
+        Ok(())
+    }
+
+    fn add_bundle(&mut self, bundle: Bundle, limit: usize) -> Result<(), Diagnostic> {
+        let first = self.workspace.documents.len();
+        bundle.logs.into_iter().try_for_each(|(name, bytes)| self.add(&name, bytes, limit))?;
+        let shift = |place: Place| {
+            Some(Place { log: place.log.checked_add(first)?, ..place }).filter(|&place| self.workspace.has(place))
+        };
+        self.bundle.notes.extend(bundle.notes.iter().filter_map(|note| note.moved(&shift)));
+        self.bundle.view = self.bundle.view.take().or_else(|| bundle.view?.moved(&shift));
+        Ok(())
+    }
+}
+
+/// The file's name, with its folder if another input has the same name.
+fn name(path: &Path, all: &[PathBuf]) -> String {
+    let is_shared = all.iter().any(|other| other != path && other.file_name() == path.file_name());
+    let parts: Vec<_> = path.components().map(|part| part.as_os_str().to_string_lossy()).collect();
+    parts[parts.len().saturating_sub(1 + usize::from(is_shared))..].join("/")
+}
+
+fn unreadable(error: io::Error) -> Diagnostic {
+    Diagnostic::new("unreadable", format!("It cannot be read: {error}."))
+}
+
+fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    if size > limit as u64 {
+        return Err(input::too_large(limit));
+    }
+    read_all(file, false, size as usize, limit)
+}
+
+fn read_all(mut source: impl Read, echo: bool, expected: usize, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(expected).map_err(|_| input::out_of_memory())?;
+    // A terminal must not obey escape codes in a log. A file gets the bytes as they are.
+    let mut out: Option<Box<dyn Write>> = echo.then(|| -> Box<dyn Write> {
+        if io::stdout().is_terminal() {
+            Box::new(anstream::StripStream::new(io::stdout()))
+        } else {
+            Box::new(io::stdout())
+        }
+    });
+    let mut buffer = vec![0; 1 << 16];
+    loop {
+        let piece = match source.read(&mut buffer) {
+            Ok(0) => break,
+            Ok(length) => &buffer[..length],
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(error) => return Err(unreadable(error)),
+        };
+        if bytes.len() + piece.len() > limit {
+            return Err(input::too_large(limit));
+        }
+        bytes.try_reserve(piece.len()).map_err(|_| input::out_of_memory())?;
+        bytes.extend_from_slice(piece);
+        // When the reader of the echo has gone, the run is still worth keeping.
+        out = out
+            .filter(|_| !is_gzip(&bytes) && !is_page(&bytes))
+            .and_then(|mut out| out.write_all(piece).and_then(|()| out.flush()).ok().map(|()| out));
+    }
+    if let Some(mut out) = out.filter(|_| bytes.last().is_some_and(|&last| last != b'\n')) {
+        let _ = writeln!(out);
+    }
+    Ok(bytes)
+}

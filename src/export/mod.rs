@@ -1,0 +1,21 @@
+//! Everything that leaves hotloop: JSON, reports, excerpts, pictures, pages and links.
+
+mod bundle;
+mod comparison;
+mod excerpt;
+mod json;
+mod page;
+mod prose;
+mod scrub;
+mod share;
+mod summary;
+mod svg;
+
+pub use bundle::{Bundle, LONGEST_LINK};
+pub use comparison::comparison;
+pub use excerpt::Excerpt;
+pub use json::Json;
+pub use page::{bundle_in_page, is_page, page};
+pub use prose::{Prose, printable};
+pub use share::{Scope, Share};
+pub use summary::summary;

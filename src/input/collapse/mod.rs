@@ -1,0 +1,171 @@
+//! Line breaks for text whose whitespace was collapsed, as web pages and chat tools deliver it.
+//!
+//! Restoring only turns spaces into line breaks. What may start a line depends on the part of the log,
+//! so there is one set of rules each for run text, assembly and tables. Column positions stay lost.
+
+mod assembly;
+mod run_text;
+mod tables;
+
+use super::anchors;
+use memchr::{memchr_iter, memmem};
+
+/// Re-flowed text has no line longer than this.
+const WRAP_WIDTH: usize = 200;
+
+#[derive(Default)]
+pub struct Restorer {
+    cells: Cells,
+    active: bool,
+}
+
+/// What the last report's heading said about its count cells.
+#[derive(Clone, Copy, Default)]
+struct Cells {
+    /// 0 when unknown.
+    columns: usize,
+    /// They have no percent sign.
+    bare: bool,
+}
+
+impl Cells {
+    fn is_count(self, token: &str) -> bool {
+        let number = if self.bare { Some(token) } else { token.strip_suffix('%') };
+        number.is_some_and(|number| {
+            number.ends_with(|c: char| c.is_ascii_digit())
+                && number.bytes().all(|b| b.is_ascii_digit() || b == b'.' || b == b',')
+        })
+    }
+
+    fn most(self) -> usize {
+        if self.columns == 0 { 8 } else { self.columns }
+    }
+}
+
+/// The offsets of the spaces that become line breaks.
+struct Breaks {
+    offsets: Vec<usize>,
+    /// Where the part being read starts in its line.
+    base: usize,
+}
+
+impl Breaks {
+    fn before(&mut self, token: usize) {
+        self.offsets.extend((self.base + token).checked_sub(1));
+    }
+}
+
+impl Restorer {
+    /// Whether the last block was collapsed.
+    pub fn active(&self) -> bool {
+        self.active
+    }
+
+    pub fn restore(&mut self, block: &str) -> Option<String> {
+        let joined = block.lines().filter(|line| is_joined(line)).count();
+        self.active = joined > 0;
+        if joined == 0 {
+            return None;
+        }
+        let mut restored = String::with_capacity(block.len() + 1);
+        if joined * 12 > block.lines().count() && block.lines().all(|line| line.len() <= WRAP_WIDTH) {
+            self.restore_line(block, &mut restored);
+        } else {
+            for line in block.split_inclusive('\n') {
+                if is_joined(line) { self.restore_line(line, &mut restored) } else { restored.push_str(line) }
+            }
+        }
+        Some(restored)
+    }
+
+    fn restore_line(&mut self, line: &str, restored: &mut String) {
+        let line = line.trim_ascii();
+        let uneven =
+            memchr::memchr2(b'\t', b'\n', line.as_bytes()).is_some() || memmem::find(line.as_bytes(), b"  ").is_some();
+        let mut line =
+            if uneven { line.split_ascii_whitespace().collect::<Vec<_>>().join(" ") } else { line.to_owned() };
+        if let Some(prefix) = repeated_prefix(&line) {
+            line = line.replace(&format!("{prefix} "), "");
+        }
+        let mut breaks = Breaks { offsets: Vec::new(), base: 0 };
+        self.find_breaks(&line, &mut breaks);
+        let mut bytes = line.into_bytes();
+        for at in breaks.offsets {
+            if bytes.get(at) == Some(&b' ') {
+                bytes[at] = b'\n';
+            }
+        }
+        restored.push_str(simdutf8::basic::from_utf8(&bytes).expect("only ASCII was replaced"));
+        restored.push('\n');
+    }
+
+    /// JMH's dotted headings and rules divide the line into parts.
+    fn find_breaks(&mut self, line: &str, breaks: &mut Breaks) {
+        let mut heading = "";
+        let mut at = 0;
+        loop {
+            let rule = next_rule(line, at);
+            let part = &line[at..rule.map_or(line.len(), |(start, _)| start)];
+            breaks.base = at;
+            breaks.before(0);
+            let used = if heading.starts_with("....[Hottest Region ") {
+                assembly::find(part, self.cells, true, breaks)
+            } else if heading.contains('[') {
+                tables::find(part, self.cells, breaks)
+            } else {
+                0
+            };
+            breaks.base += used;
+            run_text::find(&part[used..], &mut self.cells, breaks);
+            let Some((start, end)) = rule else { return };
+            breaks.base = start;
+            breaks.before(0);
+            (heading, at) = (&line[start..end], (end + usize::from(line[end..].starts_with(' '))));
+        }
+    }
+}
+
+/// The next `....[Title]....` heading or long row of dots.
+fn next_rule(line: &str, mut from: usize) -> Option<(usize, usize)> {
+    let dots = |at: usize| line[at..].bytes().take_while(|&byte| byte == b'.').count();
+    loop {
+        let start = from + memmem::find(&line.as_bytes()[from..], b"....")?;
+        let end = start + dots(start);
+        let title = line[end..].starts_with('[').then(|| line[end..].bytes().take(48).position(|byte| byte == b']'));
+        match title.flatten() {
+            Some(close) => return Some((start, end + close + 1 + dots(end + close + 1))),
+            None if end - start >= 30 => return Some((start, end)),
+            None => from = end,
+        }
+    }
+}
+
+/// Whether a line holds what were several.
+fn is_joined(line: &str) -> bool {
+    let bytes = line.as_bytes();
+    let addresses =
+        memchr_iter(b':', bytes).filter(|&colon| anchors::address_before(bytes, colon).is_some()).take(2).count();
+    let settings = || memchr_iter(b'#', bytes).filter(|&at| anchors::is_setting(&line[at..])).take(2).count();
+    let frames = || memchr_iter(b';', bytes).filter(|&at| line[at..].starts_with("; - ")).take(2).count();
+    let headings = || memmem::find_iter(bytes, b"....[").take(2).count();
+    addresses == 2 || settings() == 2 || frames() == 2 || (line.len() > 2 * WRAP_WIDTH && headings() > 0)
+}
+
+/// A build tool's prefix, such as `[info]`, that was collapsed together with the log.
+fn repeated_prefix(line: &str) -> Option<String> {
+    let settings = memchr_iter(b'#', line.as_bytes()).filter(|&at| at > 0 && anchors::is_setting(&line[at..]));
+    let mut words = settings.take(4).map(|at| line[..at].trim_end().rsplit(' ').next().unwrap_or(""));
+    let first = words.next()?;
+    (!first.is_empty() && words.filter(|&word| word == first).count() == 3).then(|| first.to_owned())
+}
+
+/// The words of collapsed text, with their offsets.
+fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(at..).filter(|rest| !rest.is_empty())?;
+        let length = rest.bytes().position(|byte| byte == b' ').unwrap_or(rest.len());
+        at += length + 1;
+        Some((at - length - 1, &rest[..length]))
+    })
+}

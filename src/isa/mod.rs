@@ -1,0 +1,122 @@
+//! Instruction sets: control flow, registers read and written, vector width, descriptions, machine code.
+
+mod aarch64;
+mod describe;
+mod machine_code;
+mod op;
+mod riscv;
+mod syntax;
+mod x86;
+
+pub use describe::describe;
+pub use machine_code::{Decoded, disassemble, guess_arch};
+pub use op::{Cond, FLAGS, Kind, Mem, Op, Operand, Reg, RegSet};
+pub use syntax::{Token, is_prefix, number, tokens};
+
+use crate::model::{Arch, Flow};
+
+/// The instruction set that most of these `(mnemonic, operands)` pairs vote for.
+pub fn detect<'a>(instructions: impl Iterator<Item = (&'a str, &'a str)>) -> Arch {
+    const ARCHES: [Arch; 4] = [Arch::X86Att, Arch::X86Intel, Arch::Aarch64, Arch::Riscv];
+    let mut votes = [0; 4];
+    let mut seen = 0;
+    for (mnemonic, operands) in instructions.filter(|(_, operands)| !operands.is_empty()) {
+        let mut words = operands.split(|c: char| !c.is_ascii_alphanumeric());
+        // `r8` and `%r8` are registers of POWER and s390 too.
+        let is_x86 = ["jmp", "jmpq", "jne", "jl", "jge", "lea", "movabs"].contains(&mnemonic)
+            || words.clone().any(|word| x86::register(word).is_some_and(|reg| reg.id < 8 || reg.bytes != 8));
+        if is_x86 {
+            votes[usize::from(!operands.contains('%') && words.any(|word| x86::register(word).is_some()))] += 1;
+        } else if words.clone().any(|word| word.starts_with(['x', 'w']) && aarch64::register(word).is_some())
+            || operands.contains(".4s")
+        {
+            votes[2] += 1;
+        } else if words.any(|word| word.starts_with(['a', 't', 's']) && riscv::register(word).is_some())
+            && !operands.contains(['%', '['])
+        {
+            votes[3] += 1;
+        }
+        seen += 1;
+        if votes.iter().any(|&count| count >= 12) {
+            break;
+        }
+    }
+    let best = (0..4).max_by_key(|&at| votes[at]).filter(|&at| votes[at] > 0 && votes[at] * 4 >= seen);
+    best.map_or(Arch::Unknown, |at| ARCHES[at])
+}
+
+/// Where control goes, and the destination when the text names one.
+pub fn flow(arch: Arch, address: u64, mnemonic: &str, operands: &str, comment: &str) -> (Flow, Option<u64>) {
+    if !mnemonic.starts_with(|c: char| c.is_ascii_alphabetic() || c == '{') || mnemonic == "udf" {
+        return (Flow::Data, None);
+    }
+    let mnemonic = syntax::without_prefixes(mnemonic);
+    let flow = match arch {
+        Arch::X86Att | Arch::X86Intel => x86::flow(mnemonic),
+        Arch::Aarch64 => aarch64::flow(mnemonic),
+        Arch::Riscv => riscv::flow(mnemonic, operands),
+        Arch::Unknown => Flow::Next,
+    };
+    let destination = match flow {
+        Flow::Branch | Flow::Jump | Flow::Call if arch.is_x86() => x86::destination(operands, comment),
+        Flow::Branch | Flow::Jump | Flow::Call => syntax::last_number(operands).map(|value| absolute(address, value)),
+        _ => None,
+    };
+    (flow, destination)
+}
+
+/// Some Capstone builds print a branch's offset in place of its target. No branch reaches beyond 128 MB.
+fn absolute(address: u64, value: i64) -> u64 {
+    let is_offset = address.abs_diff(value as u64) > 1 << 27 && value.unsigned_abs() <= 1 << 27;
+    if is_offset { address.wrapping_add_signed(value) } else { value as u64 }
+}
+
+pub fn decode(arch: Arch, flow: Flow, mnemonic: &str, operands: &str) -> Op {
+    let mut op = match arch {
+        _ if flow == Flow::Data => Op::default(),
+        Arch::X86Att => x86::decode(mnemonic, operands, true),
+        Arch::X86Intel => x86::decode(mnemonic, operands, false),
+        Arch::Aarch64 => aarch64::decode(mnemonic, operands),
+        Arch::Riscv => riscv::decode(mnemonic, operands, flow),
+        Arch::Unknown => Op::default(),
+    };
+    if matches!(flow, Flow::Call | Flow::Trap) {
+        // Compiled Java code keeps no value in a register across a call.
+        op.writes = RegSet::ALL.without(stack_register(arch)).without(thread_register(arch));
+    }
+    op
+}
+
+pub fn register(arch: Arch, name: &str) -> Option<Reg> {
+    match arch {
+        Arch::X86Att | Arch::X86Intel => x86::register(name.strip_prefix('%').unwrap_or(name)),
+        Arch::Aarch64 => aarch64::register(name),
+        Arch::Riscv => riscv::register(name),
+        Arch::Unknown => None,
+    }
+}
+
+/// The name by which `operands` mentions a register, such as `%edx`.
+pub fn spelling(arch: Arch, operands: &str, id: u8) -> Option<&str> {
+    tokens(arch, operands).find(|(token, _)| *token == Token::Register(id)).map(|(_, text)| text)
+}
+
+pub fn stack_register(arch: Arch) -> u8 {
+    match arch {
+        Arch::Aarch64 => 31,
+        Arch::Riscv => 2,
+        _ => 4,
+    }
+}
+
+/// Where HotSpot keeps the current thread.
+pub fn thread_register(arch: Arch) -> u8 {
+    match arch {
+        Arch::Aarch64 => 28,
+        Arch::Riscv => 23,
+        _ => 15,
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,82 @@
+//! The spelling of operands, as far as it is common to the instruction sets.
+
+use crate::model::Arch;
+
+/// Whether a word is an x86 prefix, which belongs to the mnemonic after it.
+pub fn is_prefix(word: &str) -> bool {
+    matches!(
+        word,
+        "lock"
+            | "rep"
+            | "repz"
+            | "repe"
+            | "repnz"
+            | "repne"
+            | "data16"
+            | "data32"
+            | "addr32"
+            | "notrack"
+            | "bnd"
+            | "cs"
+            | "{evex}"
+            | "{vex}"
+    ) || word.starts_with("rex")
+}
+
+pub(super) fn without_prefixes(mnemonic: &str) -> &str {
+    mnemonic.bytes().rposition(|byte| byte == b' ').map_or(mnemonic, |space| &mnemonic[space + 1..])
+}
+
+/// `16`, `-0x10`, `$0x10`, `#16` or `10h`.
+pub fn number(text: &str) -> Option<i64> {
+    let text = text.strip_prefix(['$', '#']).unwrap_or(text);
+    let digits = text.strip_prefix('-').unwrap_or(text);
+    if !digits.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let hex = digits.strip_prefix("0x").or_else(|| digits.strip_suffix('h'));
+    let value = u64::from_str_radix(hex.unwrap_or(digits), if hex.is_some() { 16 } else { 10 }).ok()? as i64;
+    Some(if digits.len() < text.len() { value.wrapping_neg() } else { value })
+}
+
+pub(super) fn last_number(operands: &str) -> Option<i64> {
+    number(operands.rsplit([' ', ',']).next()?)
+}
+
+/// Splits at the commas that are outside brackets.
+pub(super) fn split(operands: &str) -> impl Iterator<Item = &str> {
+    let mut rest = operands;
+    std::iter::from_fn(move || {
+        let mut depth = 0;
+        let comma = rest.bytes().position(|byte| {
+            depth += i32::from(matches!(byte, b'(' | b'[' | b'{')) - i32::from(matches!(byte, b')' | b']' | b'}'));
+            byte == b',' && depth == 0
+        });
+        let (operand, after) = comma.map_or((rest, ""), |at| (&rest[..at], &rest[at + 1..]));
+        (!std::mem::replace(&mut rest, after).is_empty()).then(|| operand.trim_ascii())
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token {
+    Register(u8),
+    Number,
+    Other,
+}
+
+/// Cuts operands into pieces for colouring. Joined, the pieces are the operands again.
+pub fn tokens(arch: Arch, operands: &str) -> impl Iterator<Item = (Token, &str)> {
+    let in_word = |c: char| c.is_alphanumeric() || "%$#_.".contains(c);
+    let mut rest = operands;
+    std::iter::from_fn(move || {
+        let is_word = in_word(rest.chars().next()?);
+        let (piece, after) = rest.split_at(rest.find(|c| in_word(c) != is_word).unwrap_or(rest.len()));
+        rest = after;
+        let token = match super::register(arch, piece) {
+            Some(reg) => Token::Register(reg.id),
+            None if number(piece).is_some() => Token::Number,
+            None => Token::Other,
+        };
+        Some((token, piece))
+    })
+}

@@ -1,0 +1,157 @@
+//! x86-64, as binutils, Capstone, LLVM and Zing spell it.
+
+mod mnemonic;
+mod operand;
+
+pub use operand::register;
+
+use super::{Cond, FLAGS, Kind, Op, Operand, Reg, number, syntax};
+use crate::model::Flow;
+use mnemonic::{Meaning, Shape};
+
+const RAX: u8 = 0;
+const RCX: u8 = 1;
+const RDX: u8 = 2;
+const RSP: u8 = 4;
+const RSI: u8 = 6;
+const RDI: u8 = 7;
+
+pub fn flow(mnemonic: &str) -> Flow {
+    match mnemonic {
+        "jmp" | "jmpq" | "jmpl" => Flow::Jump,
+        "call" | "callq" | "calll" => Flow::Call,
+        "ret" | "retq" | "retl" => Flow::Return,
+        "hlt" | "int3" | "ud2" => Flow::Halt,
+        _ if mnemonic.starts_with('j') || mnemonic.starts_with("loop") => Flow::Branch,
+        _ => Flow::Next,
+    }
+}
+
+pub fn destination(operands: &str, comment: &str) -> Option<u64> {
+    if operands.bytes().any(|byte| matches!(byte, b'*' | b'[')) {
+        return None;
+    }
+    let is_address = |word: &&str| word.starts_with("0x") || word.ends_with('h');
+    let printed = operands.rsplit(' ').filter(is_address).find_map(number);
+    // Zing prints the offset, and the target in the comment.
+    let commented = || number(operands).and(comment.split([' ', ';']).next().filter(is_address)).and_then(number);
+    printed.or_else(commented).map(|address| address as u64)
+}
+
+pub fn decode(full_mnemonic: &str, operands: &str, att: bool) -> Op {
+    let name = syntax::without_prefixes(full_mnemonic);
+    let meaning = mnemonic::meaning(name);
+    let mut op = Op { kind: meaning.kind, cond: meaning.cond, ..Op::default() };
+    if meaning.kind == Kind::Nop {
+        return op;
+    }
+    // In Intel's order: the destination first.
+    let mut list = [Operand::None; 4];
+    let mut count = 0;
+    let is_direct = meaning.kind == Kind::Control && att && !operands.starts_with('*');
+    for text in syntax::split(if is_direct { "" } else { operands }).take(4) {
+        list[count] = operand::parse(text, att, &mut op);
+        count += 1;
+    }
+    let list = &mut list[..count];
+    if att {
+        list.reverse();
+    }
+    size(&mut op, name, &meaning, list);
+    assign(&mut op, name, &meaning, list);
+    if meaning.sets_flags {
+        op.writes.add(FLAGS);
+    }
+    if meaning.cond != Cond::None || matches!(meaning.base, "adc" | "sbb") {
+        op.reads.add(FLAGS);
+    }
+    if full_mnemonic.starts_with("lock") {
+        // Adding zero changes nothing: HotSpot uses it as a cheaper mfence.
+        op.kind = if op.kind == Kind::Add && op.b == Operand::Imm(0) { Kind::Fence } else { Kind::Atomic };
+    }
+    op
+}
+
+/// Sets the access size and vector width, and sign-extends 32-bit constants.
+fn size(op: &mut Op, name: &str, meaning: &Meaning, list: &mut [Operand]) {
+    let registers =
+        || list.iter().filter_map(|operand| if let Operand::Reg(reg) = operand { Some(*reg) } else { None });
+    let widest_vector = registers().filter(|reg| reg.is_vector()).map(|reg| reg.bytes).max();
+    if op.bytes == 0 {
+        let by_register = if meaning.kind == Kind::ShiftLeft || meaning.kind == Kind::ShiftRight {
+            registers().map(|reg| reg.bytes).max()
+        } else {
+            registers().next().map(|reg| reg.bytes)
+        };
+        op.bytes = if meaning.bytes > 0 { meaning.bytes } else { by_register.unwrap_or(0) };
+        if op.mem.is_some() && mnemonic::resizes(name) {
+            op.bytes = 0;
+        }
+    }
+    if let Some(bytes) = widest_vector.filter(|&bytes| mnemonic::is_packed(name, bytes, op.mem.is_some())) {
+        op.vector_bits = u16::from(bytes) * 8;
+    }
+    for operand in list {
+        if let (Operand::Imm(value @ 0x8000_0000..=0xffff_ffff), 4) = (*operand, op.bytes) {
+            *operand = Operand::Imm(i64::from(value as i32));
+        }
+    }
+}
+
+/// Gives the operands their roles.
+fn assign(op: &mut Op, name: &str, meaning: &Meaning, list: &[Operand]) {
+    let at = |n: usize| list.get(n).copied().unwrap_or_default();
+    let implied = |op: &mut Op, reads: &[u8], writes: &[u8]| {
+        reads.iter().for_each(|&id| op.reads.add(id));
+        writes.iter().for_each(|&id| op.writes.add(id));
+    };
+    let same_sources =
+        list.len() >= 2 && at(list.len() - 1).reg().is_some() && at(list.len() - 1) == at(list.len() - 2);
+    let shape = match (meaning.base, list.len()) {
+        ("xor" | "sub", _) if same_sources => {
+            (op.kind, op.dst, op.a, op.vector_bits) = (Kind::Move, at(0), Operand::Imm(0), 0);
+            return op.write(at(0));
+        }
+        ("xchg", _) if same_sources => return op.kind = Kind::Nop,
+        ("mul" | "imul" | "div" | "idiv", 1) => {
+            let rax = Operand::Reg(Reg { id: RAX, bytes: op.bytes });
+            (op.dst, op.a, op.b) = (rax, rax, at(0));
+            op.read(at(0));
+            return implied(op, if op.kind == Kind::Div { &[RAX, RDX] } else { &[RAX] }, &[RAX, RDX]);
+        }
+        ("imul", 3) => Shape::Write,
+        _ => meaning.shape,
+    };
+    let sources = match shape {
+        Shape::Write => list.get(1..).unwrap_or(&[]),
+        Shape::Read | Shape::Update | Shape::Exchange => list,
+        Shape::Implied => &[],
+    };
+    sources.iter().for_each(|&source| op.read(source));
+    (op.a, op.b) = (sources.first().copied().unwrap_or_default(), sources.get(1).copied().unwrap_or_default());
+    if matches!(shape, Shape::Write | Shape::Update | Shape::Exchange) {
+        op.dst = at(0);
+        op.write(at(0));
+    }
+    if shape == Shape::Exchange {
+        op.write(at(1));
+    }
+    match meaning.base {
+        "lea" | "prefetch" => op.loads = false,
+        "inc" | "dec" | "shl" | "sal" | "shr" | "sar" if list.len() == 1 => op.b = Operand::Imm(1),
+        "xchg" if op.mem.is_some() => op.kind = Kind::Atomic,
+        "cmpxchg" => implied(op, &[RAX], &[RAX]),
+        "push" | "pop" | "leave" => implied(op, &[RSP], &[RSP]),
+        "cdq" => implied(op, &[RAX], &[RDX]),
+        "cdqe" => implied(op, &[RAX], &[RAX]),
+        "stos" => {
+            (op.stores, op.mem) = (true, None);
+            implied(op, &[RAX, RCX, RDI], &[RCX, RDI]);
+        }
+        "string" => {
+            (op.loads, op.stores, op.mem) = (true, name.starts_with("movs"), None);
+            implied(op, &[RAX, RCX, RSI, RDI], &[RCX, RSI, RDI]);
+        }
+        _ => {}
+    }
+}

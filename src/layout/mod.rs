@@ -1,0 +1,17 @@
+//! Layout arithmetic, which the page and the exported pictures share.
+
+mod arrows;
+mod flame;
+mod heat;
+mod rows;
+mod scroll;
+mod search;
+mod sheet;
+
+pub use arrows::{Arrow, ArrowKind, LANE_WIDTH, Path};
+pub use flame::flame;
+pub use heat::Heat;
+pub use rows::{Folding, Row, listing_rows, side_rows};
+pub use scroll::Window;
+pub use search::{Hit, HitTarget, search};
+pub use sheet::Sheet;

@@ -1,0 +1,43 @@
+//! hotloop is a viewer for the logs of JMH's `perfasm` profiler.
+//!
+//! This crate is the `hotloop` command and the page that it writes. It has no Rust API: programs use the
+//! command's JSON output, or `window.hotloop.parse` in the page.
+
+// The command and the page each use only a part of the core. With both features on, as in CI, nothing is unused.
+#![cfg_attr(not(all(feature = "cli", feature = "ui")), allow(dead_code, unused_imports))]
+
+// In the order of data flow: a module imports only from those above it.
+mod model;
+
+mod input;
+
+mod isa;
+
+mod parse;
+
+mod analysis;
+
+mod workspace;
+
+mod layout;
+
+mod export;
+
+#[cfg(feature = "ui")]
+mod ui;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+/// The entry points of the binary and the benchmark. They can change in any release.
+#[doc(hidden)]
+#[cfg(feature = "cli")]
+pub mod internal {
+    pub use crate::cli::main;
+}
+
+#[cfg(test)]
+mod tests;
+
+/// `www/demo.log`, gzipped by the build script.
+const DEMO_LOG: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/demo.log.gz"));

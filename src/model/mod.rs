@@ -1,0 +1,18 @@
+//! Plain types. A [`Log`] is a cheap index over the text; a [`Profile`] is one report, parsed in full.
+
+mod code;
+mod diagnostic;
+pub mod format;
+mod method;
+mod profile;
+mod run;
+mod text;
+
+pub use code::{Arch, Flow, Frame, Instruction, Scope};
+pub use diagnostic::{Diagnostic, RECORD_COMMAND};
+pub use method::{Owner, Tier, is_harness, short_method};
+pub use profile::{Listing, Profile, Region, Table, TableRow};
+pub use run::{
+    Benchmark, Body, CountMode, Event, Fork, Iteration, Log, Mode, Origin, RegionIndex, Report, Score, Secondary, Setup,
+};
+pub use text::{Span, Text};

@@ -1,0 +1,29 @@
+//! Clean lines to the model. [`Indexer`] makes one cheap pass over a log; [`profile`] parses one report.
+//!
+//! Neither fails on a line it does not understand. Only text without any JMH or HotSpot output is refused.
+
+mod address_space;
+mod assemble;
+mod cells;
+mod columns;
+mod counts;
+mod hex_dump;
+mod index;
+mod line;
+mod number;
+mod owner;
+mod region;
+mod saved_log;
+mod table;
+
+pub use assemble::profile;
+pub use index::Indexer;
+pub use saved_log::{Mismatch, merge};
+
+use crate::model::{Diagnostic, Log, Text};
+
+pub fn log(text: Text) -> Result<Log, Diagnostic> {
+    let mut indexer = Indexer::default();
+    indexer.advance(&text, usize::MAX);
+    indexer.finish(text)
+}

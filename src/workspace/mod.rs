@@ -1,0 +1,175 @@
+//! The logs that are open together, and the places, views and notes that refer to them.
+
+mod choices;
+mod note;
+mod view;
+
+pub use note::Note;
+pub use view::{Place, Selection, Tab, Unit, View};
+
+use crate::analysis::compare::Side;
+use crate::analysis::{Finding, Study, advice, run_findings};
+use crate::model::{Benchmark, Diagnostic, Log, Origin, Profile};
+use crate::{input, parse};
+use std::cell::{OnceCell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+/// How many parsed profiles are kept.
+const CACHED: usize = 8;
+
+pub struct Document {
+    pub name: String,
+    pub log: Log,
+    saved_log: OnceCell<Profile>,
+}
+
+impl Document {
+    pub fn new(name: &str, log: Log) -> Self {
+        Self { name: name.to_owned(), log, saved_log: OnceCell::new() }
+    }
+
+    pub fn read(name: &str, bytes: &[u8], limit: usize) -> Result<Self, Diagnostic> {
+        Ok(Self::new(name, parse::log(input::clean(bytes, limit)?)?))
+    }
+
+    pub fn is_saved_log(&self) -> bool {
+        self.log.benchmarks[0].reports.first().is_some_and(|report| report.origin == Origin::SavedLog)
+    }
+
+    fn as_saved_log(&self) -> Option<&Profile> {
+        self.is_saved_log()
+            .then(|| self.saved_log.get_or_init(|| parse::profile(&self.log.text, &self.log.benchmarks[0].reports[0])))
+    }
+
+    /// Identifies the text across visits: FNV-1a over its length and both ends. Stored notes depend on it.
+    pub fn fingerprint(&self) -> String {
+        let text = self.log.text.as_str().as_bytes();
+        let ends = text.iter().take(1 << 16).chain(text.iter().rev().take(1 << 16));
+        let hash =
+            ends.fold(0xcbf2_9ce4_8422_2325u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        format!("{hash:016x}-{}", text.len())
+    }
+}
+
+/// One place, parsed and analysed.
+pub struct Opened {
+    /// `None` for a benchmark without a report.
+    pub study: Option<Study>,
+    pub advice: Vec<Diagnostic>,
+    findings: Vec<Finding>,
+}
+
+impl Opened {
+    pub fn findings(&self) -> &[Finding] {
+        self.study.as_ref().map_or(&self.findings, |study| &study.findings)
+    }
+}
+
+#[derive(Default)]
+pub struct Workspace {
+    pub documents: Vec<Rc<Document>>,
+    cache: RefCell<VecDeque<(Place, Rc<Opened>)>>,
+}
+
+impl Workspace {
+    pub fn new(documents: Vec<Rc<Document>>) -> Self {
+        Self { documents, cache: RefCell::default() }
+    }
+
+    pub fn benchmark(&self, place: Place) -> &Benchmark {
+        &self.documents[place.log].log.benchmarks[place.benchmark]
+    }
+
+    pub fn has(&self, place: Place) -> bool {
+        let benchmark = self.documents.get(place.log).and_then(|document| document.log.benchmarks.get(place.benchmark));
+        benchmark.is_some_and(|benchmark| place.report < benchmark.reports.len().max(1))
+    }
+
+    /// One place per report, and one for a benchmark without any.
+    pub fn places(&self, log: usize, benchmark: usize) -> impl Iterator<Item = Place> + use<> {
+        let reports = self.documents[log].log.benchmarks[benchmark].reports.len().max(1);
+        (0..reports).map(move |report| Place { log, benchmark, report, listing: None })
+    }
+
+    pub fn open(&self, place: Place) -> Rc<Opened> {
+        let place = place.whole();
+        let mut cache = self.cache.borrow_mut();
+        let known = cache.iter().position(|entry| entry.0 == place).and_then(|at| cache.remove(at));
+        let opened = known.map_or_else(|| Rc::new(self.analyse(place)), |entry| entry.1);
+        cache.truncate(CACHED - 1);
+        cache.push_front((place, opened.clone()));
+        opened
+    }
+
+    fn analyse(&self, place: Place) -> Opened {
+        let (document, benchmark) = (&self.documents[place.log], self.benchmark(place));
+        let mut messages = advice(benchmark, None);
+        let Some(report) = benchmark.reports.get(place.report) else {
+            return Opened { study: None, advice: messages, findings: run_findings(benchmark, None) };
+        };
+        let mut profile = parse::profile(&document.log.text, report);
+        if report.origin == Origin::Report {
+            messages.extend(self.fill_in(&mut profile));
+        }
+        messages.extend(advice(benchmark, Some((report, &profile))));
+        Opened { study: Some(Study::new(profile, benchmark, place.report)), advice: messages, findings: Vec::new() }
+    }
+
+    /// Merges the open saved log that is from the profile's run, or says why none is.
+    fn fill_in(&self, profile: &mut Profile) -> Option<Diagnostic> {
+        let mut refusal = None;
+        for (document, saved) in self.documents.iter().filter_map(|document| Some((document, document.as_saved_log()?)))
+        {
+            match parse::merge(profile, saved) {
+                Ok(merged) => {
+                    *profile = merged;
+                    return None;
+                }
+                Err(parse::Mismatch(why)) => {
+                    let message = format!(
+                        "{} is not merged into this profile, because it is from another run: {why}.",
+                        document.name
+                    );
+                    refusal = refusal.or(Some(Diagnostic::new("saved_log_mismatch", message)));
+                }
+            }
+        }
+        refusal
+    }
+
+    /// Only a listing without heat is compared one compilation at a time.
+    pub fn side<'a>(&'a self, place: Place, opened: &'a Opened) -> Side<'a> {
+        let study = opened.study.as_ref();
+        let listings =
+            study.filter(|study| study.profile.events.is_empty()).map_or(0, |study| study.profile.listings.len());
+        let listing = (listings > 0).then(|| place.listing.filter(|&listing| listing < listings).unwrap_or(0));
+        Side {
+            log_name: &self.documents[place.log].name,
+            benchmark: self.benchmark(place),
+            report: place.report,
+            study,
+            listing,
+        }
+    }
+
+    /// The benchmark with its parameters and, where they tell places apart, its mode, fork and compilation.
+    pub fn title(&self, place: Place) -> String {
+        let benchmark = self.benchmark(place);
+        let mut title = benchmark.title();
+        if let Some(mode) = benchmark.mode.filter(|_| self.documents[place.log].log.has_several_modes) {
+            title += &format!(" {}", mode.label());
+        }
+        if benchmark.reports.len() > 1 {
+            title += &format!(", fork {}", place.report + 1);
+        }
+        let is_plain = benchmark.reports.get(place.report).is_some_and(|report| report.origin == Origin::Listing);
+        let compilation = place.listing.filter(|_| is_plain).and_then(|listing| {
+            let opened = self.open(place);
+            let profile = &opened.study.as_ref()?.profile;
+            let owner = (listing < profile.listings.len()).then(|| profile.owner(listing))?;
+            Some(format!("{} {}", owner.short_name(), owner.compilation()))
+        });
+        compilation.unwrap_or(title)
+    }
+}
