@@ -64,6 +64,11 @@ impl Study {
         self.graph.target(row)
     }
 
+    /// The same for jumps and calls.
+    pub fn destination_of(&self, row: usize) -> Option<usize> {
+        self.target_of(row).or_else(|| self.idiom_of(row)?.callee)
+    }
+
     pub fn jumps_to(&self, row: usize) -> &[usize] {
         self.graph.jumps_to(row)
     }

@@ -53,6 +53,6 @@ impl Timing {
 
     /// `293 ns/op`
     pub fn print(self, percent: f64) -> String {
-        format!("{} {}", format::significant(self.part(percent), 3), self.unit.0)
+        format!("{} {}", format::estimate(self.part(percent)), self.unit.0)
     }
 }

@@ -95,6 +95,7 @@ fn only_packed_instructions_have_a_vector_width() {
 fn finds_destinations() {
     let cases = [
         (Arch::X86Att, "jne  Stub::checkcast_arraycopy+62 0x00007f42ad8091de", "", Some(0x7f42_ad80_91de)),
+        (Arch::X86Att, "jg  Stub::jbyte_arraycopy+101 0x0x7fd8b1052445", "", Some(0x7fd8_b105_2445)),
         (Arch::X86Att, "jne  62", "0x3002faeb", Some(0x3002_faeb)),
         (Arch::X86Att, "jmp  *0x40(%rbx)", "", None),
         (Arch::X86Intel, "jmp  QWORD PTR [rip+0x10]", "0x7f0000000000", None),

@@ -24,9 +24,22 @@ pub fn significant(value: f64, digits: i32) -> String {
     grouped(value, (digits - 1 - value.abs().log10().floor() as i32).clamp(0, 9) as usize)
 }
 
+/// An estimate: three significant digits, also within the integer part.
+pub fn estimate(value: f64) -> String {
+    let size = 10f64.powf((value.abs().log10().floor() - 2.0).max(0.0));
+    significant((value / size).round() * size, 3)
+}
+
+/// `a 24-byte`, `an 80-byte`.
+pub fn sized(bytes: i64) -> String {
+    format!("{} {bytes}-byte", if bytes.to_string().starts_with('8') { "an" } else { "a" })
+}
+
 /// A derived share.
 pub fn percent(value: f64) -> String {
-    if value > 0.0 && value < 0.95 { format!("{value:.2}%") } else { format!("{:.1}%", value + 0.0) }
+    // Sums of the same printed numbers must round the same way, whatever their order.
+    let value = value + 1e-9;
+    if value > 1e-6 && value < 0.95 { format!("{value:.2}%") } else { format!("{:.1}%", value) }
 }
 
 /// The unit that suits a time in nanoseconds, and how many nanoseconds it has.

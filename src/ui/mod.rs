@@ -1,3 +1,56 @@
+//! The page: Yew components around one reducer.
+
+mod app;
+mod browser;
+mod code;
+mod compare;
+mod header;
+mod help;
+mod hooks;
+mod inlining;
+mod inspector;
+mod keys;
+mod load;
+mod messages;
+mod overview;
+mod raw;
+mod reducer;
+mod search;
+mod share;
+mod sidebar;
+mod source;
+mod start;
+mod state;
+mod widgets;
+
+use crate::export::Json;
+use crate::input::PAGE_LIMIT;
+use crate::workspace::{Document, Workspace};
+use serde::Serialize;
+use std::rc::Rc;
 use wasm_bindgen::prelude::*;
+
+/// `pristine` is a copy of the page from before anything was drawn.
 #[wasm_bindgen]
-pub fn start() {}
+pub fn start(pristine: web_sys::Element) {
+    // www/guard.js shows the message once the wasm has trapped.
+    std::panic::set_hook(Box::new(|panic| {
+        drop(gloo::utils::document_element().set_attribute("data-panic", &panic.to_string()))
+    }));
+    let root = gloo::utils::document().get_element_by_id("app").expect("index.html has #app");
+    yew::Renderer::<app::App>::with_root_and_props(root, app::Props { pristine }).render();
+}
+
+/// `window.hotloop.parse`
+#[wasm_bindgen]
+pub fn parse(input: JsValue) -> Result<JsValue, JsError> {
+    let is_bytes = input.is_instance_of::<js_sys::Uint8Array>() || input.is_instance_of::<js_sys::ArrayBuffer>();
+    let bytes = input
+        .as_string()
+        .map(String::into_bytes)
+        .or_else(|| is_bytes.then(|| js_sys::Uint8Array::new(&input).to_vec()));
+    let bytes = bytes.ok_or_else(|| JsError::new("hotloop.parse takes a string, a Uint8Array or an ArrayBuffer."))?;
+    let document = Document::read("", &bytes, PAGE_LIMIT).map_err(|found| JsError::new(&found.message))?;
+    let json = Json { workspace: &Workspace::new(vec![Rc::new(document)]), log: 0 };
+    Ok(json.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}

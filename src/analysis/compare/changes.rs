@@ -224,7 +224,7 @@ fn own_chain(sides: [Side; 2], side: usize) -> Option<String> {
     let other_is_known = other.starts_at.is_none() && !other.has_children;
     let other_has_one = other.facts.chains.iter().any(|chain| chain.links(other_study).len() >= 2);
     (other_is_known && !other_has_one)
-        .then(|| format!("a {} chain carried through {}", chain.mnemonics(study), chain.through))
+        .then(|| format!("a chain of {} carried through {}", chain.mnemonics(study), chain.through))
 }
 
 fn loop_sentence(sides: [Side; 2], names: &[String; 2], facts: &[Fact]) -> Option<String> {

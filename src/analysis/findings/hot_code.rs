@@ -3,8 +3,8 @@
 use super::Finding;
 use crate::analysis::{Idiom, IdiomKind, Study};
 use crate::isa::Kind;
-use crate::model::format::{counted, listed, percent, short_address};
-use crate::model::{Arch, Flow, Origin};
+use crate::model::format::{counted, listed, percent, short_address, sized};
+use crate::model::{Arch, CountMode, Flow, Origin};
 
 pub fn find(study: &Study) -> Vec<Finding> {
     let mut findings = dispatch(study);
@@ -18,10 +18,16 @@ pub fn find(study: &Study) -> Vec<Finding> {
 }
 
 impl Study {
-    /// Whether samples show that an idiom's code runs: on it, or just after it.
+    /// Whether samples show that an idiom's code runs: on it, or next to it.
     pub fn is_warm(&self, idiom: &Idiom) -> bool {
         let profile = &self.profile;
-        let near = idiom.rows.iter().flat_map(|&row| std::iter::once(row).chain(self.graph.next(row)));
+        let code = self.code();
+        // The instructions of the same basic block run just as often.
+        let before = code
+            .before(idiom.anchor)
+            .take(8)
+            .take_while(|&row| code.flow(row) == Flow::Next && self.jumps_to(row + 1).is_empty());
+        let near = idiom.rows.iter().flat_map(|&row| std::iter::once(row).chain(self.graph.next(row))).chain(before);
         profile.events.is_empty()
             || profile.heat_is_partial()
             || near.map(|row| profile.percent(profile.count(row, 0), 0)).sum::<f64>() >= 0.1
@@ -48,28 +54,25 @@ fn hot_spots(study: &Study) -> Vec<Finding> {
             return None;
         }
         let mut detail = match op.kind {
-            Kind::Move => "Samples land late, so this is most likely time spent waiting for that load.",
+            Kind::Move => "Samples land late, so they most likely belong to that load.",
             _ if profile.code[skid.row].flow == Flow::Call => {
-                "Samples land late, so this is most likely the return from it."
+                "Samples land late, so they most likely belong to the return from it."
             }
-            _ => "Samples land late, so this is most likely its time.",
+            _ => "Samples land late, so they most likely belong to it.",
         }
         .to_owned();
         match study.idiom_of(row) {
             _ if cause.contains("G1") => {
                 detail += " It is no volatile store: G1 fences when an old object gets a reference to another region."
             }
-            Some(idiom) if idiom.is_free() => detail += " It is not the cost of the null check on this line.",
+            Some(idiom) if idiom.is_free() => detail += " They are not the cost of the null check on this line.",
             Some(idiom) if matches!(idiom.kind, IdiomKind::SafepointPoll | IdiomKind::Harness) => {
-                detail += " It is not the cost of the JVM's or JMH's instruction that it landed on."
+                detail += " The instruction that they landed on is only bookkeeping."
             }
             _ => {}
         }
-        let printed = if profile.mode == crate::model::CountMode::Percent {
-            profile.print(profile.count(row, 0))
-        } else {
-            percent(share(row))
-        };
+        let printed =
+            if profile.mode == CountMode::Percent { profile.print(profile.count(row, 0)) } else { percent(share(row)) };
         let title = format!("The {printed} at {} follows {cause}", short_address(profile.code[row].address));
         Some(
             Finding::new("hot_spot", share(row) * if op.is_load() { 1.0 } else { 1.5 }, title, detail)
@@ -136,8 +139,8 @@ fn allocation(study: &Study) -> Option<Finding> {
     let mut things: Vec<String> = Vec::new();
     for site in &sites {
         let thing = match (site.bytes, &site.class) {
-            (Some(bytes), class) => format!("a {bytes}-byte {}", class.as_deref().unwrap_or("object")),
-            (None, Some(class)) => format!("a {class}"),
+            (Some(bytes), class) => format!("{} {}", sized(bytes), class.as_deref().unwrap_or("object")),
+            (None, Some(class)) => format!("an array, {class}"),
             (None, None) => "an array".to_owned(),
         };
         things.extend((!things.contains(&thing)).then_some(thing));
@@ -175,7 +178,7 @@ fn barriers(study: &Study) -> Option<Finding> {
         .at(barriers.iter().flat_map(|barrier| barrier.rows.iter().copied()));
     let share = study.profile.share(&finding.rows);
     let detail = format!(
-        "Their instructions hold {} of the samples. Some of that is the loads and stores before them.",
+        "Barrier instructions hold {} of the samples. Samples land late, so some of that belongs to the loads and stores before them.",
         percent(share)
     );
     (share >= 3.0 && !study.profile.heat_is_partial()).then(|| Finding {

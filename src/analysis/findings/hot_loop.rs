@@ -3,7 +3,8 @@
 use super::Finding;
 use crate::analysis::{IdiomKind, Loop, Role, Study};
 use crate::isa::{self, Kind};
-use crate::model::format::{capitalised, counted, listed, percent, short_address};
+use crate::model::Flow;
+use crate::model::format::{capitalised, counted, estimate, listed, percent, short_address};
 
 /// A loop is worth a finding from this share of the samples.
 const HOT: f64 = 10.0;
@@ -37,7 +38,7 @@ fn summary(study: &Study, found: &Loop, share: Option<f64>, rank: usize) -> Find
     let subject = match facts.role {
         Role::Measurement => "JMH's measurement loop".to_owned(),
         _ if found.has_children => "An outer loop".to_owned(),
-        _ if rank > 0 => format!("A second {} loop", found.width()),
+        _ if rank > 0 => format!("Another loop, {},", found.width()),
         _ if share.is_none() && !profile.heat_is_partial() => return unmeasured(study, found),
         _ => format!("One {} loop", found.width()),
     };
@@ -47,11 +48,7 @@ fn summary(study: &Study, found: &Loop, share: Option<f64>, rank: usize) -> Find
     );
     let mut sentences = Vec::new();
     if let Some((timing, share)) = study.timing_for(0).zip(share) {
-        sentences.push(format!(
-            "About {} of {}.",
-            crate::model::format::significant(timing.part(share), 3),
-            timing.print(100.0)
-        ));
+        sentences.push(format!("About {} of {}.", estimate(timing.part(share)), timing.print(100.0)));
     }
     let owner =
         profile.listing_of(found.header).map(|listing| profile.owner(listing)).filter(|_| profile.listings.len() > 1);
@@ -139,17 +136,18 @@ fn checks(study: &Study, found: &Loop, weight: f64) -> Vec<Finding> {
     let finding = |kind: IdiomKind, name: &'static str, factor: f64| {
         let checks: Vec<_> = found.idioms(study, kind).collect();
         let likely = if checks.iter().all(|check| check.likely) { "likely " } else { "" };
-        let title = format!(
-            "{} {} in the loop",
-            counted(checks.len(), &format!("{likely}{}", kind.noun())),
-            if checks.len() == 1 { "stays" } else { "stay" }
-        );
+        let number = counted(checks.len(), &format!("{likely}{}", kind.noun()));
+        let title = match (found.facts.role, checks.len()) {
+            (Role::Measurement, _) => format!("The benchmark's code has {number}"),
+            (_, 1) => format!("{number} stays in the loop"),
+            _ => format!("{number} stay in the loop"),
+        };
         let mut classes: Vec<String> = checks.iter().filter_map(|check| check.class.clone()).collect();
         classes.sort();
         classes.dedup();
         classes.truncate(3);
         let detail = if classes.is_empty() {
-            "The compiler could not prove the indexes in range before the loop.".to_owned()
+            "The compiler could not prove the indexes to be in range.".to_owned()
         } else {
             format!("Objects are checked against {}.", listed(&classes))
         };
@@ -173,7 +171,7 @@ fn chain(study: &Study, found: &Loop, loop_share: Option<f64>) -> Option<Finding
         return None;
     }
     let share = study.profile.share(&chain.rows);
-    let title = format!("A {} chain is carried through {}", chain.mnemonics(study), chain.through);
+    let title = format!("A chain of {} is carried through {}", chain.mnemonics(study), chain.through);
     let mut detail = if chases {
         "A load's address depends on what the trip before loaded.".to_owned()
     } else {
@@ -188,15 +186,15 @@ fn chain(study: &Study, found: &Loop, loop_share: Option<f64>) -> Option<Finding
     )
 }
 
-/// Branches whose skipped side runs often, but not always.
+/// Branches whose conditional code is sampled about as much as the rest.
 fn branches(study: &Study, found: &Loop, weight: f64) -> Option<Finding> {
     let (code, profile) = (study.code(), &study.profile);
     let typical = profile.share(&found.rows) / found.rows.len() as f64;
     let is_arm = |start: usize| study.graph.predecessors(start).count() == 1;
     let arm_heat = |start: usize| {
-        let rest = code
-            .after(start)
-            .take_while(|&at| is_arm(at) && code.flow(at - usize::from(at > 0)) == crate::model::Flow::Next);
+        let rest = code.after(start).take_while(|&at| {
+            is_arm(at) && study.graph.previous(at).is_some_and(|before| code.flow(before) == Flow::Next)
+        });
         profile.share(&std::iter::once(start).chain(rest).collect::<Vec<_>>())
     };
     let is_live = |&branch: &usize| {
@@ -207,9 +205,8 @@ fn branches(study: &Study, found: &Loop, weight: f64) -> Option<Finding> {
                 .filter(|&next| is_arm(next))
                 .map(arm_heat)
                 .reduce(f64::min)
-                .is_some_and(|heat| heat >= typical / 2.0)
+                .is_some_and(|heat| heat >= typical / 4.0)
     };
-    // With one arm only, heat in it does not show that it is ever skipped; but C2 would have cut an unused path.
     let live: Vec<usize> = found.facts.forks.iter().copied().filter(is_live).collect();
     let title = format!("The loop forks at {}", counted(live.len(), "branch"));
     let detail = "Their conditional code is sampled too. If the outcome follows the data, mispredictions may be the cost; samples of time alone cannot tell.";

@@ -89,7 +89,11 @@ fn shift(fork: &Fork, unit: &str) -> Option<Finding> {
         {
             return None;
         }
-        let (from, to) = (significant(median(before), 3), significant(median(after), 3));
+        let level = values[at..]
+            .iter()
+            .take_while(|value| (next_low - gap / 2.0..=next_high + gap / 2.0).contains(value))
+            .count();
+        let (from, to) = (significant(median(before), 3), significant(median(&values[at..at + level.max(1)]), 3));
         let title = format!(
             "The score shifted from about {from} to {to} {unit} at {}iteration {}",
             if in_warmup { "warm-up " } else { "" },

@@ -6,7 +6,7 @@
 use super::{Idiom, IdiomKind, class_of};
 use crate::analysis::code::Code;
 use crate::isa::{Kind, Op, Operand, Reg, RegSet};
-use crate::model::Flow;
+use crate::model::{Flow, format::sized};
 
 /// How many instructions after the bump may initialise the object.
 const REACH: usize = 96;
@@ -80,8 +80,8 @@ fn describe(code: Code, bump: &Bump, idioms: &mut Vec<Idiom>) {
     }
     let name = class.as_deref().unwrap_or("object");
     let what = match bump.bytes {
-        Some(bytes) => format!("a {bytes}-byte {name}"),
-        None => format!("a {} whose size is computed", class.as_deref().unwrap_or("new array")),
+        Some(bytes) => format!("{} {name}", sized(bytes)),
+        None => class.as_ref().map_or("an array".to_owned(), |class| format!("an array, {class}")),
     };
     let label = class
         .as_ref()

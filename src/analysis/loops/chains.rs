@@ -17,7 +17,7 @@
 use super::Loop;
 use crate::analysis::code::Code;
 use crate::analysis::scc::Cycles;
-use crate::isa::{self, FLAGS, Kind, Op, Operand};
+use crate::isa::{self, FLAGS, Kind, Op};
 use crate::model::Flow;
 
 /// Beyond these sizes a loop is not followed.
@@ -203,7 +203,7 @@ impl<'a> Values<'a> {
                 None if node != merge => {
                     let op = self.rows.get(node).map(|&row| &self.code.ops[row]);
                     // A load through a counter is no copy of it.
-                    if op.is_some_and(|op| op.a == Operand::Mem && op.offset_from(self.code.stack).is_none()) {
+                    if op.is_some_and(|op| op.loads && op.offset_from(self.code.stack).is_none()) {
                         return None;
                     }
                     let constant = op.and_then(Op::constant_add).map_or(0, |(_, constant)| constant);

@@ -31,6 +31,8 @@ pub struct Facts {
     pub stack_accesses: usize,
     /// Conditional branches with both outcomes inside the loop.
     pub forks: Vec<usize>,
+    /// Conditional branches that leave the loop.
+    pub exits: usize,
     /// Indexes the study's idioms.
     pub idioms: Vec<usize>,
     pub chains: Vec<Chain>,
@@ -61,6 +63,8 @@ pub fn gather(code: Code, loops: &mut [Loop], loop_at: &[Option<u32>], idioms: &
                 facts.stores += usize::from(op.stores);
                 facts.vector_bits = facts.vector_bits.max(if overhead[row] { 0 } else { op.vector_bits });
             }
+            let stays = code.graph.successors(row).filter(|&next| holds(next)).count();
+            facts.exits += usize::from(code.flow(row) == Flow::Branch && stays < 2);
             facts.calls += usize::from(code.flow(row) == Flow::Call);
             if code.flow(row) == Flow::Branch
                 && is_own(row)

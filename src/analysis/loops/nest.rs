@@ -56,11 +56,11 @@ pub fn find(code: Code) -> Vec<Loop> {
     let mut loops: Vec<Loop> = Vec::new();
     let mut pending: Vec<_> = outermost.into_iter().rev().map(|rows| (rows, None, 0)).collect();
     while let Some((rows, parent, mut depth)) = pending.pop() {
-        let (header, mut inner, mut is_sure) = search.split(&rows);
+        let (mut header, mut inner, mut is_sure) = search.split(&rows);
         let mut around = rows.clone();
         while !is_sure && inner.len() == 1 && depth < DEEPEST && !search.has_own_test(&around, &inner[0]) {
             around = inner.remove(0);
-            (_, inner, is_sure) = search.split(&around);
+            (header, inner, is_sure) = search.split(&around);
             depth += 1;
         }
         inner.retain(|_| depth < DEEPEST);

@@ -61,7 +61,8 @@ impl Loop {
         ];
         let present = kinds.map(|kind| (self.idioms(study, kind).count(), kind));
         phrases.extend(present.iter().filter(|(n, _)| *n > 0).map(|(n, kind)| (counted(*n, kind.noun()), true)));
-        if present[..3].iter().all(|(n, _)| *n == 0) && study.profile.arch != Arch::Riscv {
+        // A check leaves the loop when it fails, so a loop with one exit has none, recognised or not.
+        if present[..3].iter().all(|(n, _)| *n == 0) && facts.exits <= 1 && self.starts_at.is_none() {
             phrases.push(("no checks".to_owned(), false));
         }
         phrases.push((

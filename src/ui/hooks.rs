@@ -1,0 +1,117 @@
+//! Behaviour that several components share.
+
+use super::browser;
+use crate::layout::Window;
+use gloo::events::{EventListener, EventListenerOptions};
+use std::rc::Rc;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, KeyboardEvent};
+use yew::prelude::*;
+
+/// Listens on the window, always with the handler of the latest render.
+#[hook]
+pub fn use_window_event<E: JsCast + 'static>(name: &'static str, handler: impl Fn(&E) + 'static) {
+    let handler: Rc<dyn Fn(&E)> = Rc::new(handler);
+    let latest = use_mut_ref(|| handler.clone());
+    *latest.borrow_mut() = handler;
+    use_effect_with((), move |()| {
+        let listener = EventListener::new_with_options(
+            &gloo::utils::window(),
+            name,
+            EventListenerOptions::enable_prevent_default(),
+            move |event| {
+                let handler = latest.borrow().clone();
+                handler(event.unchecked_ref());
+            },
+        );
+        move || drop(listener)
+    });
+}
+
+/// Single keys, except while the user types. The handler returns whether the key was its own.
+#[hook]
+pub fn use_keys(handler: impl Fn(&str, &KeyboardEvent) -> bool + 'static) {
+    use_window_event("keydown", move |event: &KeyboardEvent| {
+        // Some layouts need AltGr, which looks like Ctrl+Alt, to type `[` and `]`.
+        let is_shortcut = event.meta_key() || (event.ctrl_key() != event.alt_key());
+        if !is_shortcut && !event.default_prevented() && !browser::is_typing(event) && handler(&event.key(), event) {
+            event.prevent_default();
+        }
+    });
+}
+
+/// A virtualised list of rows of one height.
+#[derive(Clone)]
+pub struct Scroller {
+    pub node: NodeRef,
+    pub window: Window,
+    measured: UseStateHandle<(f64, f64)>,
+}
+
+#[hook]
+pub fn use_scroller(rows: usize, row_height: f64) -> Scroller {
+    let measured = use_state_eq(|| (0.0, 600.0));
+    let scroller =
+        Scroller { node: use_node_ref(), window: Window { rows, row_height, viewport: measured.1 }, measured };
+    let (on_resize, on_render) = (scroller.clone(), scroller.clone());
+    use_window_event("resize", move |_: &Event| on_resize.measure());
+    // A banner above the list changes its height too.
+    use_effect(move || on_render.measure());
+    scroller
+}
+
+impl Scroller {
+    fn measure(&self) {
+        if let Some(element) = self.node.cast::<Element>() {
+            self.measured.set((f64::from(element.scroll_top()), f64::from(element.client_height())));
+        }
+    }
+
+    pub fn onscroll(&self) -> Callback<Event> {
+        let scroller = self.clone();
+        Callback::from(move |_| scroller.measure())
+    }
+
+    pub fn top_row(&self) -> f64 {
+        self.window.top_row(self.measured.0)
+    }
+
+    /// Wraps the rows that `draw` makes for the range in view.
+    pub fn rows(&self, draw: impl FnOnce(std::ops::Range<usize>) -> Html) -> Html {
+        let (range, offset) = self.window.drawn(self.measured.0);
+        html! {
+            <div class="track" style={format!("height:{}px", self.window.height())}>
+                <div class="drawn" style={format!("top:{offset}px")}>{draw(range)}</div>
+            </div>
+        }
+    }
+
+    /// Scrolls to where `choose` says, given the top row and the number of rows in view.
+    pub fn scroll(&self, choose: impl FnOnce(f64, f64) -> f64) {
+        let Some(element) = self.node.cast::<Element>() else { return };
+        let window = Window { viewport: f64::from(element.client_height()), ..self.window };
+        let top = window.top_row(f64::from(element.scroll_top()));
+        let wanted = choose(top, window.visible_rows());
+        if wanted != top {
+            element.set_scroll_top(window.scroll_top(wanted).round() as i32);
+        }
+        self.measure();
+    }
+
+    pub fn centre(&self, row: usize) {
+        self.scroll(|_, visible| (row as f64 - visible / 2.0).floor());
+    }
+}
+
+/// The page of a long list, which follows the current item until the user turns it.
+#[hook]
+pub fn use_page(current: usize, size: usize, count: usize) -> (std::ops::Range<usize>, Html) {
+    let turned = use_state(|| None::<(usize, usize)>);
+    let pages = count.div_ceil(size);
+    let page =
+        turned.filter(|turned| turned.0 == current && turned.1 < pages).map_or(current / size, |turned| turned.1);
+    (
+        page * size..count.min((page + 1) * size),
+        super::widgets::pager(page, pages, Callback::from(move |page| turned.set(Some((current, page))))),
+    )
+}

@@ -1,0 +1,35 @@
+//! The screen without a log.
+
+use super::browser;
+use super::load::{self, Input};
+use super::state::Props;
+use super::widgets::command;
+use crate::model::RECORD_COMMAND;
+use yew::prelude::*;
+
+#[function_component]
+pub fn Start(Props { store }: &Props) -> Html {
+    let dispatcher = store.dispatcher();
+    let demo =
+        move |_| load::open(&dispatcher, vec![Input::File("demo.log".to_owned(), browser::blob(crate::DEMO_LOG))]);
+    html! {
+        <main class="start">
+            <h1>{"See the hot loop in a JMH perfasm log"}</h1>
+            <p class="lead">{"Its heat, why it is hot, and what differs between two runs."}</p>
+            <div class="drop">
+                <p><b>{"Drop log files anywhere, or paste a log"}</b></p>
+                <p class="muted">{"A whole run or a few lines; plain, gzipped or copied from a web page. Two logs open compared."}</p>
+                <div class="buttons">
+                    <button class="primary" onclick={|_| super::header::pick_files()}>{"Choose files…"}</button>
+                    <button onclick={demo}>{"Open the demo"}</button>
+                </div>
+            </div>
+            <h2>{"Record a log"}</h2>
+            {command(store, RECORD_COMMAND)}
+            <p class="muted">
+                {"On macOS the profiler is "}<code>{"xctraceasm"}</code>{" or "}<code>{"dtraceasm"}</code>{", and on Windows "}<code>{"xperfasm"}</code>
+                {". In a virtual machine, try "}<code>{"perfasm:events=cpu-clock"}</code>{"."}
+            </p>
+        </main>
+    }
+}
