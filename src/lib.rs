@@ -29,11 +29,15 @@ mod ui;
 #[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(feature = "cli")]
+mod workload;
+
 /// The entry points of the binary and the benchmark. They can change in any release.
 #[doc(hidden)]
 #[cfg(feature = "cli")]
 pub mod internal {
     pub use crate::cli::main;
+    pub use crate::workload::run as workload;
 }
 
 #[cfg(test)]

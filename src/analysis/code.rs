@@ -29,13 +29,14 @@ impl<'a> Code<'a> {
     }
 
     pub fn new(profile: &'a Profile, ops: &'a [Op], graph: &'a Graph) -> Self {
-        Self {
-            profile,
-            ops,
-            graph,
-            stack: isa::stack_register(profile.arch),
-            thread: isa::thread_register(profile.arch),
-        }
+        // Zing reaches the thread through a segment, and uses HotSpot's thread register like any other.
+        let is_zing = profile
+            .regions
+            .iter()
+            .take(8)
+            .any(|region| ["[Falcon]", "[C1]"].iter().any(|tag| region.owner.name.ends_with(tag)));
+        let thread = if is_zing { u8::MAX } else { isa::thread_register(profile.arch) };
+        Self { profile, ops, graph, stack: isa::stack_register(profile.arch), thread }
     }
 
     pub fn flow(self, row: usize) -> Flow {

@@ -12,10 +12,7 @@ pub fn comparison(workspace: &Workspace, pairs: &[[Place; 2]], unpaired: &[Place
         Comparison::new([0, 1].map(|side| workspace.side(pair[side], &opened[side])))
     };
     let comparisons: Vec<Comparison> = pairs.iter().map(compare).collect();
-    let title = |pair: &[Place; 2]| match pair.map(|place| workspace.title(place)) {
-        [a, b] if a == b => a,
-        [a, b] => format!("{a} against {b}"),
-    };
+    let title = |pair: &[Place; 2]| workspace.pair_title(*pair);
     let logs = pairs
         .first()
         .map(|pair| pair.map(|place| place.log))
@@ -40,14 +37,13 @@ pub fn comparison(workspace: &Workspace, pairs: &[[Place; 2]], unpaired: &[Place
     for place in unpaired {
         prose.item(format!("Only in {}: {}", workspace.documents[place.log].name, workspace.title(*place)), None);
     }
-    let shared = comparisons
-        .first()
-        .map(|found| &found.settings)
-        .filter(|&settings| logs.is_some() && comparisons.iter().all(|other| other.settings == *settings));
-    shared.into_iter().for_each(|settings| facts(&mut prose, "Setting", [first, second], settings));
+    let everywhere = |fact: &&Fact| logs.is_some() && comparisons.iter().all(|found| found.settings.contains(fact));
+    let shared: Vec<Fact> =
+        comparisons.iter().take(1).flat_map(|found| &found.settings).filter(everywhere).cloned().collect();
+    facts(&mut prose, "Setting", [first, second], &shared);
     for (pair, found) in pairs.iter().zip(&comparisons) {
         prose.heading(2, title(pair));
-        details(&mut prose, found, shared.is_none());
+        details(&mut prose, found, &shared);
         let subject = Note { place: pair[0], versus: Some(pair[1]), rows: None, text: String::new() };
         notes
             .iter()
@@ -57,17 +53,26 @@ pub fn comparison(workspace: &Workspace, pairs: &[[Place; 2]], unpaired: &[Place
     prose
 }
 
+/// C++ templates have names of several hundred characters.
+fn clipped(name: &str) -> String {
+    if name.chars().count() > 60 { name.chars().take(59).chain(['…']).collect() } else { name.to_owned() }
+}
+
 fn facts(prose: &mut Prose, heading: &str, names: [&str; 2], facts: &[Fact]) {
     let rows = facts.iter().map(|fact| vec![fact.label.to_owned(), fact.values[0].clone(), fact.values[1].clone()]);
     prose.table(&[heading, names[0], names[1]], &[], rows);
 }
 
-fn details(prose: &mut Prose, found: &Comparison, with_settings: bool) {
+/// The `shared` settings have been shown already.
+fn details(prose: &mut Prose, found: &Comparison, shared: &[Fact]) {
     let names = found.names.each_ref().map(String::as_str);
     prose.paragraph(format!("{} {}", found.headline(), found.summary.join(" ")));
-    if with_settings {
-        facts(prose, "Setting", names, &found.settings);
-    }
+    facts(
+        prose,
+        "Setting",
+        names,
+        &found.settings.iter().filter(|fact| !shared.contains(fact)).cloned().collect::<Vec<_>>(),
+    );
     if let Some(breakdown) =
         found.breakdown.as_ref().filter(|breakdown| breakdown.parts.iter().any(|part| part.change() != 0.0))
     {
@@ -75,7 +80,7 @@ fn details(prose: &mut Prose, found: &Comparison, with_settings: bool) {
             let [a, b] =
                 [0, 1].map(|side| part.shares[side].map_or("–".to_owned(), |_| breakdown.print(part.values[side])));
             vec![
-                part.name.clone(),
+                clipped(&part.name),
                 if part.kind == PartKind::Method { "method" } else { "part" }.to_owned(),
                 a,
                 b,

@@ -97,7 +97,7 @@ impl Excerpt<'_> {
                 ArrowKind::Loop => ("#d98a1f", 1.5),
                 ArrowKind::Quiet => ("#aaa69e", 1.0),
             };
-            let path = arrow.path(sheet.gutter_width(), 0, self.rows.len(), ROW);
+            let path = arrow.path(sheet.lanes, 0, self.rows.len(), ROW);
             let _ = writeln!(
                 out,
                 "<g transform=\"translate({:.1} {top})\"><path d=\"{}\" fill=\"none\" stroke=\"{colour}\" stroke-width=\"{stroke}\"/><path d=\"{}\" fill=\"{colour}\"/></g>",

@@ -73,7 +73,6 @@ fn formatter() -> GasFormatter {
     options.set_uppercase_hex(false);
     options.set_small_hex_numbers_in_decimal(false);
     options.set_rip_relative_addresses(true);
-    options.set_always_show_scale(true);
     formatter
 }
 

@@ -81,8 +81,9 @@ pub fn decode(arch: Arch, flow: Flow, mnemonic: &str, operands: &str) -> Op {
         Arch::Unknown => Op::default(),
     };
     if matches!(flow, Flow::Call | Flow::Trap) {
-        // Compiled Java code keeps no value in a register across a call.
-        op.writes = RegSet::ALL.without(stack_register(arch)).without(thread_register(arch));
+        // A call destroys more than its result, but code reads only the registers that survive it.
+        let results = if arch == Arch::Riscv { [10, 42, 10] } else { [0, 32, FLAGS] };
+        results.into_iter().for_each(|id| op.writes.add(id));
     }
     op
 }

@@ -19,18 +19,12 @@ impl Reg {
 pub struct RegSet(u128);
 
 impl RegSet {
-    pub const ALL: Self = Self((1 << (FLAGS + 1)) - 1);
-
     pub fn add(&mut self, id: u8) {
         self.0 |= 1 << id;
     }
 
     pub fn has(self, id: u8) -> bool {
         self.0 >> id & 1 == 1
-    }
-
-    pub fn without(self, id: u8) -> Self {
-        Self(self.0 & !(1 << id))
     }
 
     pub fn union(self, other: Self) -> Self {

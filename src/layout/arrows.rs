@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-pub const LANE_WIDTH: f64 = 9.0;
-/// Jumps beyond these lanes are drawn only when pointed at, so that the code keeps its room.
-pub const MOST_LANES: usize = 8;
+/// Jumps beyond these lanes are stubs until they are pointed at, so that the code keeps its room.
+pub const MOST_LANES: usize = 13;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ArrowKind {
@@ -25,9 +24,20 @@ pub struct Arrow {
     pub lane: Option<usize>,
 }
 
+/// Lanes get narrower as they get more.
+fn lane_width(lanes: usize) -> f64 {
+    (72.0 / lanes as f64).floor().clamp(6.0, 12.0)
+}
+
+pub fn gutter_width(lanes: usize) -> f64 {
+    if lanes == 0 { 0.0 } else { 14.0 + lanes as f64 * lane_width(lanes) }
+}
+
 /// SVG path data.
 pub struct Path {
     pub line: String,
+    /// Only the two ends of the line.
+    pub stub: String,
     pub head: String,
 }
 
@@ -36,15 +46,17 @@ impl Arrow {
         (self.from.min(self.to), self.from.max(self.to))
     }
 
-    /// For a gutter whose right edge is at `width`. `top` is the row at y = 0, and ends far outside
+    /// For a gutter of this many lanes. `top` is the row at y = 0, and ends far outside
     /// `rows` rows from there are pulled in.
-    pub fn path(&self, width: f64, top: usize, rows: usize, row_height: f64) -> Path {
+    pub fn path(&self, lanes: usize, top: usize, rows: usize, row_height: f64) -> Path {
+        let width = gutter_width(lanes);
         let y = |row: usize| ((row as f64 - top as f64).clamp(-2.0, rows as f64 + 2.0) + 0.5) * row_height;
-        let x = self.lane.map_or(2.0, |lane| width - 14.0 - lane as f64 * LANE_WIDTH);
+        let x = self.lane.map_or(2.0, |lane| width - 16.0 - lane as f64 * lane_width(lanes));
         let (from, to) =
             if self.from == self.to { (y(self.from) + 6.0, y(self.to) - 4.0) } else { (y(self.from), y(self.to)) };
         let turn = if to < from { -5.0 } else { 5.0 };
         Path {
+            stub: format!("M{width} {from}h-6q-5 0 -5 {turn}v{turn}M{} {to}h-5", width - 6.0),
             line: format!("M{width} {from}H{}q-5 0 -5 {turn}V{}q0 {turn} 5 {turn}H{}", x + 5.0, to - turn, width - 6.0),
             head: format!("M{width} {to}l-7 -4v8z"),
         }

@@ -8,7 +8,7 @@ mod scroll;
 mod search;
 mod sheet;
 
-pub use arrows::{Arrow, ArrowKind, LANE_WIDTH, Path};
+pub use arrows::{Arrow, ArrowKind};
 pub use flame::flame;
 pub use heat::Heat;
 pub use rows::{Folding, Row, listing_rows, side_rows};

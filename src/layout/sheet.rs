@@ -1,7 +1,7 @@
 //! Rows with their arrows and jump labels.
 
 use super::Row;
-use super::arrows::{self, Arrow, ArrowKind, LANE_WIDTH};
+use super::arrows::{self, Arrow, ArrowKind};
 use crate::analysis::Study;
 use crate::model::format::short_address;
 
@@ -81,7 +81,7 @@ impl Sheet {
     }
 
     pub fn gutter_width(&self) -> f64 {
-        if self.lanes == 0 { 0.0 } else { 12.0 + self.lanes as f64 * LANE_WIDTH }
+        arrows::gutter_width(self.lanes)
     }
 
     pub fn address(&self, address: u64) -> String {

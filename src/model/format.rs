@@ -26,13 +26,17 @@ pub fn significant(value: f64, digits: i32) -> String {
 
 /// An estimate: three significant digits, also within the integer part.
 pub fn estimate(value: f64) -> String {
-    let size = 10f64.powf((value.abs().log10().floor() - 2.0).max(0.0));
-    significant((value / size).round() * size, 3)
+    let size = 10f64.powf(value.abs().log10().floor() - 2.0);
+    significant(if size > 1.0 { (value / size).round() * size } else { value }, 3)
 }
 
 /// `a 24-byte`, `an 80-byte`.
 pub fn sized(bytes: i64) -> String {
     format!("{} {bytes}-byte", if bytes.to_string().starts_with('8') { "an" } else { "a" })
+}
+
+pub fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']) { "an" } else { "a" })
 }
 
 /// A derived share.
@@ -96,6 +100,11 @@ pub fn capitalised(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_estimate_has_three_digits() {
+        assert_eq!([176_849.0, 514.7, 8.753, 0.5216, 0.0].map(estimate), ["177,000", "515", "8.75", "0.522", "0"]);
+    }
 
     #[test]
     fn rounds_without_touching_the_integer_part() {

@@ -59,7 +59,9 @@ impl Owner {
     pub fn short_name(&self) -> String {
         match self.name.as_str() {
             "" if self.source.is_empty() => "unnamed code".to_owned(),
-            "" | "[unknown]" | "<unknown>" if !self.source.is_empty() => format!("unknown code in {}", self.source),
+            "" | "[unknown]" | "<unknown>" if !["", "[unknown]"].contains(&self.source.as_str()) => {
+                format!("unknown code in {}", self.source)
+            }
             "[unknown]" | "<unknown>" => "unknown code".to_owned(),
             // A vtable stub's name ends in a raw pointer.
             name if name.starts_with("VtableStub") => name.split('@').next().unwrap_or(name).to_owned(),

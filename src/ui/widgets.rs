@@ -8,12 +8,20 @@ use crate::workspace::Note;
 use web_sys::{HtmlDialogElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
+/// Text that wraps only between words, and not at the hyphens of an option.
+pub fn words(text: &str) -> Html {
+    text.split(' ')
+        .enumerate()
+        .map(|(at, word)| html! { <>{(at > 0).then_some(" ")}<span class="word">{word}</span></> })
+        .collect()
+}
+
 /// A shell command with a button that copies it.
 pub fn command(store: &Store, text: &str) -> Html {
     let (store, copied) = (store.clone(), text.to_owned());
     html! {
         <div class="command">
-            <code>{text}</code>
+            <code>{words(text)}</code>
             <button onclick={move |_| browser::copy(&store, copied.clone(), "Command")} aria-label="Copy the command">{"Copy"}</button>
         </div>
     }

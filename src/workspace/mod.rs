@@ -153,6 +153,23 @@ impl Workspace {
         }
     }
 
+    /// `Max.branchy against cmov`: what the two titles share is said once.
+    pub fn pair_title(&self, pair: [Place; 2]) -> String {
+        let ([a, b], benchmarks) = (pair.map(|place| self.title(place)), pair.map(|place| self.benchmark(place)));
+        let name = benchmarks[0].short_name();
+        let class = name.rsplit_once('.').map_or(0, |(class, _)| class.len() + 1);
+        let params = Some(benchmarks[0].title().split_off(name.len()))
+            .filter(|params| a.ends_with(params) && b.ends_with(params))
+            .unwrap_or_default();
+        let shared = if benchmarks[1].short_name() == name { name } else { &name[..class] };
+        let rest = b[..b.len() - params.len()].strip_prefix(shared).map(|rest| rest.trim_start_matches([' ', ',']));
+        match rest {
+            _ if a == b => a,
+            Some(rest) if !rest.is_empty() => format!("{} against {rest}{params}", &a[..a.len() - params.len()]),
+            _ => format!("{a} against {b}"),
+        }
+    }
+
     /// The benchmark with its parameters and, where they tell places apart, its mode, fork and compilation.
     pub fn title(&self, place: Place) -> String {
         let benchmark = self.benchmark(place);

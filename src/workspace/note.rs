@@ -89,9 +89,10 @@ impl Note {
         match (self.rows_text(), self.versus) {
             (Some(rows), _) => format!("{title}, {rows}"),
             (None, Some(versus)) if versus.log != self.place.log => {
-                format!("{title} against {} in {}", workspace.title(versus), workspace.documents[versus.log].name)
+                let [a, b] = [self.place, versus].map(|place| &workspace.documents[place.log].name);
+                format!("{}, in {a} and {b}", workspace.pair_title([self.place, versus]))
             }
-            (None, Some(versus)) => format!("{title} against {}", workspace.title(versus)),
+            (None, Some(versus)) => workspace.pair_title([self.place, versus]),
             (None, None) => title,
         }
     }

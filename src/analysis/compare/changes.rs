@@ -1,8 +1,9 @@
 //! What changed in the code.
 
-use super::pairing::{is_benchmark_method, listing_pairs, without_lambda_id};
-use super::{Breakdown, Difference, PartKind, Side, align};
+use super::pairing::{BENCHMARK_ROLE, is_benchmark_method, listing_pairs, without_lambda_id};
+use super::{Breakdown, Difference, Part, PartKind, Side, align};
 use crate::analysis::{IdiomKind, Loop, Study};
+use crate::isa::Kind;
 use crate::model::format::{counted, listed};
 use crate::model::{is_harness, short_method};
 
@@ -37,11 +38,14 @@ impl<'a> Side<'a> {
 
     fn main_loop(&self) -> Option<(&'a Study, &'a Loop)> {
         let study = self.study?;
-        let found = study
-            .ranked_loops()
-            .into_iter()
-            .map(|index| &study.loops[index])
-            .find(|found| self.covers(found.header))?;
+        let mut ranked =
+            study.ranked_loops().into_iter().map(|index| &study.loops[index]).filter(|found| self.covers(found.header));
+        let hottest = ranked.next()?;
+        // A second compilation of the loop that is listed whole tells more than a part of the first.
+        let whole = ranked.next().filter(|next| {
+            hottest.starts_at.is_some() && next.starts_at.is_none() && next.own_heat * 2.0 >= hottest.own_heat
+        });
+        let found = whole.unwrap_or(hottest);
         (study.profile.events.is_empty()
             || study.profile.heat_is_partial()
             || study.profile.percent(found.own_heat, 0) >= 3.0)
@@ -52,7 +56,7 @@ impl<'a> Side<'a> {
 const WIDTH: &str = "Width";
 const STEP: &str = "Index step";
 const CHAIN: &str = "Carried chain";
-const NONE: &str = "none";
+const NONE: &str = "none found";
 
 pub(super) fn loop_facts(sides: [Side; 2]) -> Vec<Fact> {
     let loops = sides.map(|side| side.main_loop());
@@ -71,7 +75,7 @@ pub(super) fn loop_facts(sides: [Side; 2]) -> Vec<Fact> {
         )
     };
     let facts = vec![
-        fact("Kind", &|_, found| found.name().to_owned()),
+        fact("Kind", &|_, found| if found.name() == "Inner loop" { "Loop" } else { found.name() }.to_owned()),
         fact("Instructions", &|_, found| found.rows.len().to_string()),
         fact(WIDTH, &|_, found| found.width()),
         fact(STEP, &|_, found| found.facts.step.map_or_else(|| unknown(found), |step| format!("{step:+}"))),
@@ -81,7 +85,7 @@ pub(super) fn loop_facts(sides: [Side; 2]) -> Vec<Fact> {
         fact("Stack accesses", &|_, found| found.facts.stack_accesses.to_string()),
         fact("Inner branches", &|_, found| found.facts.forks.len().to_string()),
         fact("Conditional moves", &|study, found| {
-            found.rows.iter().filter(|&&row| study.ops[row].kind == crate::isa::Kind::Select).count().to_string()
+            found.rows.iter().filter(|&&row| study.ops[row].kind == Kind::Select).count().to_string()
         }),
         idioms("Range checks", IdiomKind::RangeCheck),
         idioms("Type checks", IdiomKind::TypeCheck),
@@ -237,6 +241,7 @@ fn loop_sentence(sides: [Side; 2], names: &[String; 2], facts: &[Fact]) -> Optio
             STEP if a.starts_with(['+', '-']) && b.starts_with(['+', '-']) => {
                 Some(format!("from an index step of {} to {}", a.trim_start_matches('+'), b.trim_start_matches('+')))
             }
+            "Inner branches" if count(a)?.max(count(b)?) < 3 => None,
             "Range checks" | "Type checks" | "Calls" | "Inner branches" | "Conditional moves"
                 if count(a) == Some(0) || count(b) == Some(0) =>
             {
@@ -252,9 +257,10 @@ fn loop_sentence(sides: [Side; 2], names: &[String; 2], facts: &[Fact]) -> Optio
             _ => None,
         }
     };
+    let is_partial = sides.iter().filter_map(Side::main_loop).any(|(_, found)| found.starts_at.is_some());
+    let what = if is_partial { "listed part of the main loop" } else { "main loop" };
     let clauses: Vec<String> = facts.iter().filter(|fact| fact.differs()).filter_map(clause).take(4).collect();
-    (!clauses.is_empty())
-        .then(|| format!("From {} to {}, the main loop goes {}.", names[0], names[1], listed(&clauses)))
+    (!clauses.is_empty()).then(|| format!("From {} to {}, the {what} goes {}.", names[0], names[1], listed(&clauses)))
 }
 
 /// Points out a method whose share and time move in opposite directions, or else the largest change among several methods.
@@ -267,18 +273,16 @@ fn time_sentence(breakdown: &Breakdown, names: &[String; 2]) -> Option<String> {
                 && part.shares.iter().flatten().any(|&share| share >= 15.0)
         })
     };
-    let share_change = |part: &super::Part| part.shares[1].unwrap_or(0.0) - part.shares[0].unwrap_or(0.0);
+    let share_change = |part: &Part| part.shares[1].unwrap_or(0.0) - part.shares[0].unwrap_or(0.0);
     let misleading = large().find(|part| {
         share_change(part).abs() >= 3.0
             && share_change(part) * part.change() < 0.0
             && part.change().abs() >= 0.1 * part.values[0]
     });
-    let part = misleading
-        .or(large().find(|part| part.name != super::pairing::BENCHMARK_ROLE))
-        .filter(|_| large().count() > 1)?;
+    let part = misleading.or(large().find(|part| part.name != BENCHMARK_ROLE)).filter(|_| large().count() > 1)?;
     let moves = |change: f64| if change < 0.0 { "falls" } else { "rises" };
     let [from, to] = part.values.map(|value| breakdown.print(value));
-    let name = if part.name == super::pairing::BENCHMARK_ROLE { "The benchmark method" } else { &part.name };
+    let name = if part.name == BENCHMARK_ROLE { "The benchmark method" } else { &part.name };
     Some(match (part.shares, misleading) {
         ([Some(a), Some(b)], Some(_)) => format!(
             "{name} {} from about {from} to {to} {unit}, although its share {} from {a:.0}% to {b:.0}%.",

@@ -3,7 +3,7 @@
 use super::{Fact, Side};
 use crate::analysis::Timing;
 use crate::analysis::timing::unit_of;
-use crate::model::{Score, Setup, format::significant};
+use crate::model::{Score, Setup, Tier, format::significant};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
@@ -103,7 +103,7 @@ pub(super) fn settings(sides: [Side; 2]) -> Vec<Fact> {
     };
     let mut facts = vec![
         text("JVM", |setup| &setup.vm_version),
-        Fact { label: "Options only here", values: [only(0), only(1)] },
+        Fact { label: "Options of its own", values: [only(0), only(1)] },
         text("JMH", |setup| &setup.jmh_version),
         text("Threads", |setup| &setup.threads),
         text("Blackhole", |setup| &setup.blackhole),
@@ -112,6 +112,15 @@ pub(super) fn settings(sides: [Side; 2]) -> Vec<Fact> {
             values: sides.map(|side| side.benchmark.mode.map_or("not in the log", |mode| mode.label()).to_owned()),
         },
     ];
+    let compiler = |side: Side| {
+        let profile = &side.study?.profile;
+        let owner = profile.listings.first().map(|_| profile.owner(side.listing.unwrap_or(0)))?;
+        Some(owner.compiler()).filter(|compiler| {
+            !compiler.is_empty() && matches!(owner.tier(), Tier::Optimised | Tier::C1 | Tier::Interpreter)
+        })
+    };
+    facts
+        .extend(compiler(sides[0]).zip(compiler(sides[1])).map(|(a, b)| Fact { label: "Compiled by", values: [a, b] }));
     facts.retain(Fact::differs);
     facts
 }

@@ -3,7 +3,7 @@
 use super::Finding;
 use crate::analysis::{Idiom, IdiomKind, Study};
 use crate::isa::Kind;
-use crate::model::format::{counted, listed, percent, short_address, sized};
+use crate::model::format::{counted, listed, percent, short_address, sized, with_article};
 use crate::model::{Arch, CountMode, Flow, Origin};
 
 pub fn find(study: &Study) -> Vec<Finding> {
@@ -75,7 +75,7 @@ fn hot_spots(study: &Study) -> Vec<Finding> {
             if profile.mode == CountMode::Percent { profile.print(profile.count(row, 0)) } else { percent(share(row)) };
         let title = format!("The {printed} at {} follows {cause}", short_address(profile.code[row].address));
         Some(
-            Finding::new("hot_spot", share(row) * if op.is_load() { 1.0 } else { 1.5 }, title, detail)
+            Finding::new("hot_spot", share(row) * if op.is_load() { 1.0 } else { 2.5 }, title, detail)
                 .at([skid.row, row]),
         )
     };
@@ -140,7 +140,7 @@ fn allocation(study: &Study) -> Option<Finding> {
     for site in &sites {
         let thing = match (site.bytes, &site.class) {
             (Some(bytes), class) => format!("{} {}", sized(bytes), class.as_deref().unwrap_or("object")),
-            (None, Some(class)) => format!("an array, {class}"),
+            (None, Some(class)) => with_article(class),
             (None, None) => "an array".to_owned(),
         };
         things.extend((!things.contains(&thing)).then_some(thing));

@@ -22,7 +22,7 @@ pub fn find(study: &Study) -> Vec<Finding> {
         let share = is_measured.then(|| profile.percent(found.own_heat, 0));
         let weight = share.unwrap_or(50.0);
         findings.push(summary(study, found, share, rank));
-        if rank == 0 && !found.has_children {
+        if rank == 0 && found.is_body() {
             findings.extend(checks(study, found, weight));
             findings.extend(chain(study, found, share));
             findings.extend(branches(study, found, weight).filter(|_| is_measured));
@@ -36,7 +36,7 @@ pub fn find(study: &Study) -> Vec<Finding> {
 fn summary(study: &Study, found: &Loop, share: Option<f64>, rank: usize) -> Finding {
     let (profile, facts) = (&study.profile, &found.facts);
     let subject = match facts.role {
-        Role::Measurement => "JMH's measurement loop".to_owned(),
+        Role::Measurement => "The benchmark, inside JMH's measurement loop,".to_owned(),
         _ if found.has_children => "An outer loop".to_owned(),
         _ if rank > 0 => format!("Another loop, {},", found.width()),
         _ if share.is_none() && !profile.heat_is_partial() => return unmeasured(study, found),
@@ -55,6 +55,17 @@ fn summary(study: &Study, found: &Loop, share: Option<f64>, rank: usize) -> Find
     sentences.extend(
         owner.filter(|_| facts.role != Role::Measurement).map(|owner| format!("It is in {}.", owner.short_name())),
     );
+    if found
+        .rows
+        .iter()
+        .filter(|&&row| study.ops[row].stores)
+        .map(|&row| study.idiom_of(row).is_some_and(|idiom| idiom.kind == IdiomKind::Zeroing))
+        .reduce(|a, b| a && b)
+        == Some(true)
+        && facts.loads == 0
+    {
+        sentences.push("It zeroes newly allocated memory.".to_owned());
+    }
     if found.has_children {
         sentences.push("That is without the loops inside it.".to_owned());
     }
@@ -72,13 +83,14 @@ fn summary(study: &Study, found: &Loop, share: Option<f64>, rank: usize) -> Find
         sentences.extend(shape(study, found));
     }
     let kind = if found.starts_at.is_some() { "loop_starts_outside" } else { "hot_loop" };
-    Finding::new(kind, share.unwrap_or(50.0) + 5.0, title, sentences.join(" ")).at(found.rows.iter().copied())
+    let weight = share.unwrap_or(50.0) * if facts.role == Role::Measurement { 0.7 } else { 1.0 } + 5.0;
+    Finding::new(kind, weight, title, sentences.join(" ")).at(found.rows.iter().copied())
 }
 
 fn unmeasured(study: &Study, found: &Loop) -> Finding {
     let title = format!(
         "The main loop is {}",
-        if found.facts.vector_bits == 0 { found.width() } else { format!("vectorised, {}", found.width()) }
+        if found.facts.vector_bits == 0 { found.width() } else { format!("vectorised ({})", found.width()) }
     );
     let why = if study.profile.events.is_empty() {
         "Without samples, the most unrolled loop is taken as the main one."
@@ -167,10 +179,10 @@ fn chain(study: &Study, found: &Loop, loop_share: Option<f64>) -> Option<Finding
     let chain = found.facts.chains.iter().max_by_key(|chain| chain.links(study).len())?;
     let links = chain.links(study);
     let chases = links.iter().any(|&row| study.ops[row].is_load());
-    if links.len() < 2 && !chases {
+    let share = study.profile.share(&chain.rows);
+    if !chases && (links.len() < 2 || loop_share.is_some_and(|_| share < 15.0)) {
         return None;
     }
-    let share = study.profile.share(&chain.rows);
     let title = format!("A chain of {} is carried through {}", chain.mnemonics(study), chain.through);
     let mut detail = if chases {
         "A load's address depends on what the trip before loaded.".to_owned()
@@ -241,7 +253,7 @@ fn registers(study: &Study, found: &Loop, weight: f64) -> Option<Finding> {
             let places: Vec<String> =
                 places.map(|(n, place)| format!("{} to or from {place}", counted(n, "move"))).collect();
             let cause = if calls {
-                "No register survives a call, and the loop has one."
+                "Calls destroy most registers, and the loop has one."
             } else {
                 "It needs more registers than there are."
             };

@@ -3,11 +3,14 @@
 use super::Finding;
 use crate::analysis::Study;
 use crate::analysis::advice::{rerun, threshold_below};
-use crate::model::format::{grouped, percent};
+use crate::model::format::{counted, grouped, percent};
 use crate::model::{Benchmark, CountMode, Origin, Owner, Profile, TableRow, Tier};
 
 /// JMH warns below the same number.
 const FEW_SAMPLES: u64 = 1000;
+
+/// Below this many samples the tables say nothing at all.
+const NOISE: u64 = 200;
 
 /// Parts of the names of the collectors' functions in libjvm.
 const COLLECTOR: [&str; 19] = [
@@ -38,7 +41,7 @@ pub fn find(study: &Study, benchmark: &Benchmark) -> Vec<Finding> {
     if let Some(samples) =
         profile.events.first().and_then(|event| event.samples).filter(|&samples| samples < FEW_SAMPLES)
     {
-        let title = format!("The profile has only {}", crate::model::format::counted(samples as usize, "sample"));
+        let title = format!("The profile has only {}", counted(samples as usize, "sample"));
         let detail = format!(
             "One sample is {} of it, so the shares are mostly noise. Measure for longer.",
             percent(100.0 / samples.max(1) as f64)
@@ -48,6 +51,9 @@ pub fn find(study: &Study, benchmark: &Benchmark) -> Vec<Finding> {
             "-f 1 -i 10 -r 5s",
             "",
         )));
+        if samples < NOISE {
+            return findings;
+        }
     }
     let in_tier = |tier: Tier| {
         // Up to JMH 1.12 the distribution does not name compilers.
@@ -59,6 +65,13 @@ pub fn find(study: &Study, benchmark: &Benchmark) -> Vec<Finding> {
         };
         sum(&profile.distribution.rows).max(sum(&profile.hottest_methods.rows))
     };
+    let final_c1: f64 = profile
+        .distribution
+        .rows
+        .iter()
+        .filter(|row| row.owner.source.ends_with("level 1"))
+        .map(|row| profile.percent_of(&row.counts, 0))
+        .sum();
     let has_option = |start: &str| benchmark.setup.options().find(|option| option.starts_with(start));
     for (tier, kind, name, option) in [
         (Tier::Interpreter, "interpreter", "the interpreter", "-Xint"),
@@ -68,6 +81,7 @@ pub fn find(study: &Study, benchmark: &Benchmark) -> Vec<Finding> {
         let title = format!("{} of the samples are in {name}", percent(share));
         findings.extend((share >= 5.0).then(|| match has_option(option) {
             Some(option) => Finding::warning(kind, share, title, format!("The run has {option}, so this is not the code that runs by default.")),
+            None if tier == Tier::C1 && final_c1 * 2.0 > share => Finding::new(kind, share * 0.5, title, "It is level 1, where HotSpot leaves trivial methods and those that C2 cannot compile. More warm-up does not change that."),
             None => Finding::warning(kind, share + 10.0, title, "The optimising compiler had not taken over this code, or gave up on it. Warm up for longer, and check -XX:+PrintCompilation.")
                 .run(rerun(benchmark, "-f 1 -wi 10 -w 5s", "")),
         }));

@@ -6,7 +6,10 @@
 use super::{Idiom, IdiomKind, class_of};
 use crate::analysis::code::Code;
 use crate::isa::{Kind, Op, Operand, Reg, RegSet};
-use crate::model::{Flow, format::sized};
+use crate::model::{
+    Flow,
+    format::{sized, with_article},
+};
 
 /// How many instructions after the bump may initialise the object.
 const REACH: usize = 96;
@@ -81,7 +84,7 @@ fn describe(code: Code, bump: &Bump, idioms: &mut Vec<Idiom>) {
     let name = class.as_deref().unwrap_or("object");
     let what = match bump.bytes {
         Some(bytes) => format!("{} {name}", sized(bytes)),
-        None => class.as_ref().map_or("an array".to_owned(), |class| format!("an array, {class}")),
+        None => class.as_ref().map_or("an array".to_owned(), |class| with_article(class)),
     };
     let label = class
         .as_ref()
@@ -157,8 +160,7 @@ impl Pointers {
 /// With compressed references and a heap at a low address, x86 code keeps zero in %r12.
 pub(super) fn stores_zero(code: Code, row: usize) -> bool {
     let value = code.ops[row].a;
-    let is_heap_base = code.profile.arch.is_x86()
-        && value.reg() == Some(X86_HEAP_BASE)
-        && code.writer(row, X86_HEAP_BASE).is_none_or(|at| code.flow(at) == Flow::Call);
+    let is_heap_base =
+        code.profile.arch.is_x86() && value.reg() == Some(X86_HEAP_BASE) && code.writer(row, X86_HEAP_BASE).is_none();
     is_heap_base || code.constant(row, value) == Some(0)
 }

@@ -4,7 +4,7 @@ use super::allocation::stores_zero;
 use super::{Idiom, IdiomKind};
 use crate::analysis::code::Code;
 use crate::isa::{Cond, Kind, Operand, RegSet};
-use crate::model::{Flow, Setup};
+use crate::model::{Flow, Setup, Tier};
 
 /// Cards are 512 bytes unless `GCCardSizeInBytes` says otherwise.
 const CARD_SHIFT: i64 = 9;
@@ -16,6 +16,8 @@ const G1_FENCE: &str = "The fence in the slow path of G1's post-barrier, taken w
 
 pub(super) fn find(code: Code, setup: &Setup, idioms: &mut Vec<Idiom>) {
     let chosen = setup.options().filter_map(|option| option.strip_prefix("-XX:+Use")?.strip_suffix("GC")).last();
+    // Without an option the collector is G1 or, on a small machine, a simpler one that has no such barriers.
+    let chosen = chosen.or(setup.vm_options.as_ref().map(|_| "G1"));
     let mut found = Vec::new();
     for row in 0..code.ops.len() {
         if code.flow(row) == Flow::Branch {
@@ -73,7 +75,14 @@ fn thread_flag(code: Code, branch: usize, chosen: Option<&str>) -> Option<Idiom>
     };
     // G1 is the default, and is seldom named.
     let is_known = chosen.map_or(collector == "G1", |chosen| chosen == collector);
-    (chosen.is_none() || is_known).then(|| idiom.with([load, branch]).likely_if(!is_known))
+    // The interpreter polls by testing a bit of the thread too.
+    let is_compiled = || {
+        code.profile
+            .region_of(test)
+            .is_some_and(|region| code.profile.regions[region].owner.tier() != Tier::Interpreter)
+    };
+    ((chosen.is_none() || is_known) && (collector != "Shenandoah" || is_compiled()))
+        .then(|| idiom.with([load, branch]).likely_if(!is_known))
 }
 
 fn generational_z(code: Code, branch: usize, chosen: Option<&str>) -> Option<Idiom> {

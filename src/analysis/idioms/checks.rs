@@ -8,6 +8,8 @@ use crate::model::Flow;
 
 /// `taken` marks the rows that other idioms explain.
 pub(super) fn find(code: Code, taken: &[bool], idioms: &mut Vec<Idiom>) {
+    // The last sure range check, whose length is one for the checks after it too.
+    let mut known: Option<usize> = None;
     for (row, op) in code.ops.iter().enumerate() {
         if (op.loads || op.stores) && code.says(row, "implicit exception") {
             let explanation = "This access doubles as the null check: a null reference faults here. It adds no instruction, so its heat is not the check's cost.";
@@ -17,11 +19,17 @@ pub(super) fn find(code: Code, taken: &[bool], idioms: &mut Vec<Idiom>) {
             && let Some(test) = code.test_of(row).filter(|&test| !taken[test])
         {
             let check = Check { code, test, branch: row };
-            idioms.extend(if op.cond.is_equality() {
+            let found = if op.cond.is_equality() {
                 check.type_check().or_else(|| check.null_check())
             } else {
-                check.range_check()
-            });
+                check.range_check(known)
+            };
+            known = found
+                .as_ref()
+                .filter(|idiom| idiom.kind == IdiomKind::RangeCheck && !idiom.likely)
+                .map(|_| test)
+                .or(known);
+            idioms.extend(found);
         }
     }
 }
@@ -64,7 +72,7 @@ impl Check<'_> {
     }
 
     /// One unsigned comparison covers both `index < 0` and `index >= length`.
-    fn range_check(self) -> Option<Idiom> {
+    fn range_check(self, known: Option<usize>) -> Option<Idiom> {
         let (code, op) = (self.code, &self.code.ops[self.test]);
         let (index, length, taken_is_pass) = match code.ops[self.branch].cond {
             _ if op.kind != Kind::Compare => return None,
@@ -82,6 +90,10 @@ impl Check<'_> {
             let op = &code.ops[load];
             op.bytes == 4 && !code.is_stack_access(load) && op.mem.is_some_and(|mem| [8, 12, 16].contains(&mem.offset))
         });
+        let mut unchanged =
+            code.before(self.test).take_while(|&at| length.reg().is_some_and(|id| !code.ops[at].writes.has(id)));
+        let is_length =
+            is_length || known.is_some_and(|known| code.ops[known].b == length && unchanged.any(|at| at == known));
         let access =
             pass.zip(index.reg()).filter(|_| op.bytes == 4).and_then(|(pass, index)| self.access(pass, index, 24));
         let indexes = access.is_some_and(|(at, derived)| {

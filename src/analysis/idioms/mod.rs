@@ -165,7 +165,7 @@ pub(super) fn find(
 fn class_in(comment: &str) -> Option<String> {
     let (_, rest) = comment.split_once("{metadata(")?;
     if let Some(element) = rest.strip_prefix("{type array ") {
-        return Some(format!("{}[]", element.split('}').next()?));
+        return Some(format!("{}[]", element.split('}').next()?).replace("bool[", "boolean["));
     }
     let (name, suffix) = rest.strip_prefix('\'')?.split_once('\'')?;
     Some(name.replace('/', ".") + suffix.split(')').next()?)

@@ -18,14 +18,19 @@ pub(super) fn find(code: Code, taken: &[bool], idioms: &mut Vec<Idiom>) {
             continue;
         }
         let computing = computing_registers(code, listing);
+        let moves = || {
+            listing.rows.iter().map(|&row| &code.ops[row]).filter(|op| op.kind == Kind::Move && parking(op).is_some())
+        };
+        let (parked, fetched) = moves().fold(Default::default(), |(parked, fetched): (RegSet, RegSet), op| {
+            (parked.union(op.writes), fetched.union(op.reads))
+        });
         for &row in listing.rows.iter().filter(|&&row| code.ops[row].kind == Kind::Move) {
             let op = &code.ops[row];
             let idiom = match parking(op) {
                 _ if std::mem::replace(&mut done[row], true) => continue,
                 Some(vector) if !computing.has(vector) => {
-                    let is_confirmed = profile.arch.is_x86()
-                        && code.after(row).any(|at| code.says(at, &format!("xmm{}=", vector - 32)));
-                    Idiom::new(IdiomKind::Spill, row, VECTOR).likely_if(!is_confirmed)
+                    // One direction alone may be `doubleToRawLongBits`, with the arithmetic outside the listing.
+                    Idiom::new(IdiomKind::Spill, row, VECTOR).likely_if(!parked.has(vector) || !fetched.has(vector))
                 }
                 None if op.offset_from(code.stack).is_some_and(|offset| offset >= 0)
                     && op.a.imm().is_none()

@@ -100,10 +100,13 @@ impl<'a> Values<'a> {
             .collect();
         slots.sort();
         slots.dedup();
-        let slot = |op: &Op| Some(FIRST_SLOT + slots.binary_search(&op.offset_from(code.stack)?).ok()?);
-        // What a call destroys matters only for the registers that the loop uses.
+        let slot = |op: &Op| {
+            // A fence adds zero to some slot, and carries nothing.
+            let offset = op.offset_from(code.stack).filter(|_| op.kind != Kind::Fence)?;
+            Some(FIRST_SLOT + slots.binary_search(&offset).ok()?)
+        };
         let mut is_written = vec![false; FIRST_SLOT];
-        for &row in rows.iter().filter(|&&row| code.flow(row) != Flow::Call) {
+        for &row in rows {
             code.ops[row].writes.ids().for_each(|id| is_written[usize::from(id)] = true);
         }
         let written: Vec<usize> =
@@ -176,7 +179,7 @@ impl<'a> Values<'a> {
         let counts = |node: usize| in_cycle(node) || (is_derived(node) && self.needs(node).any(in_cycle));
         let compares = |node: usize| {
             let is_test = rows.get(node).is_some_and(|&row| {
-                matches!(code.ops[row].kind, Kind::Compare | Kind::Test)
+                matches!(code.ops[row].kind, Kind::Compare | Kind::Test | Kind::Control)
                     && (code.is_stack_access(row) || code.ops[row].mem.is_none_or(|mem| mem.index.is_none()))
             });
             in_cycle(node) || (is_test && self.needs(node).any(counts))
@@ -185,7 +188,8 @@ impl<'a> Values<'a> {
             code.flow(row) == Flow::Branch
                 && code.graph.successors(row).filter(|next| rows.binary_search(next).is_ok()).count() < 2
         };
-        let exits = (0..rows.len()).filter(|&at| leaves(rows[at]) && self.needs(at).any(compares));
+        let test = |row: usize| rows.binary_search(&code.test_of(row)?).ok();
+        let exits = (0..rows.len()).filter(|&at| leaves(rows[at]) && test(rows[at]).is_some_and(compares));
         exits.map(|at| (code.ops[rows[at]].cond.is_signed(), at)).max()
     }
 

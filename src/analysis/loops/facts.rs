@@ -24,6 +24,7 @@ pub struct Facts {
     pub step: Option<i64>,
     /// As [`Op::vector_bits`](crate::isa::Op::vector_bits).
     pub vector_bits: u16,
+    pub vector_instructions: usize,
     /// Without stack traffic and polls.
     pub loads: usize,
     pub stores: usize,
@@ -61,7 +62,9 @@ pub fn gather(code: Code, loops: &mut [Loop], loop_at: &[Option<u32>], idioms: &
             } else {
                 facts.loads += usize::from(op.loads && !overhead[row]);
                 facts.stores += usize::from(op.stores);
-                facts.vector_bits = facts.vector_bits.max(if overhead[row] { 0 } else { op.vector_bits });
+                let bits = if overhead[row] { 0 } else { op.vector_bits };
+                facts.vector_bits = facts.vector_bits.max(bits);
+                facts.vector_instructions += usize::from(bits > 0);
             }
             let stays = code.graph.successors(row).filter(|&next| holds(next)).count();
             facts.exits += usize::from(code.flow(row) == Flow::Branch && stays < 2);

@@ -23,7 +23,16 @@ pub struct Loop {
     pub starts_at: Option<u64>,
     /// The first event's counts on the rows that are in no loop inside it.
     pub own_heat: f64,
+    /// The same with the loops inside it.
+    pub heat: f64,
     pub facts: Facts,
+}
+
+impl Loop {
+    /// Whether its own instructions are where it spends its time, as opposed to the loops inside it.
+    pub fn is_body(&self) -> bool {
+        !self.has_children || self.own_heat * 2.0 > self.heat
+    }
 }
 
 /// The loops, and for each row the innermost one that holds it.
@@ -41,5 +50,6 @@ pub(super) fn find(code: Code) -> (Vec<Loop>, Vec<Option<u32>>) {
     for (row, index) in innermost.iter().enumerate() {
         index.iter().for_each(|&index| loops[index as usize].own_heat += code.profile.count(row, 0));
     }
+    loops.iter_mut().for_each(|found| found.heat = found.rows.iter().map(|&row| code.profile.count(row, 0)).sum());
     (loops, innermost)
 }

@@ -70,12 +70,14 @@ pub fn find(code: Code) -> Vec<Loop> {
     loops
 }
 
-/// A backward branch on a counter that was just advanced.
+/// A backward counted branch.
 fn is_latch(code: Code, row: usize) -> bool {
-    if code.flow(row) != Flow::Branch
-        || !code.ops[row].cond.is_signed()
-        || code.graph.target(row).is_none_or(|target| target > row)
-    {
+    code.graph.target(row).is_some_and(|target| target <= row) && is_counted(code, row)
+}
+
+/// A branch on a counter that was just advanced.
+fn is_counted(code: Code, row: usize) -> bool {
+    if code.flow(row) != Flow::Branch || !code.ops[row].cond.is_signed() {
         return false;
     }
     let Some(test) = code.test_of(row) else { return false };
@@ -143,10 +145,15 @@ impl Search<'_> {
     /// Whether the rows of the last split component that are not in `inner` can end the loop, or poll.
     fn has_own_test(&self, rows: &[usize], inner: &[usize]) -> bool {
         let code = self.code;
-        // An unsigned comparison that leaves is a range check.
+        let leaves = |row: usize| {
+            code.flow(row) == Flow::Branch && code.graph.successors(row).filter(|&next| self.holds(next)).count() < 2
+        };
+        // When the inner cycle's counter ends the whole component, the rest needs a counter of its own: its other
+        // exits are checks. An unsigned comparison that leaves is always one.
+        let is_ended_inside = inner.iter().any(|&row| leaves(row) && is_counted(code, row));
         let exits = |row: usize| {
-            let leaves = code.graph.successors(row).filter(|&next| self.holds(next)).count() < 2;
-            code.flow(row) == Flow::Branch && leaves && code.ops[row].cond != Cond::AboveOrEqual
+            leaves(row)
+                && if is_ended_inside { is_counted(code, row) } else { code.ops[row].cond != Cond::AboveOrEqual }
         };
         rows.iter().any(|&row| inner.binary_search(&row).is_err() && (self.polls[row] || exits(row)))
     }

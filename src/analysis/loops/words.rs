@@ -19,10 +19,12 @@ impl Loop {
 
     /// `scalar` or `512-bit`.
     pub fn width(&self) -> String {
+        // An inlined intrinsic or copy does not make the loop around it a vector loop.
+        let partly = if self.facts.vector_instructions * 6 < self.rows.len() { "partly " } else { "" };
         match self.facts.vector_bits {
             0 => "scalar".to_owned(),
-            Op::SCALABLE => "scalable-vector".to_owned(),
-            bits => format!("{bits}-bit"),
+            Op::SCALABLE => format!("{partly}scalable"),
+            bits => format!("{partly}{bits}-bit"),
         }
     }
 
@@ -44,7 +46,7 @@ impl Loop {
             return phrases;
         }
         phrases.extend(facts.step.map(|step| (format!("index {step:+}"), false)));
-        if self.has_children {
+        if !self.is_body() {
             return phrases;
         }
         phrases.push((if facts.vector_bits == 0 { self.width() } else { format!("{} vectors", self.width()) }, false));

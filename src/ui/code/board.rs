@@ -25,10 +25,10 @@ impl Board {
         let (profile, sheet) = (&study.profile, Sheet::new(study, rows, heat.event));
         let events: Vec<usize> = (0..profile.events.len()).filter(|&event| all_events || event == heat.event).collect();
         let peak = |event: usize| sheet.instructions().map(|row| profile.count(row, event)).fold(0.0, f64::max);
-        let least = if events.len() > 1 { 10 } else { 6 };
+        let least = if events.len() > 1 { 8 } else { 6 };
         let count_width =
             events.iter().map(|&event| heat.print(study, peak(event), event).chars().count()).fold(least, usize::max)
-                + 1;
+                + 2;
         // A few long mnemonics may stick out, so that all the others need not leave a gap.
         let mut lengths: Vec<usize> = sheet.instructions().map(|row| profile.mnemonic(row).len()).collect();
         lengths.sort_unstable();
@@ -39,7 +39,7 @@ impl Board {
             count_width * events.len(),
             if events.is_empty() { "8px" } else { "var(--bar-width)" },
             sheet.gutter_width(),
-            sheet.label_width() + 1,
+            sheet.label_width() + 2,
             sheet.address_digits + 2,
         );
         Self { opened, sheet, heat, events, style }

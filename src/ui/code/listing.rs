@@ -139,10 +139,25 @@ pub fn Listing(Props { store }: &Props) -> Html {
                     aria-activedescendant={is_drawn.then_some("cursor")} {onmouseover} {onmousedown} {onmouseup} onmouseleave={move |_| out.set(Hover::default())}>
                     {scroller.rows(rows)}
                 </div>
+                {pinned_heading(&scroller, &board, cursor)}
                 {map(&scroller, &board)}
             </div>
         </div>
     }
+}
+
+/// The heading of the selected line's loop, while the top of the view is in that loop.
+fn pinned_heading(scroller: &Scroller, board: &Shared<Board>, cursor: Option<usize>) -> Option<Html> {
+    let (study, sheet, top) = (board.study(), &board.sheet, scroller.top_row());
+    let index = study.loop_at[cursor?]? as usize;
+    let (first, last) =
+        (sheet.place_of(study.loops[index].rows[0])?, sheet.place_of(*study.loops[index].rows.last()?)?);
+    let at = (first.saturating_sub(32)..first)
+        .find(|&at| sheet.rows[at] == Row::Loop(index))
+        .filter(|&at| (at as f64) < top && top < last as f64)?;
+    Some(
+        html! { <div class="pinned" aria-hidden="true"><RowView board={board.clone()} {at} look={Look::default()} /></div> },
+    )
 }
 
 fn bring_into_view(scroller: &Scroller, board: &Board, cursor: usize, centre: bool) {
@@ -154,7 +169,7 @@ fn bring_into_view(scroller: &Scroller, board: &Board, cursor: usize, centre: bo
         .loop_of(cursor)
         .and_then(|found| Some((place(found.rows[0])? - 2.0, place(found.rows[found.rows.len() - 1])? + 1.0)));
     scroller.scroll(|top, visible| match around {
-        _ if !centre => top.min(at).max(at + 1.0 - visible),
+        _ if !centre => top.min(at - 1.0).max(at + 1.0 - visible),
         Some((first, last)) if last - first <= visible => (first - ((visible - (last - first)) / 2.0).min(3.0)).floor(),
         Some((first, _)) if at - first < visible - 3.0 => first,
         _ => (at - visible / 2.0).floor(),

@@ -140,7 +140,7 @@ fn instruction(board: &Board, row: usize, look: &Look) -> Html {
             if let Some(idiom) = idiom {
                 <span class={classes!("idiom", (idiom.anchor != row || idiom.is_free()).then_some("faint"))} title={idiom.explanation.to_string()}>{idiom.caption()}</span>
             }
-            <span class="source">{profile.attributed(row).first().map(|frame| source(profile, frame))}</span>
+            <span class="source"><bdi>{source(profile, profile.attributed(row))}</bdi></span>
         </>
     }
 }
@@ -191,20 +191,25 @@ fn remark(comment: &str) -> Option<String> {
         .nth(1)
         .filter(|_| !named.contains("{method}"))
         .map_or(named, |class| class.rsplit('/').next().unwrap_or(class));
-    Some(if named.starts_with("method data") { "method data" } else { name.trim_start_matches('{') }.to_owned())
+    let primitives = ["Zboolean", "Bbyte", "Cchar", "Sshort", "Iint", "Jlong", "Ffloat", "Ddouble"];
+    Some(match named.strip_prefix('[').and_then(|code| primitives.iter().find(|known| code.starts_with(&known[..1]))) {
+        Some(element) => format!("{}[]", &element[1..]),
+        None if named.starts_with("method data") => "method data".to_owned(),
+        None => name.trim_start_matches('{').to_owned(),
+    })
 }
 
-fn source(profile: &Profile, frame: &Frame) -> String {
-    let method = profile.method(frame);
-    let name = method.rsplit("::").next().unwrap_or(method);
-    let name = if is_harness(method) {
-        "JMH stub"
-    } else if name.starts_with('<') || name.len() <= 4 {
-        short_method(method)
-    } else {
-        name
+/// The innermost frame. Its class is named if it is not that of the method that it was inlined into.
+fn source(profile: &Profile, frames: &[Frame]) -> Option<String> {
+    let (frame, method) = (frames.first()?, profile.method(frames.first()?));
+    let (class, name) = method.rsplit_once("::").unwrap_or(("", method));
+    let outermost = frames.iter().map(|frame| profile.method(frame)).rfind(|method| !is_harness(method));
+    let name = match outermost.and_then(|outer| outer.rsplit_once("::")) {
+        None if is_harness(method) => "JMH stub",
+        Some((outer, _)) if outer == class => name,
+        _ => short_method(method),
     };
-    frame.line.map_or_else(|| name.to_owned(), |line| format!("{name}:{line}"))
+    Some(frame.line.map_or_else(|| name.to_owned(), |line| format!("{name}:{line}")))
 }
 
 fn frame(profile: &Profile, row: usize, depth: usize) -> String {
@@ -234,7 +239,7 @@ fn loop_heading(board: &Board, index: usize) -> Html {
     html! {
         <span class="text">
             <b>{found.name()}</b>
-            if let Some(share) = share { {" "}<b class="share">{share}</b> }
+            if let Some(share) = share { {" "}<b class="share" title="The sum of its lines, with the loops inside it">{share}</b> }
             {for time.map(|time| (time, false)).into_iter().chain(phrases).map(|(text, alert)| html! { <>{" "}<span class={alert.then_some("alert")}>{text}</span></> })}
         </span>
     }

@@ -4,7 +4,7 @@ use crate::analysis::compare::{Breakdown, Comparison, Fact, OneSided, Part, Part
 use crate::export;
 use crate::ui::browser;
 use crate::ui::state::{Action, Store, on};
-use crate::ui::widgets::{link, table};
+use crate::ui::widgets::{link, table, words};
 use crate::workspace::Place;
 use yew::prelude::*;
 
@@ -25,7 +25,7 @@ pub fn report(store: &Store, pair: [Place; 2], comparison: &Comparison) -> Html 
         }
     });
     let facts = |title: &str, facts: &[Fact]| {
-        let row = |fact: &Fact| html! { <tr class={fact.differs().then_some("differs")}><td>{fact.label}</td><td>{&fact.values[0]}</td><td>{&fact.values[1]}</td></tr> };
+        let row = |fact: &Fact| html! { <tr class={fact.differs().then_some("differs")}><td>{fact.label}</td><td>{words(&fact.values[0])}</td><td>{words(&fact.values[1])}</td></tr> };
         html! { if !facts.is_empty() { <h2>{title}</h2>{table("facts", &["", &names[0], &names[1]], facts.iter().map(row))} } }
     };
     let only = |side: usize| {

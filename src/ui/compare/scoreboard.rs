@@ -44,14 +44,10 @@ pub fn Scoreboard(Props { store, pair }: &Props) -> Html {
             listing: None,
         });
         let verdict = Verdict::new(sides);
-        let name = match pair.map(|place| workspace.title(place)) {
-            [a, b] if a == b => a,
-            [a, b] => format!("{a} against {b}"),
-        };
         let score = |score: &Option<_>| html! { <td class="number">{score.as_ref().map_or("no score".to_owned(), format::score)}</td> };
         html! {
             <tr class={is_current(&pair).then_some("current")}>
-                <td>{link(name, on(store, move || Action::Compare(pair)))}</td>
+                <td>{link(workspace.pair_title(pair), on(store, move || Action::Compare(pair)))}</td>
                 {for verdict.scores.iter().map(score)}
                 <td class={if verdict.intervals_overlap == Some(false) { "result sure" } else { "result muted" }}>{verdict.brief(&["A".to_owned(), "B".to_owned()])}</td>
             </tr>

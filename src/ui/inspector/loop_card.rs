@@ -30,7 +30,7 @@ pub fn card(store: &Store, study: &Study, found: &Loop) -> Html {
         <section class="loop-card">
             <h2>{found.name()}<span>{share(&found.rows)}</span></h2>
             <div class="card">
-                <p>{found.phrases(study).into_iter().map(|phrase| phrase.0).collect::<Vec<_>>().join(", ")}</p>
+                <p>{found.phrases(study).into_iter().map(|phrase| phrase.0.replace(' ', "\u{a0}")).collect::<Vec<_>>().join(", ")}</p>
                 if !chains.is_empty() {
                     <h3>{"Carried from trip to trip"}</h3>
                     {for chains.into_iter().take(MOST_CHAINS).map(chain)}

@@ -1,7 +1,7 @@
 //! The score of each iteration, with one line per fork.
 
 use crate::model::format::{grouped, significant};
-use crate::model::{Benchmark, Fork};
+use crate::model::{Benchmark, Fork, Iteration};
 use yew::prelude::*;
 
 /// More points than this get no dots.
@@ -25,6 +25,12 @@ pub fn iterations(benchmark: &Benchmark, large: bool) -> Option<Html> {
     let top = values()
         .fold(f64::MIN_POSITIVE, f64::max)
         .min(measured.filter(|&peak| peak > 0.0).map_or(f64::MAX, |peak| peak * 3.0));
+    let magnitude = 10f64.powf(top.log10().floor());
+    let round = [1.0, 1.2, 1.6, 2.0, 2.4, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0]
+        .into_iter()
+        .map(|step| step * magnitude)
+        .find(|&round| round >= top);
+    let top = round.filter(|_| large).unwrap_or(top);
     let (width, height, left, pad, foot) =
         if large { (520.0, 170.0, 64.0, 10.0, 22.0) } else { (120.0, 22.0, 0.0, 2.0, 0.0) };
     let x = |at: f64| left + (width - left) * (at + 0.5) / length as f64;
@@ -38,7 +44,7 @@ pub fn iterations(benchmark: &Benchmark, large: bool) -> Option<Html> {
                 .enumerate()
                 .chain(fork.iterations.iter().enumerate().map(|(at, iteration)| (warmups + at, iteration)))
         };
-        let dot = |(at, iteration): (usize, &crate::model::Iteration)| {
+        let dot = |(at, iteration): (usize, &Iteration)| {
             let label = format!(
                 "Fork {}, {}iteration {}: {} {unit}",
                 number + 1,
@@ -53,7 +59,7 @@ pub fn iterations(benchmark: &Benchmark, large: bool) -> Option<Html> {
         html! { <><polyline points={path.join(" ")} />{for points().filter(|_| has_dots).map(dot)}</> }
     };
     let text = |x: f64, y: f64, anchor: &'static str, text: String| html! { <text x={x.to_string()} y={y.to_string()} text-anchor={anchor}>{text}</text> };
-    let tick = |value: f64| html! { <><line x1={left.to_string()} x2={width.to_string()} y1={y(value).to_string()} y2={y(value).to_string()} />{text(left - 6.0, y(value) + 4.0, "end", significant(value, 3))}</> };
+    let tick = |value: f64| html! { <><line x1={left.to_string()} x2={width.to_string()} y1={y(value).to_string()} y2={y(value).to_string()} />{text(left - 6.0, y(value) + 4.0, "end", significant(value, 2))}</> };
     let is_clipped = values().any(|value| value > top);
     Some(html! {
         <svg class="chart" viewBox={format!("0 0 {width} {height}")} role="img" aria-label={format!("Score per iteration of {}, in {unit}", benchmark.title())}>

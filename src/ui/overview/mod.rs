@@ -7,7 +7,7 @@ mod tables;
 use super::state::{Action, Props, Store, on};
 use super::widgets::{self, link, table};
 use crate::model::{Benchmark, Secondary, format};
-use crate::workspace::{Note, Tab, View};
+use crate::workspace::{Note, Place, Tab, View};
 use yew::prelude::*;
 
 #[function_component]
@@ -15,12 +15,7 @@ pub fn Overview(Props { store }: &Props) -> Html {
     let (place, opened) = (store.view.place.whole(), store.current());
     let benchmark = store.workspace.benchmark(place);
     let messages = store.document().log.diagnostics.iter().chain(&opened.advice);
-    let subject = Note {
-        place: crate::workspace::Place::new(place.log, place.benchmark),
-        rows: None,
-        versus: None,
-        text: String::new(),
-    };
+    let subject = Note { place: Place::new(place.log, place.benchmark), rows: None, versus: None, text: String::new() };
     html! {
         <div class="page overview" tabindex="0" role="region" aria-label="Overview">
             <scores::Scores store={store.clone()} />
@@ -73,7 +68,9 @@ fn setup(benchmark: &Benchmark) -> Html {
     ];
     let known: Vec<Html> = entries
         .iter()
-        .filter_map(|(label, value)| value.as_ref().map(|value| html! { <><dt>{*label}</dt><dd>{value}</dd></> }))
+        .filter_map(|(label, value)| {
+            value.as_ref().map(|value| html! { <><dt>{*label}</dt><dd>{widgets::words(value)}</dd></> })
+        })
         .collect();
     html! { if !known.is_empty() { <h2>{"JVM and options"}</h2><dl class="setup">{known}</dl> } }
 }

@@ -1,0 +1,81 @@
+// Measurements in Chromium.
+
+import { pathToFileURL } from "node:url";
+import { drop, launch, pageWith } from "../tests/browser/harness.js";
+
+/** @typedef {import("puppeteer-core").Page} Page */
+
+/** @template T @param {(page: Page) => Promise<T>} work */
+async function inBrowser(work) {
+  const { browser } = await launch();
+  try {
+    return await work(await browser.newPage());
+  } finally {
+    await browser.close();
+  }
+}
+
+/** Milliseconds until Chromium has loaded a file as plain text. @param {string} path */
+export const asPlainText = (path) =>
+  inBrowser(async (page) => {
+    const start = performance.now();
+    await page.goto(pathToFileURL(path).href, { waitUntil: "load", timeout: 0 });
+    return performance.now() - start;
+  });
+
+/**
+ * Drops a log on the empty viewer. Times run from the drop event to the frame that shows the selected line.
+ * @param {string} path @param {string} [scrolled] A tab whose list is then scrolled.
+ */
+export const dropped = (path, scrolled) =>
+  inBrowser(async (page) => {
+    await page.evaluateOnNewDocument(() => {
+      const instantiate = /** @type {any} */ (WebAssembly.instantiate);
+      const keep = async (/** @type {unknown[]} */ ...args) => Object.assign(window, { made: await instantiate(...args) }).made;
+      Object.assign(WebAssembly, { instantiate: keep });
+    });
+    await page.goto(pageWith());
+    await page.waitForSelector(".start");
+    await new Promise((done) => setTimeout(done, 1500));
+    const watching = page.evaluate(
+      () =>
+        /** @type {Promise<{time: number, longest: number, memory: number, progress: boolean}>} */ (
+          new Promise((done) => {
+            let [start, longest, progress] = [0, 0, false];
+            addEventListener("drop", () => (start = performance.now()), true);
+            new PerformanceObserver((list) => list.getEntries().forEach((task) => (longest = Math.max(longest, task.duration)))).observe({ type: "longtask" });
+            const observer = new MutationObserver(() => {
+              progress ||= document.querySelector(".toast.progress button") !== null;
+              if (!document.querySelector(".row.cursor")) return;
+              observer.disconnect();
+              requestAnimationFrame(() =>
+                setTimeout(() => {
+                  const time = performance.now() - start;
+                  setTimeout(() => done({ time, longest, progress, memory: /** @type {any} */ (window).made.instance.exports.memory.buffer.byteLength }), 200);
+                }),
+              );
+            });
+            observer.observe(document.body, { childList: true, subtree: true });
+          })
+        ),
+    );
+    await drop(page, path);
+    return { ...(await watching), frame: scrolled ? await medianFrame(page, scrolled) : 0 };
+  });
+
+/** Scrolls five rows in each of 240 frames. @param {Page} page @param {string} tab */
+async function medianFrame(page, tab) {
+  await page.click(`[data-tab=${tab}]`);
+  return page.$eval(".scroller", async (list) => {
+    const frame = () => /** @type {Promise<number>} */ (new Promise(requestAnimationFrame));
+    list.scrollTop = list.scrollHeight / 3;
+    const times = [await frame()];
+    const before = list.textContent;
+    for (let count = 0; count < 240; count++) {
+      list.scrollTop += 120;
+      times.push(await frame());
+    }
+    if (list.textContent === before) throw new Error("the list did not scroll");
+    return times.slice(1).map((time, at) => time - times[at]).sort((a, b) => a - b)[120];
+  });
+}
