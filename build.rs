@@ -29,9 +29,10 @@ fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
 
 #[cfg(feature = "cli")]
 mod viewer {
-    use super::{Result, gzip};
+    use super::Result;
     use base64::{Engine, engine::general_purpose::STANDARD};
     use sha2::{Digest, Sha256};
+    use std::io::Write;
     use std::path::{Path, PathBuf};
     use std::process::Command;
     use std::{env, fs};
@@ -58,8 +59,12 @@ mod viewer {
         // Browsers hash what they parse, and they parse CRLF as LF.
         let read = |path: &str| fs::read_to_string(path).map(|text| text.replace("\r\n", "\n"));
         let style = STYLES.iter().map(|name| read(&format!("www/{name}.css"))).collect::<std::io::Result<String>>()?;
-        let (guard, script) =
-            (read("www/guard.js")?, format!("{}\n{}", output.js().replace("\r\n", "\n"), read("www/loader.js")?));
+        let guard = read("www/guard.js")?;
+        let script = [output.js(), &read("www/unpack.js")?, &read("www/loader.js")?]
+            .iter()
+            .flat_map(|text| text.lines())
+            .map(|line| format!("{}\n", line.trim()))
+            .collect::<String>();
         let hash = |text: &str| format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)));
         let parts = [
             ("version", env::var("CARGO_PKG_VERSION")?),
@@ -68,9 +73,28 @@ mod viewer {
             ("style", style),
             ("guard", guard),
             ("script", script),
-            ("wasm", STANDARD.encode(gzip(&output.wasm_mut().emit_wasm())?)),
+            ("wasm", pack(&output.wasm_mut().emit_wasm())?),
         ];
         Ok(parts.iter().fold(read("index.html")?, |page, (name, text)| page.replace(&format!("{{{{{name}}}}}"), text)))
+    }
+
+    /// LZMA in base 85, as www/unpack.js reads it.
+    fn pack(wasm: &[u8]) -> Result<String> {
+        let mut options = lzma_rust2::LzmaOptions::with_preset(if is_quick() { 0 } else { 6 });
+        (options.lc, options.lp, options.pb) = (3, 0, 0);
+        let mut writer = lzma_rust2::LzmaWriter::new_use_header(Vec::new(), &options, Some(wasm.len() as u64))?;
+        writer.write_all(wasm)?;
+        let mut packed = writer.finish()?;
+        packed.resize(packed.len().next_multiple_of(4), 0);
+        let alphabet: Vec<char> = ('('..='}').filter(|&digit| digit != '<').collect();
+        let groups = packed.as_chunks::<4>().0.iter().map(|&group| u32::from_be_bytes(group));
+        Ok(groups
+            .flat_map(|value| [4, 3, 2, 1, 0].map(|place| alphabet[(value / 85u32.pow(place) % 85) as usize]))
+            .collect())
+    }
+
+    fn is_quick() -> bool {
+        env::var_os("HOTLOOP_QUICK").is_some()
     }
 
     fn require_target() -> Result<()> {
@@ -94,7 +118,7 @@ mod viewer {
             .filter(|_| out.ancestors().nth(2).is_some_and(|dir| dir.ends_with("build")))
             .unwrap_or(out)
             .join("viewer-build");
-        let profile = if env::var_os("HOTLOOP_QUICK").is_some() { "viewer-quick" } else { "viewer" };
+        let profile = if is_quick() { "viewer-quick" } else { "viewer" };
         let mut cargo = Command::new(env::var("CARGO")?);
         cargo.args([
             "rustc",

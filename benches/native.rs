@@ -10,7 +10,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Ok(());
     };
     let start = Instant::now();
-    let found = hotloop::internal::workload(kind, &std::fs::read(path)?)?;
+    let found = hotloop::internal::workload(kind, path.as_ref())?;
     println!("{} {found}", start.elapsed().as_secs_f64() * 1e3);
     Ok(())
 }

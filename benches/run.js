@@ -8,7 +8,7 @@ import { repeated, synthetic } from "./inputs.js";
 import { asPlainText, dropped } from "./page.js";
 
 const half = process.argv[2];
-const median = (/** @type {number[]} */ values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const median = (/** @type {number[]} */ values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 const ms = (/** @type {number} */ time) => `${Math.round(time).toLocaleString("en")} ms`;
 
 /** @param {string} what @param {string} target @param {string} measured @param {boolean} holds */

@@ -7,6 +7,8 @@
 #![cfg_attr(not(all(feature = "cli", feature = "ui")), allow(dead_code, unused_imports))]
 
 // In the order of data flow: a module imports only from those above it.
+mod threads;
+
 mod model;
 
 mod input;
@@ -42,6 +44,11 @@ pub mod internal {
 
 #[cfg(test)]
 mod tests;
+
+/// Parsing makes many small allocations, on several threads.
+#[cfg(feature = "cli")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// `www/demo.log`, gzipped by the build script.
 const DEMO_LOG: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/demo.log.gz"));

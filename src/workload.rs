@@ -3,29 +3,29 @@
 use crate::analysis::compare::{Comparison, align};
 use crate::analysis::count_loops;
 use crate::input::CLI_LIMIT;
-use crate::parse;
 use crate::workspace::{Document, Place, Workspace};
+use crate::{parse, threads};
 use std::rc::Rc;
 
-/// Reads `bytes` and does one kind of work on every profile. Returns how many things that found.
+/// Reads a file and does one kind of work on every profile. Returns how many things that found.
 ///
 /// - `loops` parses and finds the loops.
 /// - `all` also finds loop facts, idioms and findings.
 /// - `compare` does that for the first two benchmarks, compares them and aligns their code.
-pub fn run(kind: &str, bytes: &[u8]) -> Result<usize, String> {
+pub fn run(kind: &str, path: &std::path::Path) -> Result<usize, String> {
+    let file = std::fs::File::open(path).map_err(|error| error.to_string())?;
     let workspace =
-        Workspace::new(vec![Rc::new(Document::read("log", bytes, CLI_LIMIT).map_err(|found| found.message)?)]);
+        Workspace::new(vec![Rc::new(Document::stream("log", file, CLI_LIMIT).map_err(|found| found.message)?)]);
     let log = &workspace.documents[0].log;
     match kind {
-        "loops" => Ok(log
-            .benchmarks
-            .iter()
-            .flat_map(|benchmark| &benchmark.reports)
-            .map(|report| count_loops(&parse::profile(&log.text, report)))
-            .sum()),
-        "all" => Ok((0..log.benchmarks.len())
-            .flat_map(|at| workspace.places(0, at))
-            .map(|place| workspace.open(place).findings().len())
+        "loops" => {
+            let reports: Vec<_> = log.benchmarks.iter().flat_map(|benchmark| &benchmark.reports).collect();
+            Ok(threads::map(&reports, |report| count_loops(&parse::profile(&log.text, report))).into_iter().sum())
+        }
+        "all" => Ok(workspace
+            .open_all(0, usize::MAX)
+            .filter_map(|(_, opened)| opened.study)
+            .map(|study| study.loops.len() + study.findings.len())
             .sum()),
         "compare" if log.benchmarks.len() >= 2 => {
             let places = [Place::new(0, 0), Place::new(0, 1)];

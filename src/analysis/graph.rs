@@ -1,7 +1,7 @@
 //! The control-flow graph, with one node per instruction.
 
 use crate::isa::{Kind, Op};
-use crate::model::Profile;
+use crate::model::{Flow, Profile};
 
 pub struct Graph {
     falls_through: Vec<bool>,
@@ -27,7 +27,10 @@ impl Graph {
             // Padding after a jump is never run, so it is no way into the code below it.
             let unreachable = row > 0 && profile.code[row - 1].adjoins_next && !falls_through[row - 1];
             let is_dead = ops[row].kind == Kind::Nop && unreachable && first_source[row] == first_source[row + 1];
-            falls_through.push(profile.code[row].adjoins_next && profile.code[row].flow.continues() && !is_dead);
+            // C1's stubs for failed checks stand one after the other, and none of them returns.
+            let throws = profile.code[row].flow == Flow::Call && profile.comment(row).contains("throw_");
+            falls_through
+                .push(profile.code[row].adjoins_next && profile.code[row].flow.continues() && !is_dead && !throws);
         }
         Self { falls_through, targets, sources, first_source }
     }

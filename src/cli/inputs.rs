@@ -2,7 +2,7 @@
 
 use super::Failure;
 use crate::export::{Bundle, bundle_in_page, is_page};
-use crate::input::{self, is_gzip};
+use crate::input::{self, is_gzip, unreadable};
 use crate::model::Diagnostic;
 use crate::workspace::{Document, Place, Workspace};
 use std::fs::File;
@@ -10,21 +10,42 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// The bytes of files are not kept.
+    Text,
+    Page,
+    /// Standard input is also copied to standard output as it comes.
+    PageAfterEcho,
+}
+
 #[derive(Default)]
 pub struct Inputs {
     pub workspace: Workspace,
-    /// The same logs as bytes, with the view and notes of saved pages.
+    /// For a page, the same logs as bytes. Also the view and notes of saved pages.
     pub bundle: Bundle,
 }
 
 impl Inputs {
-    /// With `echo`, standard input is copied to standard output as it comes.
-    pub fn read(paths: &[PathBuf], echo: bool, limit: usize) -> Result<Self, Failure> {
+    pub fn read(paths: &[PathBuf], purpose: Purpose) -> Result<Self, Failure> {
+        let (echo, limit) = (
+            purpose == Purpose::PageAfterEcho,
+            if purpose == Purpose::Text { input::CLI_LIMIT } else { input::PAGE_LIMIT },
+        );
         let mut inputs = Self::default();
         for path in paths {
             let is_stdin = path == Path::new("-");
             let shown = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
             let failed = |found: Diagnostic| Failure::Input(shown.clone(), found);
+            if purpose == Purpose::Text
+                && let Some(file) = log_file(path).filter(|_| !is_stdin)
+            {
+                inputs
+                    .workspace
+                    .documents
+                    .push(Rc::new(Document::stream(&name(path, paths), file, limit).map_err(failed)?));
+                continue;
+            }
             let bytes = if is_stdin { read_all(io::stdin().lock(), echo, 0, limit) } else { read_file(path, limit) }
                 .map_err(failed)?;
             if is_page(&bytes) {
@@ -44,11 +65,6 @@ impl Inputs {
             .add("demo.log", crate::DEMO_LOG.to_vec(), input::PAGE_LIMIT)
             .map_err(|found| Failure::Input("demo.log".to_owned(), found))?;
         Ok(inputs)
-    }
-
-    pub fn without_bytes(mut self) -> Self {
-        self.bundle.logs.clear();
-        self
     }
 
     fn add(&mut self, name: &str, bytes: Vec<u8>, limit: usize) -> Result<(), Diagnostic> {
@@ -76,8 +92,12 @@ fn name(path: &Path, all: &[PathBuf]) -> String {
     parts[parts.len().saturating_sub(1 + usize::from(is_shared))..].join("/")
 }
 
-fn unreadable(error: io::Error) -> Diagnostic {
-    Diagnostic::new("unreadable", format!("It cannot be read: {error}."))
+/// A regular file that is no saved page.
+fn log_file(path: &Path) -> Option<File> {
+    let mut file = path.is_file().then(|| File::open(path).ok())??;
+    let mut head = Vec::new();
+    Read::by_ref(&mut file).take(2048).read_to_end(&mut head).ok()?;
+    (!is_page(&head)).then_some(file)
 }
 
 fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {

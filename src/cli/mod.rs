@@ -6,11 +6,10 @@ mod files;
 mod inputs;
 
 use crate::export::{self, Bundle, Json, Prose, printable};
-use crate::input::{self, PAGE_LIMIT};
 use crate::model::Diagnostic;
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
-use inputs::Inputs;
+use inputs::{Inputs, Purpose};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -63,10 +62,10 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
         None => show(arguments),
         Some(Command::Html { logs, output }) => {
             files::refuse_to_overwrite(&output, &logs)?;
-            files::write(&output, page(Inputs::read(&logs, false, PAGE_LIMIT)?).as_bytes())
+            files::write(&output, page(Inputs::read(&logs, Purpose::Page)?).as_bytes())
         }
         Some(Command::Json { log, saved_logs }) => {
-            let inputs = Inputs::read(&[vec![log], saved_logs].concat(), false, input::CLI_LIMIT)?.without_bytes();
+            let inputs = Inputs::read(&[vec![log], saved_logs].concat(), Purpose::Text)?;
             let runs = inputs.workspace.runs();
             if runs.len() > 1 {
                 warn(&format!(
@@ -81,12 +80,11 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
             Ok(writeln!(out).and_then(|()| out.flush())?)
         }
         Some(Command::Summary { logs, markdown }) => {
-            let inputs = Inputs::read(&logs, false, input::CLI_LIMIT)?.without_bytes();
+            let inputs = Inputs::read(&logs, Purpose::Text)?;
             print(&export::summary(&inputs.workspace, &inputs.bundle.notes, usize::MAX), markdown)
         }
         Some(Command::Compare { a, b, first, second, markdown }) => {
-            let inputs =
-                Inputs::read(&Vec::from_iter(std::iter::once(a).chain(b)), false, input::CLI_LIMIT)?.without_bytes();
+            let inputs = Inputs::read(&Vec::from_iter(std::iter::once(a).chain(b)), Purpose::Text)?;
             print(&compare::report(&inputs, [first, second])?, markdown)
         }
         Some(Command::Completions { shell }) => {
@@ -118,7 +116,7 @@ fn show(Arguments { mut logs, output, no_open, demo, .. }: Arguments) -> Result<
         logs.push(PathBuf::from("-"));
     }
     output.iter().try_for_each(|output| files::refuse_to_overwrite(output, &logs))?;
-    let inputs = if demo { Inputs::demo()? } else { Inputs::read(&logs, true, PAGE_LIMIT)? };
+    let inputs = if demo { Inputs::demo()? } else { Inputs::read(&logs, Purpose::PageAfterEcho)? };
     let path = match output {
         Some(path) => files::write(&path, page(inputs).as_bytes()).map(|()| path)?,
         None => files::write_temporary(page(inputs).as_bytes())?,

@@ -3,7 +3,7 @@
 use super::Prose;
 use crate::analysis::Study;
 use crate::model::format::{self, counted, percent, short_address};
-use crate::workspace::{Note, Place, Workspace};
+use crate::workspace::{Note, Opened, Place, Workspace};
 
 const MOST_LOOPS: usize = 4;
 const MOST_METHODS: usize = 12;
@@ -35,8 +35,8 @@ pub fn summary(workspace: &Workspace, notes: &[Note], most: usize) -> Prose {
             ])
         });
         prose.table(&["Benchmark", "Mode", "Score", "Error", "Units"], &[2, 3], scores);
-        for place in (0..benchmarks.len().min(most)).flat_map(|benchmark| workspace.places(log, benchmark)) {
-            details(&mut prose, workspace, place);
+        for (place, opened) in workspace.open_all(log, most) {
+            details(&mut prose, workspace, place, &opened);
         }
         if benchmarks.len() > most {
             prose.paragraph(format!("The log has {}.", counted(benchmarks.len() - most, "further benchmark")));
@@ -49,8 +49,7 @@ pub fn summary(workspace: &Workspace, notes: &[Note], most: usize) -> Prose {
     prose
 }
 
-fn details(prose: &mut Prose, workspace: &Workspace, place: Place) {
-    let opened = workspace.open(place);
+fn details(prose: &mut Prose, workspace: &Workspace, place: Place, opened: &Opened) {
     prose.heading(2, workspace.title(place));
     if let Some(study) = &opened.study {
         let profile = &study.profile;

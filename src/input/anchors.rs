@@ -1,6 +1,7 @@
 //! Text that JMH and HotSpot print only at the start of a line. Found anywhere else, it shows that the
 //! line has gained a prefix or lost its break.
 
+use crate::model::scan::starts_with_any;
 use memchr::{memchr_iter, memmem};
 
 /// What follows `# `.
@@ -36,7 +37,7 @@ const HEADINGS: [&str; 8] = [
 ];
 
 pub fn is_setting(text: &str) -> bool {
-    text.strip_prefix("# ").is_some_and(|rest| SETTINGS.iter().any(|setting| rest.starts_with(setting)))
+    text.strip_prefix("# ").is_some_and(|rest| starts_with_any(rest, &SETTINGS))
 }
 
 /// The offsets of the anchors in a line.
@@ -47,7 +48,7 @@ pub fn in_line(line: &str) -> impl Iterator<Item = usize> {
         let rest = &line[at..];
         // Inside a region HotSpot's headings are margin text, behind JMH's count cells and arrows.
         let in_margin = || matches!(bytes[at], b'C' | b'D') && (line[..at].ends_with("   ") || !line[..at].is_ascii());
-        is_setting(rest) || (HEADINGS.iter().any(|heading| rest.starts_with(heading)) && !in_margin())
+        is_setting(rest) || (starts_with_any(rest, &HEADINGS) && !in_margin())
     })
 }
 
@@ -61,8 +62,16 @@ pub fn any_displaced(block: &str) -> bool {
 
 /// The start of the `0x…` address that ends at `colon`, if there is one with a space after it.
 pub fn address_before(bytes: &[u8], colon: usize) -> Option<usize> {
+    if !bytes.get(colon + 1).is_none_or(u8::is_ascii_whitespace) {
+        return None;
+    }
+    // Nearly every address has 16 digits, and these are checked without a branch each.
+    if let Some([b'0', b'x', digits @ ..]) = bytes[..colon].last_chunk::<18>()
+        && digits.iter().fold(true, |all, digit| all & digit.is_ascii_hexdigit())
+    {
+        return Some(colon - 18);
+    }
     let digits = bytes[..colon].iter().rev().take(17).take_while(|byte| byte.is_ascii_hexdigit()).count();
     let start = colon.checked_sub(digits + 2)?;
-    let spaced = bytes.get(colon + 1).is_none_or(u8::is_ascii_whitespace);
-    (spaced && (6..=16).contains(&digits) && bytes[start..].starts_with(b"0x")).then_some(start)
+    ((6..=16).contains(&digits) && bytes[start..].starts_with(b"0x")).then_some(start)
 }

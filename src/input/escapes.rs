@@ -16,8 +16,8 @@ pub fn strip_controls(block: &str) -> Option<String> {
             0x1b => after_escape(after),
             b'\r' => {
                 clean.push('\n');
-                let after = after.trim_start_matches('\r');
-                after.strip_prefix('\n').unwrap_or(after)
+                // Converting CRLF a second time gives CR CR LF.
+                after.strip_prefix('\n').or(after.strip_prefix("\r\n")).unwrap_or(after)
             }
             _ => after,
         };

@@ -17,6 +17,7 @@ pub use gzip::{GzipSize, compress, is_gzip};
 use crate::model::{Diagnostic, RECORD_COMMAND, Text};
 use memchr::memmem;
 use std::borrow::Cow;
+use std::io::{Read, Seek, SeekFrom};
 
 pub const PAGE_LIMIT: usize = 512 << 20;
 pub const CLI_LIMIT: usize = 2 << 30;
@@ -36,19 +37,32 @@ pub fn out_of_memory() -> Diagnostic {
     Diagnostic::new("out_of_memory", "There is not enough memory for this log. Close other logs, or split this one.")
 }
 
-/// The size of `bytes` after decompression, found without keeping them.
-pub fn measure(bytes: &[u8], limit: usize) -> Result<usize, Diagnostic> {
-    if !is_gzip(bytes) {
-        return if bytes.len() > limit { Err(too_large(limit)) } else { Ok(bytes.len()) };
-    }
-    let mut size = GzipSize::new(limit);
-    size.push(bytes)?;
-    Ok(size.finish())
+pub fn unreadable(error: std::io::Error) -> Diagnostic {
+    Diagnostic::new("unreadable", format!("It cannot be read: {error}."))
 }
 
-pub fn clean(bytes: &[u8], limit: usize) -> Result<Text, Diagnostic> {
-    let mut loader = Loader::new(is_gzip(bytes), measure(bytes, limit)?)?;
-    loader.push(bytes)?;
+/// Reads a whole source without holding its bytes. A gzipped source is read twice: first to measure it.
+pub fn clean(mut source: impl Read + Seek, limit: usize) -> Result<Text, Diagnostic> {
+    let mut size = source.seek(SeekFrom::End(0)).map_err(unreadable)?;
+    let mut each_piece = |sink: &mut dyn FnMut(&[u8]) -> Result<bool, Diagnostic>| {
+        source.rewind().map_err(unreadable)?;
+        let mut piece = Vec::with_capacity(BLOCK);
+        while source.by_ref().take(BLOCK as u64).read_to_end(&mut piece).map_err(unreadable)? > 0 && sink(&piece)? {
+            piece.clear();
+        }
+        Ok(())
+    };
+    let (mut gzipped, mut counter) = (false, GzipSize::new(limit));
+    each_piece(&mut |piece| {
+        gzipped |= is_gzip(piece);
+        if gzipped { counter.push(piece).map(|()| true) } else { Ok(false) }
+    })?;
+    size = if gzipped { counter.finish() as u64 } else { size };
+    let mut loader = Loader::new(
+        gzipped,
+        usize::try_from(size).ok().filter(|&size| size <= limit).ok_or_else(|| too_large(limit))?,
+    )?;
+    each_piece(&mut |piece| loader.push(piece).map(|()| true))?;
     loader.finish()
 }
 
@@ -157,7 +171,9 @@ impl Cleaner {
         {
             let repaired = self.restorer.restore(&block);
             self.apply(&mut block, repaired, "lost line breaks were restored");
-            let repaired = self.prefix.strip(&block);
+            // Restoring puts every anchor at the start of a line, unless it had a prefix.
+            let is_plain = self.restorer.active() && !self.prefix.active() && !anchors::any_displaced(&block);
+            let repaired = if is_plain { None } else { self.prefix.strip(&block) };
             self.apply(&mut block, repaired, "line prefixes were removed");
         }
         if self.text.as_str().len() + block.len() > u32::MAX as usize {

@@ -2,6 +2,7 @@
 
 use super::{Cond, FLAGS, Kind, Mem, Op, Operand, Reg, number, syntax};
 use crate::model::Flow;
+use crate::model::scan::starts_with_any;
 
 pub fn register(name: &str) -> Option<Reg> {
     let (name, lanes) = name.split_once(['.', '/']).unwrap_or((name, ""));
@@ -54,7 +55,7 @@ fn condition(code: &str) -> Option<Cond> {
 }
 
 fn kind(name: &str) -> Kind {
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+    let starts = |prefixes: &[&str]| starts_with_any(name, prefixes);
     match name {
         "mov" | "movz" | "fmov" | "sxtw" | "uxtw" | "movi" => Kind::Move,
         "add" | "adds" => Kind::Add,

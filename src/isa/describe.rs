@@ -1,6 +1,7 @@
 //! One sentence on what an instruction does, with its constants in decimal.
 
 use super::{Cond, Kind, Op, Operand, spelling};
+use crate::model::scan::starts_with_any;
 use crate::model::{Arch, Flow, format::counted};
 
 /// `None` for an instruction that is not known here.
@@ -120,7 +121,7 @@ impl Words<'_> {
 }
 
 fn extension(name: &str) -> &'static str {
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+    let starts = |prefixes: &[&str]| starts_with_any(name, prefixes);
     if starts(&["movsb", "movsw", "movsl", "movsx", "ldrs", "sxt"]) {
         ", extending the sign"
     } else if starts(&["movzb", "movzw", "movzx", "uxt"]) {

@@ -127,11 +127,15 @@ impl Dump<'_> {
 fn x86(dump: Dump) -> Vec<Decoded> {
     let sure = dump.synchronise(0);
     let head = dump.address..dump.address + sure as u64;
-    let mut offset = dump
+    let jumped_to = dump
         .jump_targets(sure)
         .filter(|target| head.contains(target))
         .min()
-        .map_or(sure, |t| (t - dump.address) as usize);
+        .map(|target| (target - dump.address) as usize);
+    // A reading that comes to a jump back to its own start confirms itself.
+    let is_loop =
+        |&offset: &usize| dump.jump_targets(offset).take(64).any(|target| target == dump.address + offset as u64);
+    let mut offset = (0..jumped_to.unwrap_or(sure).min(4 * LONGEST_X86)).find(is_loop).or(jumped_to).unwrap_or(sure);
     let mut formatter = formatter();
     let mut decoded = Vec::new();
     let mut done = 0;

@@ -1,5 +1,7 @@
 //! Names of code, and what they tell about it.
 
+use super::scan::find;
+
 /// The code that a region or a table row stands for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Owner {
@@ -25,17 +27,20 @@ pub enum Tier {
 
 impl Owner {
     pub fn tier(&self) -> Tier {
-        let source = self.source.to_ascii_lowercase();
-        let is = |word: &str| source.starts_with(word);
+        let source = &self.source;
+        let is = |word: &str| {
+            source.as_bytes().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
+        };
+        let has = |word: &str| find(source, word).is_some();
         if is("interpreter") {
             Tier::Interpreter
         } else if is("c1") || self.name.ends_with("[C1]") {
             Tier::C1
         } else if is("runtime stub") || self.name.starts_with("StubRoutines::") || self.name.starts_with("<stub") {
             Tier::Stub
-        } else if source.contains("kernel") || self.name == "<kernel>" {
+        } else if has("kernel") || self.name == "<kernel>" {
             Tier::Kernel
-        } else if source.contains("libjvm") || source.contains("jvm.dll") {
+        } else if has("libjvm") || has("jvm.dll") {
             Tier::Jvm
         } else if is("c2") || is("jvmci") || ((source.is_empty() || is("unknown")) && self.name.contains("::")) {
             Tier::Optimised

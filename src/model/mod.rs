@@ -6,6 +6,7 @@ pub mod format;
 mod method;
 mod profile;
 mod run;
+pub mod scan;
 mod text;
 
 pub use code::{Arch, Flow, Frame, Instruction, Scope};

@@ -2,7 +2,7 @@
 
 use super::{Diagnostic, Span, Text};
 use serde::Serialize;
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Debug)]
 pub struct Log {
@@ -105,7 +105,7 @@ pub struct Benchmark {
     pub name: Option<String>,
     pub params: Vec<(String, String)>,
     pub mode: Option<Mode>,
-    pub setup: Rc<Setup>,
+    pub setup: Arc<Setup>,
     pub forks: Vec<Fork>,
     pub score: Option<Score>,
     pub secondary: Vec<Secondary>,

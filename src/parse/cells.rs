@@ -23,7 +23,12 @@ fn cell(token: &str, end: usize) -> Option<Cell> {
 pub fn before_address(lead: &str, cells: &mut Vec<Cell>) {
     let bytes = lead.as_bytes();
     let first = cells.len();
-    let mut end = bytes.iter().rposition(|&byte| byte == b'%' || byte.is_ascii_digit()).map_or(0, |last| last + 1);
+    // Most lines have no count.
+    let is_numeric = |byte: &u8| (*byte == b'%') | byte.is_ascii_digit();
+    if !bytes.iter().fold(false, |any, byte| any | is_numeric(byte)) {
+        return;
+    }
+    let mut end = bytes.iter().rposition(is_numeric).map_or(0, |last| last + 1);
     while end > 0 {
         let in_token = |byte: &u8| byte.is_ascii_digit() || matches!(byte, b'.' | b',');
         let start = bytes[..end - 1].iter().rposition(|byte| !in_token(byte)).map_or(0, |at| at + 1);

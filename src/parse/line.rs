@@ -89,7 +89,8 @@ pub fn parts(text: &str) -> Parts<'_> {
         b'<' => at == 0 || bytes[at - 1] <= b' ',
         _ => false,
     };
-    let (operands, remark) = rest.split_at((0..bytes.len()).find(|&at| starts_remark(at)).unwrap_or(bytes.len()));
+    let (operands, remark) = rest
+        .split_at(memchr::memchr3_iter(b'#', b'/', b'<', bytes).find(|&at| starts_remark(at)).unwrap_or(bytes.len()));
     Parts { mnemonic: text[..text.len() - rest.len()].trim_ascii_end(), operands: operands.trim_ascii_end(), remark }
 }
 

@@ -69,7 +69,7 @@ pub fn score(input: &str) -> IResult<&str, Score> {
 
 /// The first primary score in a line that may also hold the benchmark's own output.
 pub fn find_score(line: &str) -> Option<Score> {
-    let starts = std::iter::once(0).chain(line.match_indices(' ').map(|(space, _)| space + 1));
+    let starts = std::iter::once(0).chain(memchr::memchr_iter(b' ', line.as_bytes()).map(|space| space + 1));
     starts
         .filter_map(|at| score(&line[at..]).ok())
         .map(|(_, score)| score)

@@ -1,10 +1,10 @@
 //! Titles of regions, names in tables, and the headings of HotSpot's own listings.
 
 use crate::input::unescape_xml;
-use crate::model::Owner;
+use crate::model::{Owner, scan};
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_until};
-use nom::character::complete::{char, digit1, hex_digit1, space0, space1, u32 as integer};
+use nom::bytes::complete::{tag, take_until};
+use nom::character::complete::{char, digit1, hex_digit1, one_of, space0, space1, u32 as integer};
 use nom::combinator::{eof, opt, peek, recognize, rest};
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
@@ -20,7 +20,7 @@ pub fn has_address_range(text: &str) -> bool {
 
 /// The sources that JMH names itself. Any other is a file's name.
 fn known_source(input: &str) -> IResult<&str, &str> {
-    let compiler = alt((tag_no_case("c1"), tag_no_case("c2"), tag_no_case("jvmci"), tag("Unknown")));
+    let compiler = alt((recognize((one_of("cC"), one_of("12"))), tag("jvmci"), tag("JVMCI"), tag("Unknown")));
     let source = alt((
         recognize((compiler, opt((tag(", level "), digit1)))),
         tag("runtime stub"),
@@ -44,11 +44,15 @@ pub fn title(line: &str) -> Owner {
 
 /// A row since JMH 1.13: the source, two spaces (one, when collapsed) and the name.
 pub fn table_row(text: &str) -> Owner {
-    if let Ok((name, source)) = known_source(text) {
+    if let Some(Ok((name, source))) =
+        text.starts_with(['c', 'C', 'j', 'J', 'U', 'r', 'i', 'k']).then(|| known_source(text))
+    {
         return named(source, name);
     }
-    let is_file = |word: &str| word.starts_with('[') || (word.contains('.') && !word.contains("::")) || word == "java";
-    match text.split_once("  ").or_else(|| text.split_once(' ').filter(|(first, _)| is_file(first))) {
+    let is_file = |word: &str| {
+        word.starts_with('[') || (scan::find(word, ".").is_some() && scan::find(word, "::").is_none()) || word == "java"
+    };
+    match scan::split_once(text, "  ").or_else(|| scan::split_once(text, " ").filter(|(first, _)| is_file(first))) {
         Some((source, name)) => named(source, name),
         None => named("", text),
     }
@@ -68,11 +72,15 @@ fn named(source: &str, name: &str) -> Owner {
         let ids = (preceded(tag(", version "), integer), opt(preceded(tag(", compile id "), integer)));
         ids.map(|(version, id)| id.unwrap_or(version)).parse(input)
     };
-    let name = name.trim();
+    let name = name.trim_ascii();
     let sized = name.strip_suffix(" bytes)").and_then(|name| name.rsplit_once(" (")).map_or(name, |(name, _)| name);
-    let (name, suffix) = sized.split_at(sized.find(", version ").or(sized.find(", compile id")).unwrap_or(sized.len()));
+    let (name, suffix) = sized.split_at(
+        memchr::memchr_iter(b',', sized.as_bytes())
+            .find(|&at| scan::starts_with_any(&sized[at..], &[", version ", ", compile id"]))
+            .unwrap_or(sized.len()),
+    );
     Owner {
-        source: source.trim().to_owned(),
+        source: source.trim_ascii().to_owned(),
         name: method_name(name),
         compile_id: version(suffix).ok().map(|(_, id)| id),
         osr: false,
@@ -81,10 +89,13 @@ fn named(source: &str, name: &str) -> Owner {
 
 /// Undoes XML escapes and HotSpot's `\u00f6`, and evens out spaces, which collapsed text cannot keep.
 pub fn method_name(printed: &str) -> String {
-    if !printed.bytes().any(|byte| matches!(byte, b'&' | b'\\' | b' ')) {
+    if memchr::memchr3(b'&', b'\\', b' ', printed.as_bytes()).is_none() {
         return printed.to_owned();
     }
     let plain = unescape_xml(printed).split_whitespace().collect::<Vec<_>>().join(" ");
+    if !plain.contains('\\') {
+        return plain;
+    }
     let mut pieces = plain.split("\\u");
     let mut units: Vec<u16> = pieces.next().unwrap_or("").encode_utf16().collect();
     for piece in pieces {

@@ -2,21 +2,23 @@
 
 mod choices;
 mod note;
+mod opened;
 mod view;
 
 pub use note::Note;
+pub use opened::Opened;
 pub use view::{Place, Selection, Tab, Unit, View};
 
 use crate::analysis::compare::Side;
-use crate::analysis::{Finding, Study, advice, run_findings};
 use crate::model::{Benchmark, Diagnostic, Log, Origin, Profile};
-use crate::{input, parse};
+use crate::{input, parse, threads};
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// How many parsed profiles are kept.
 const CACHED: usize = 8;
+const BATCH: usize = 64;
 
 pub struct Document {
     pub name: String,
@@ -30,7 +32,11 @@ impl Document {
     }
 
     pub fn read(name: &str, bytes: &[u8], limit: usize) -> Result<Self, Diagnostic> {
-        Ok(Self::new(name, parse::log(input::clean(bytes, limit)?)?))
+        Self::stream(name, std::io::Cursor::new(bytes), limit)
+    }
+
+    pub fn stream(name: &str, source: impl std::io::Read + std::io::Seek, limit: usize) -> Result<Self, Diagnostic> {
+        Ok(Self::new(name, parse::log(input::clean(source, limit)?)?))
     }
 
     pub fn is_saved_log(&self) -> bool {
@@ -49,20 +55,6 @@ impl Document {
         let hash =
             ends.fold(0xcbf2_9ce4_8422_2325u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
         format!("{hash:016x}-{}", text.len())
-    }
-}
-
-/// One place, parsed and analysed.
-pub struct Opened {
-    /// `None` for a benchmark without a report.
-    pub study: Option<Study>,
-    pub advice: Vec<Diagnostic>,
-    findings: Vec<Finding>,
-}
-
-impl Opened {
-    pub fn findings(&self) -> &[Finding] {
-        self.study.as_ref().map_or(&self.findings, |study| &study.findings)
     }
 }
 
@@ -96,46 +88,29 @@ impl Workspace {
         let place = place.whole();
         let mut cache = self.cache.borrow_mut();
         let known = cache.iter().position(|entry| entry.0 == place).and_then(|at| cache.remove(at));
-        let opened = known.map_or_else(|| Rc::new(self.analyse(place)), |entry| entry.1);
+        let opened = known.map_or_else(
+            || Rc::new(Opened::new(&self.documents[place.log].log, place, &self.saved_logs())),
+            |entry| entry.1,
+        );
         cache.truncate(CACHED - 1);
         cache.push_front((place, opened.clone()));
         opened
     }
 
-    fn analyse(&self, place: Place) -> Opened {
-        let (document, benchmark) = (&self.documents[place.log], self.benchmark(place));
-        let mut messages = advice(benchmark, None);
-        let Some(report) = benchmark.reports.get(place.report) else {
-            return Opened { study: None, advice: messages, findings: run_findings(benchmark, None) };
-        };
-        let mut profile = parse::profile(&document.log.text, report);
-        if report.origin == Origin::Report {
-            messages.extend(self.fill_in(&mut profile));
-        }
-        messages.extend(advice(benchmark, Some((report, &profile))));
-        Opened { study: Some(Study::new(profile, benchmark, place.report)), advice: messages, findings: Vec::new() }
+    /// Every place of a log's first `most` benchmarks, in order. They are analysed in batches, on all cores.
+    pub fn open_all(&self, log: usize, most: usize) -> impl Iterator<Item = (Place, Opened)> {
+        let (text, saved) = (&self.documents[log].log, self.saved_logs());
+        let mut places = (0..text.benchmarks.len().min(most)).flat_map(move |benchmark| self.places(log, benchmark));
+        // A profile that is filled in from a saved log is as large as that log.
+        let size = if saved.is_empty() { BATCH } else { 1 };
+        let batches = std::iter::from_fn(move || {
+            Some(places.by_ref().take(size).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
+        });
+        batches.flat_map(move |batch| threads::map(&batch, |&place| (place, Opened::new(text, place, &saved))))
     }
 
-    /// Merges the open saved log that is from the profile's run, or says why none is.
-    fn fill_in(&self, profile: &mut Profile) -> Option<Diagnostic> {
-        let mut refusal = None;
-        for (document, saved) in self.documents.iter().filter_map(|document| Some((document, document.as_saved_log()?)))
-        {
-            match parse::merge(profile, saved) {
-                Ok(merged) => {
-                    *profile = merged;
-                    return None;
-                }
-                Err(parse::Mismatch(why)) => {
-                    let message = format!(
-                        "{} is not merged into this profile, because it is from another run: {why}.",
-                        document.name
-                    );
-                    refusal = refusal.or(Some(Diagnostic::new("saved_log_mismatch", message)));
-                }
-            }
-        }
-        refusal
+    fn saved_logs(&self) -> Vec<(&str, &Profile)> {
+        self.documents.iter().filter_map(|document| Some((document.name.as_str(), document.as_saved_log()?))).collect()
     }
 
     /// Only a listing without heat is compared one compilation at a time.

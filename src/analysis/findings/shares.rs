@@ -55,16 +55,13 @@ pub fn find(study: &Study, benchmark: &Benchmark) -> Vec<Finding> {
             return findings;
         }
     }
-    let in_tier = |tier: Tier| {
-        // Up to JMH 1.12 the distribution does not name compilers.
-        let sum = |rows: &[TableRow]| {
-            rows.iter()
-                .filter(|row| row.owner.tier() == tier)
-                .map(|row| profile.percent_of(&row.counts, 0))
-                .sum::<f64>()
-        };
-        sum(&profile.distribution.rows).max(sum(&profile.hottest_methods.rows))
-    };
+    let [sources, methods] = [&profile.distribution, &profile.hottest_methods].map(|table| {
+        let mut sums = [0.0; Tier::Other as usize + 1];
+        table.rows.iter().for_each(|row| sums[row.owner.tier() as usize] += profile.percent_of(&row.counts, 0));
+        sums
+    });
+    // Up to JMH 1.12 the distribution does not name compilers.
+    let in_tier = |tier: Tier| f64::max(sources[tier as usize], methods[tier as usize]);
     let final_c1: f64 = profile
         .distribution
         .rows
@@ -88,8 +85,14 @@ pub fn find(study: &Study, benchmark: &Benchmark) -> Vec<Finding> {
     }
     let collects =
         |row: &&TableRow| row.owner.tier() == Tier::Jvm && COLLECTOR.iter().any(|part| row.owner.name.contains(part));
-    let collector: f64 =
-        profile.hottest_methods.rows.iter().filter(collects).map(|row| profile.percent_of(&row.counts, 0)).sum();
+    let collector: f64 = profile
+        .hottest_methods
+        .rows
+        .iter()
+        .filter(|_| in_tier(Tier::Jvm) >= 5.0)
+        .filter(collects)
+        .map(|row| profile.percent_of(&row.counts, 0))
+        .sum();
     if collector >= 5.0 {
         let title = format!("At least {} of the samples are in the garbage collector", percent(collector));
         let detail = "Its threads count towards the same total, so the shares and estimated times of the benchmark's code are too low.";
@@ -98,12 +101,8 @@ pub fn find(study: &Study, benchmark: &Benchmark) -> Vec<Finding> {
             "-f 1 -jvmArgsAppend '-Xms4g -Xmx4g' -prof gc",
             "",
         )));
-    } else if let Some(top) = profile
-        .hottest_methods
-        .rows
-        .iter()
-        .find(|row| row.owner.tier() == Tier::Jvm)
-        .filter(|_| in_tier(Tier::Jvm) >= 15.0)
+    } else if let Some(top) =
+        profile.hottest_methods.rows.iter().find(|row| in_tier(Tier::Jvm) >= 15.0 && row.owner.tier() == Tier::Jvm)
     {
         let title = format!("{} of the samples are in the JVM itself", percent(in_tier(Tier::Jvm)));
         let detail = format!(

@@ -6,11 +6,10 @@ use crate::model::{Diagnostic, Fork, Score, Setup};
 use crate::workspace::{Opened, Workspace};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use std::cell::RefCell;
-use std::rc::Rc;
 
 const SCHEMA: u32 = 1;
 
-/// One log of a workspace. Its benchmarks are parsed one at a time, as they are written.
+/// One log of a workspace. Its benchmarks are parsed a few at a time, as they are written.
 pub struct Json<'a> {
     pub workspace: &'a Workspace,
     pub log: usize,
@@ -38,10 +37,11 @@ impl Serialize for Json<'_> {
         let messages = RefCell::new(Vec::from_iter(
             log.diagnostics.iter().map(|found| Message { diagnostic: found.clone(), benchmark: None }),
         ));
+        let all = RefCell::new(self.workspace.open_all(self.log, usize::MAX));
         let benchmark = |at: usize| {
             let benchmark = &log.benchmarks[at];
-            let opened: Vec<Rc<Opened>> =
-                self.workspace.places(self.log, at).map(|place| self.workspace.open(place)).collect();
+            let opened: Vec<Opened> =
+                all.borrow_mut().by_ref().take(benchmark.reports.len().max(1)).map(|(_, opened)| opened).collect();
             let mut advice: Vec<&Diagnostic> = opened.iter().flat_map(|opened| &opened.advice).collect();
             advice.dedup();
             messages
@@ -99,7 +99,7 @@ struct SecondaryJson<'a> {
     score: Option<&'a Score>,
 }
 
-struct ProfileJson(Rc<Opened>);
+struct ProfileJson(Opened);
 
 impl Serialize for ProfileJson {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

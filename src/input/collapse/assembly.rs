@@ -1,6 +1,7 @@
 //! Where lines start in collapsed assembly.
 
 use super::{Breaks, Cells, anchors, tokens};
+use crate::model::scan::starts_with_any;
 
 /// HotSpot's text between instructions, and JMH's stand-ins for a missing listing.
 const NOTES: [&str; 29] = [
@@ -80,11 +81,20 @@ pub fn find(text: &str, cells: Cells, titled: bool, breaks: &mut Breaks) -> usiz
 
 fn is_note(text: &str) -> bool {
     matches!(text.as_bytes().first(), Some(b'[' | b'#' | b'-' | b'=' | b'<' | b'D' | b'C' | b'I' | b'n' | b't'))
-        && NOTES.iter().any(|note| text.starts_with(note))
+        && starts_with_any(text, &NOTES)
 }
 
 /// Breaks before each note in the text that follows an instruction or a title. Returns whether it found one.
 fn find_notes(text: &str, from: usize, to: usize, is_title: bool, breaks: &mut Breaks) -> bool {
+    // Nearly all instructions are followed by nothing, and have none of these.
+    let is_special =
+        |byte: u8| byte.is_ascii_uppercase() | (byte == b'[') | (byte == b'#') | (byte == b'<') | (byte == b'=');
+    if !is_title
+        && !text.as_bytes()[from..to].iter().fold(false, |any, &byte| any | is_special(byte))
+        && !text[from..to].ends_with("- ")
+    {
+        return false;
+    }
     let found = breaks.offsets.len();
     let mut previous = [(from, ""); 2];
     let mut in_title = is_title;

@@ -10,7 +10,7 @@ mod tables;
 use super::anchors;
 use memchr::{memchr_iter, memmem};
 
-/// Re-flowed text has no line longer than this.
+/// Collapsed text that was wrapped again has no line longer than this, and its line breaks mean nothing.
 const WRAP_WIDTH: usize = 200;
 
 #[derive(Default)]
@@ -62,16 +62,16 @@ impl Restorer {
     }
 
     pub fn restore(&mut self, block: &str) -> Option<String> {
-        let joined = block.lines().filter(|line| is_joined(line)).count();
+        let joined = lines(block).filter(|line| is_joined(line)).count();
         self.active = joined > 0;
         if joined == 0 {
             return None;
         }
         let mut restored = String::with_capacity(block.len() + 1);
-        if joined * 12 > block.lines().count() && block.lines().all(|line| line.len() <= WRAP_WIDTH) {
+        if lines(block).all(|line| line.len() <= WRAP_WIDTH) && memmem::find(block.as_bytes(), b"  ").is_none() {
             self.restore_line(block, &mut restored);
         } else {
-            for line in block.split_inclusive('\n') {
+            for line in lines(block) {
                 if is_joined(line) { self.restore_line(line, &mut restored) } else { restored.push_str(line) }
             }
         }
@@ -123,6 +123,13 @@ impl Restorer {
             (heading, at) = (&line[start..end], (end + usize::from(line[end..].starts_with(' '))));
         }
     }
+}
+
+/// Each with its line break.
+fn lines(block: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = memchr_iter(b'\n', block.as_bytes()).map(|at| at + 1).chain([block.len()]);
+    ends.map(move |end| &block[std::mem::replace(&mut start, end)..end]).filter(|line| !line.is_empty())
 }
 
 /// The next `....[Title]....` heading or long row of dots.

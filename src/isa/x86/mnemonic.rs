@@ -1,6 +1,7 @@
 //! What an x86-64 mnemonic says about its instruction, whatever its size suffix.
 
 use crate::isa::{Cond, Kind};
+use crate::model::scan::starts_with_any;
 
 /// How an instruction uses its first operand, in Intel's order.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,7 +128,7 @@ fn vector(name: &str) -> Meaning<'_> {
     use {Kind::*, Shape::*};
     let is_avx = name.starts_with(['v', 'k']);
     let stem = name.strip_prefix('v').unwrap_or(name);
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| stem.starts_with(prefix));
+    let starts = |prefixes: &[&str]| starts_with_any(stem, prefixes);
     // AVX names a separate destination; SSE updates its first source.
     let shape = if is_avx { Write } else { Update };
     let meaning = if starts(&["movd", "movq", "movs", "movap", "movup", "movlpd", "movnt", "kmov"])
@@ -172,7 +173,7 @@ pub fn resizes(name: &str) -> bool {
 /// masks whole xmm registers.
 pub fn is_packed(name: &str, bytes: u8, touches_memory: bool) -> bool {
     let stem = name.strip_prefix('v').unwrap_or(name);
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| stem.starts_with(prefix));
+    let starts = |prefixes: &[&str]| starts_with_any(stem, prefixes);
     if starts(&["movap", "movup", "movdq"]) {
         return touches_memory || bytes > 16;
     }

@@ -4,9 +4,10 @@ use crate::isa::{Mem, Op, Operand, Reg, number};
 
 pub fn register(name: &str) -> Option<Reg> {
     let legacy = |name: &[u8]| {
-        [b"ax", b"cx", b"dx", b"bx", b"sp", b"bp", b"si", b"di"]
+        let name: [u8; 2] = name.try_into().ok()?;
+        [*b"ax", *b"cx", *b"dx", *b"bx", *b"sp", *b"bp", *b"si", *b"di"]
             .iter()
-            .position(|known| *known == name)
+            .position(|&known| known == name)
             .map(|id| id as u8)
     };
     let numbered = |digits: &[u8]| match *digits {

@@ -7,7 +7,7 @@ use nom::bytes::complete::tag;
 use nom::character::complete::{char, space1, u32 as integer};
 use nom::combinator::opt;
 use nom::{IResult, Parser};
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub(super) struct State {
@@ -41,9 +41,9 @@ impl State {
         self.header.is_some()
     }
 
-    pub fn take_header(&mut self, here: usize, previous: Option<Rc<Setup>>) -> (usize, Rc<Setup>, Option<Mode>) {
+    pub fn take_header(&mut self, here: usize, previous: Option<Arc<Setup>>) -> (usize, Arc<Setup>, Option<Mode>) {
         let setup = std::mem::take(&mut self.setup);
-        let setup = previous.filter(|previous| **previous == setup).unwrap_or_else(|| Rc::new(setup));
+        let setup = previous.filter(|previous| **previous == setup).unwrap_or_else(|| Arc::new(setup));
         (self.in_warmup_fork, self.awaited) = (false, Awaited::Nothing);
         (self.header.take().unwrap_or(here), setup, self.mode.take())
     }

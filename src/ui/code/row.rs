@@ -78,7 +78,7 @@ pub fn RowView(Props { board, at, look }: &Props) -> Html {
             aside(format!("✎ {}", look.note.as_deref().unwrap_or("").replace('\n', " ↵ "))),
             look.note.as_deref().map(str::to_owned),
         ),
-        Row::Blank => ("blank", html! {}, None),
+        Row::Blank => ("blank", html! {}, Some("Nothing on this side".to_owned())),
     };
     let instruction = if let Row::Instruction(row) = board.sheet.rows[*at] { Some(row) } else { None };
     let level = board.heat.level(instruction.map_or(0.0, |row| profile.count(row, board.heat.event)));

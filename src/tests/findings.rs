@@ -1,0 +1,108 @@
+//! What the findings say, and what they do not.
+
+use super::*;
+use crate::analysis::inlining;
+
+fn message(workspace: &Workspace, name: &str, kind: &str) -> Option<String> {
+    benchmark(workspace, name).findings().iter().find(|finding| finding.kind == kind).map(|finding| finding.message())
+}
+
+#[test]
+fn the_demo_summary_reads_as_recorded() {
+    insta::assert_snapshot!(crate::export::summary(&open(&["demo"]), &[], usize::MAX).markdown());
+}
+
+#[test]
+fn findings_say_what_the_logs_show() {
+    let cases = [
+        ("demo", "Divide.byVariable", "hot_spot", "The 69.91% at …cb50 follows the idiv."),
+        ("demo", "Escape.escaping", "hot_spot", "The 73.80% at …e6a3 follows the fence of G1's post-barrier."),
+        ("demo", "Escape.escaping", "allocation", "allocates a 24-byte demo.Escape$Point"),
+        ("demo", "Escape.escaping", "loop_starts_outside", "About 7.72 of 8.75 ns/op."),
+        ("demo", "Escape.local", "no_allocation", "no allocation in the listed code"),
+        ("demo", "types=3", "megamorphic_call", "43.57% is in an itable stub: a megamorphic interface call"),
+        ("demo", "Sum.ints", "wide_error", "17.8%"),
+        ("own/xint.log", "", "interpreter", "-Xint"),
+        ("own/c1-only.log", "", "c1_code", "TieredStopAtLevel=1"),
+        ("own/c1-only.log", "", "unlisted_heat", "saveLog=true"),
+        ("own/jmh-1.21-jdk8.log", "types=3", "c1_code", "More warm-up does not change that."),
+        ("own/head-native-stubs.log", "sleeping", "few_samples", "only 85 samples"),
+        ("own/events-3col-blank.log", "", "kernel_share", "16.2%"),
+        ("own/forks-2.log", "", "fork_variance", "from 224,102 to 260,194 ns/op"),
+    ];
+    for (log, name, kind, part) in cases {
+        let found = message(&open(&[log]), name, kind).unwrap_or_default();
+        assert!(found.contains(part), "{log} {name} {kind}: {found}");
+    }
+    assert_eq!(message(&open(&["demo"]), "Escape.escaping", "no_allocation"), None);
+    assert_eq!(message(&open(&["own/xint.log"]), "", "gc_barriers"), None);
+    assert_eq!(message(&open(&["own/nohsdis-jdk17.log"]), "", "hot_spot"), None);
+}
+
+#[test]
+fn a_debug_jvm_and_a_busy_collector_are_warnings() {
+    let log = text("own/single-default.log");
+    assert!(
+        message(&read(log.replace("/opt/jdk-17", "/jdk/linux-x86_64-server-fastdebug")), "", "debug_jvm").is_some()
+    );
+    assert!(message(&read(log.replace("/opt/jdk-17", "/home/debug/jdk")), "", "debug_jvm").is_none());
+    let (head, rows) = log.split_once("(after inlining)]").unwrap();
+    let busy = format!(
+        "{head}(after inlining)]{}",
+        rows.replacen('\n', "\n  12.00%  libjvm.so  G1ParScanThreadState::trim_queue\n", 1)
+    );
+    assert!(message(&read(busy), "", "gc_share").unwrap().contains("12.0%"));
+}
+
+#[test]
+fn a_shift_is_a_step_between_two_levels() {
+    let shift = |scores: &[u32]| {
+        let line = |(at, score): (usize, &u32)| {
+            if at < 8 {
+                format!("# Warmup Iteration {}: {score}.0 us/op\n", at + 1)
+            } else {
+                format!("Iteration {}: {score}.0 us/op\n", at - 7)
+            }
+        };
+        let log = format!(
+            "# Benchmark: a.B.c\n{}Result \"c\":\n 600.0 us/op\n",
+            scores.iter().enumerate().map(line).collect::<String>()
+        );
+        message(&read(log), "", "score_shift").map(|text| text.split(". ").next().unwrap().to_owned())
+    };
+    assert_eq!(
+        shift(&[700, 501, 499, 498, 500, 617, 618, 613, 616, 617, 619]).unwrap(),
+        "The score shifted from about 500 to 617 us/op at warm-up iteration 6"
+    );
+    assert_eq!(
+        shift(&[900, 620, 617, 618, 616, 615, 617, 618, 616, 500, 501, 499]).unwrap(),
+        "The score shifted from about 617 to 500 us/op at iteration 2"
+    );
+    assert_eq!(shift(&[900, 620, 617, 618, 616, 500, 501, 499, 500, 502, 498]), None);
+    assert_eq!(shift(&[500, 620, 480, 610, 505, 640, 490, 600, 510, 630, 495]), None);
+}
+
+#[test]
+fn scopes_that_do_not_fit_their_instructions_are_doubted() {
+    let code = |bytecode: &str| {
+        format!("{} jne @0", format!("mov %eax,0xc(%rsi) ;*{bytecode} ; - a.B::c@1 (line 2)\n").repeat(6))
+    };
+    assert!(message(&read(fragment(&code("newarray"))), "", "doubtful_debug_info").is_some());
+    assert!(message(&read(fragment(&code("putfield x"))), "", "doubtful_debug_info").is_none());
+}
+
+#[test]
+fn inlining_gives_each_instruction_to_the_next_scope() {
+    let code = "inc %eax\n inc %ebx ;*iadd ; - a.B::inner@1 (line 7) ; - a.B::outer@2 (line 3)\n inc %ecx ;*iinc ; - a.B::outer@5 (line 4)";
+    let opened = benchmark(&read(fragment(code)), "");
+    let profile = &study(&opened).profile;
+    let tree: Vec<_> =
+        inlining::tree(profile, &[0, 1, 2], 0).iter().map(|node| (node.method, node.total, node.own)).collect();
+    assert_eq!(tree, [("a.B::outer", 3.0, 1.0), ("a.B::inner", 2.0, 2.0)]);
+    let lines: Vec<_> =
+        inlining::lines(profile, &[0, 1, 2], 0).iter().map(|line| (line.line, line.own, line.total)).collect();
+    assert_eq!(lines, [(Some(7), 2.0, 2.0), (Some(4), 1.0, 1.0), (Some(3), 0.0, 2.0)]);
+    assert!(inlining::is_in_source("a.b.UtilKt::f", "Util.kt", "package a.b\nfun f() = 1"));
+    assert!(inlining::is_in_source("a.b.Other$::f", "Util.scala", "package a\npackage b\nobject Other {}"));
+    assert!(!inlining::is_in_source("c.Util::f", "Util.java", "package a.b;\nclass Util {}"));
+}

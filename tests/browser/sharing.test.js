@@ -1,0 +1,135 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { DEMO, ROOT, clipboard, download, drop, hotloop, own, pageWith, paste, scratchFile } from "./harness.js";
+import { clickText, count, inFreshProfile, pageTest, row, session, shows } from "./support.js";
+
+const MARKUP = "</script><img src=x> <b>vectorised</b>";
+const pair = () => pageWith(own("pair-before.log"), own("pair-after.log"));
+
+async function save(page, downloads) {
+  if (!(await page.$("dialog"))) await clickText(page, "header button", "Share");
+  return download(downloads, () => clickText(page, "dialog button", "Save page"));
+}
+
+async function noteOnComparison(page) {
+  await clickText(page, ".scoreboard .link", "Sum.ints");
+  await shows(page, ".verdict", "11.3× faster");
+  await page.type(".verdict textarea", MARKUP);
+  await shows(page, ".verdict textarea", MARKUP);
+}
+
+async function hasComparisonAndNote(page) {
+  await shows(page, ".verdict h1", "pair-after.log is 11.3× faster than pair-before.log.");
+  await shows(page, ".verdict textarea", MARKUP);
+  assert.equal(await count(page, "img"), 0);
+}
+
+pageTest("a saved comparison opens in a fresh profile with its view and note, and saves again", pair, async (page) => {
+  await noteOnComparison(page);
+  let again;
+  await inFreshProfile(pathToFileURL(await save(page, session.downloads)).href, async (copy, { downloads }) => {
+    await hasComparisonAndNote(copy);
+    again = await save(copy, downloads);
+  });
+  await inFreshProfile(pathToFileURL(again).href, hasComparisonAndNote);
+  assert.ok(hotloop("compare", again).includes(MARKUP));
+});
+
+pageTest("a link carries a comparison and its note to a fresh profile", () => pageWith(), async (page) => {
+  await drop(page, own("pair-before.log"), own("pair-after.log"));
+  await noteOnComparison(page);
+  await clickText(page, "header button", "Share");
+  await clickText(page, "dialog button", "Copy link");
+  await inFreshProfile(await clipboard(page), async (copy) => {
+    await hasComparisonAndNote(copy);
+    await copy.reload();
+    await hasComparisonAndNote(copy);
+  });
+});
+
+pageTest("a dropped log, its view and its notes survive a reload", () => pageWith(), async (page) => {
+  await drop(page, DEMO);
+  await clickText(page, ".benchmark", "RangeCheck.kept");
+  await (await page.waitForSelector(`${row("b590")} .address`)).click();
+  await page.keyboard.press("a");
+  await page.keyboard.type("the last check");
+  await page.waitForFunction(() => location.hash.includes("b590") && sessionStorage.length === 1);
+  await page.reload();
+  await shows(page, ".row.cursor", "13.89%");
+  await shows(page, ".note-row", "the last check");
+});
+
+pageTest("notes that the browser will not store are not lost silently", () => pageWith(DEMO), async (page) => {
+  await page.waitForSelector("textarea.note");
+  await page.evaluate(() => (Storage.prototype.setItem = () => { throw new Error("full"); }));
+  await page.type("textarea.note", "x");
+  await shows(page, ".risk", "Save the page");
+  const asks = () => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  assert.equal(await asks(), true);
+  await save(page, session.downloads);
+  await page.waitForSelector(".risk", { hidden: true });
+  assert.equal(await asks(), false);
+});
+
+pageTest("script tags in a method name stay text, also in a saved copy", () => pageWith(), async (page) => {
+  const name = "<script>document.title='ran'</script>";
+  const log = scratchFile("evil.log");
+  writeFileSync(log, readFileSync(own("single-default.log"), "utf8").replaceAll("::ints", `::${name}`).replaceAll("Sum.ints", `Sum.<script>x</script>`));
+  await drop(page, log);
+  const check = async (page) => {
+    await shows(page, ".frames", name);
+    await shows(page, "h1", "Sum.<script>x</script>");
+    assert.notEqual(await page.title(), "ran");
+  };
+  await check(page);
+  await inFreshProfile(pathToFileURL(await save(page, session.downloads)).href, check);
+});
+
+pageTest("one benchmark can be saved without local paths, and reads without script", () => `${pageWith(DEMO)}#at=0.9.0`, async (page) => {
+  await clickText(page, "header button", "Share");
+  await clickText(page, "dialog label", "only RangeCheck.kept");
+  await shows(page, ".removals", "/opt/jdk-21/bin/java");
+  await clickText(page, "dialog label", "Strip local paths");
+  const saved = await save(page, session.downloads);
+  const { benchmarks } = JSON.parse(hotloop("json", saved));
+  assert.deepEqual(benchmarks.map((one) => [one.name, one.setup.vm_invoker]), [["demo.RangeCheck.kept", "…/java"]]);
+  // As a CI server's preview does it: scripts are forbidden, but not turned off.
+  const preview = scratchFile("preview.html");
+  writeFileSync(preview, readFileSync(saved, "utf8").replace(/script-src [^;]*/, "script-src 'none'"));
+  const plain = await session.browser.newPage();
+  await plain.goto(pathToFileURL(preview).href);
+  const text = await plain.evaluate(() => document.body.innerText);
+  await plain.close();
+  assert.ok(text.includes("551.602") && text.includes("4 range checks stay in the loop") && !text.includes("Sum.ints"), text);
+});
+
+pageTest("a dropped page is read as data, and a newer one is refused", () => pageWith(), async (page) => {
+  const fixture = `${ROOT}/tests/fixtures/format-1.html`;
+  await drop(page, fixture);
+  await shows(page, ".verdict textarea", "Same loop.");
+  assert.notEqual(await page.title(), "this script ran");
+  const newer = scratchFile("newer.html");
+  writeFileSync(newer, readFileSync(fixture, "utf8").replace('"format":1', '"format":2'));
+  await drop(page, newer);
+  await shows(page, ".toast.error", "has format 2");
+});
+
+pageTest("a loop leaves as Markdown that reads back, as a link and as a picture", () => `${pageWith(DEMO)}#at=0.9.0`, async (page) => {
+  const svg = readFileSync(await download(session.downloads, () => clickText(page, ".loop-card button", "SVG")), "utf8");
+  assert.equal(await page.evaluate((svg) => new DOMParser().parseFromString(svg, "image/svg+xml").querySelectorAll("parsererror").length, svg), 0);
+  assert.ok(svg.includes(">53.08%<") && svg.includes("<path"));
+  await clickText(page, ".loop-card button", "Link");
+  const link = await clipboard(page);
+  await clickText(page, ".loop-card button", "Markdown");
+  await shows(page, ".toast", "Markdown copied");
+  await paste(page, await clipboard(page));
+  await shows(page, "h1", "Fragment");
+  await shows(page, ".row.loop", "93.31%", "index +4");
+  await inFreshProfile(pageWith() + link.slice(link.indexOf("#")), (copy) => shows(copy, ".row.cursor", "53.08%"));
+});
+
+pageTest("what is too long for a link is offered as a file", () => pageWith(own("savelog.hotspot-annotated.txt.gz")), async (page) => {
+  await clickText(page, "header button", "Share");
+  await shows(page, "dialog .link-state", "There is no link", "Save the page instead");
+});
