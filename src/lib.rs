@@ -42,7 +42,7 @@ pub mod internal {
     pub use crate::workload::run as workload;
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
 /// Parsing makes many small allocations, on several threads.

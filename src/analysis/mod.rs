@@ -16,7 +16,6 @@ pub use advice::advice;
 pub use findings::{Finding, run_findings};
 pub use idioms::{Idiom, IdiomKind};
 pub use loops::{Chain, Loop, Role};
-pub use skid::Skid;
 pub use timing::Timing;
 
 use crate::isa::Op;

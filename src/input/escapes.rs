@@ -37,10 +37,13 @@ fn after_escape(text: &str) -> &str {
     }
 }
 
-/// Replaces no-break and typographic spaces, and drops byte-order marks and zero-width spaces.
-pub fn plain_spaces(block: &str) -> Option<String> {
+/// Replaces typographic spaces, dashes and quotes, and drops byte-order marks and zero-width spaces.
+pub fn plain_typography(block: &str) -> Option<String> {
     let plain = |c| match c {
         '\u{a0}' | '\u{2002}'..='\u{200a}' | '\u{202f}' => Some(' '),
+        '–' => Some('-'),
+        '‘' | '’' => Some('\''),
+        '“' | '”' => Some('"'),
         '\u{feff}' | '\u{200b}' => None,
         other => Some(other),
     };

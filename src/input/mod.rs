@@ -162,8 +162,8 @@ impl Cleaner {
         self.html_escaped |= escapes::is_html(&block);
         let repaired = self.html_escaped.then(|| escapes::undo_html(&block));
         self.apply(&mut block, repaired, "HTML escapes were decoded");
-        let repaired = escapes::plain_spaces(&block);
-        self.apply(&mut block, repaired, "special spaces were replaced");
+        let repaired = escapes::plain_typography(&block);
+        self.apply(&mut block, repaired, "typographic spaces or punctuation were replaced");
         if self.text.as_str().is_empty()
             || self.restorer.active()
             || self.prefix.active()

@@ -156,10 +156,6 @@ impl Profile {
         self.regions.iter().position(|region| region.rows.binary_search(&row).is_ok())
     }
 
-    pub fn listing_of_region(&self, region: usize) -> Option<usize> {
-        self.listings.iter().position(|listing| listing.regions.contains(&region))
-    }
-
     pub fn listing_of(&self, row: usize) -> Option<usize> {
         self.listings.iter().position(|listing| listing.rows.binary_search(&row).is_ok())
     }

@@ -206,7 +206,6 @@ pub struct Report {
     pub no_address_lines: bool,
     pub no_perf_data: bool,
     pub reused_addresses: bool,
-    pub offset: u32,
 }
 
 #[derive(Debug, Default)]

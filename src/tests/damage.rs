@@ -34,7 +34,7 @@ fn wrap(text: &str, width: usize) -> String {
 
 type Damage = (&'static str, fn(&str) -> Vec<u8>);
 
-const KEEPS_COLUMNS: [Damage; 15] = [
+const KEEPS_COLUMNS: [Damage; 16] = [
     ("crlf", |text| text.replace('\n', "\r\n").into()),
     ("cr", |text| text.replace('\n', "\r").into()),
     ("bom", |text| format!("\u{feff}{text}").into()),
@@ -48,6 +48,7 @@ const KEEPS_COLUMNS: [Damage; 15] = [
     ("line numbers", |text| each_line(text, |n, line| format!("{:6}\t{line}", n + 1))),
     ("mail", |text| each_line(text, |_, line| format!(">> {line}").trim_end().to_owned())),
     ("markdown", |text| format!("It is 12.5% slower:\n\n```\n{text}\n```\nWhy?\n").into()),
+    ("a word processor", |text| text.replace(" - ", " – ").replace(" \"", " “").replace('"', "”").into()),
     ("no-break spaces", |text| text.replace("  ", "\u{a0} ").into()),
     ("html", |text| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").into()),
 ];

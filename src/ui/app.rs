@@ -47,7 +47,7 @@ pub fn App(Props { pristine }: &Props) -> Html {
             {store.dialog.map(|dialog| match dialog {
                 Dialog::Help => html! { <help::Help store={shown()} /> },
                 Dialog::Share => html! { <share::ShareDialog store={shown()} pristine={pristine.clone()} /> },
-            })}
+            }).unwrap_or_default()}
         </div>
     }
 }

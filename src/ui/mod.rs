@@ -1,4 +1,8 @@
 //! The page: Yew components around one reducer.
+//!
+//! Yew pairs unkeyed siblings by position, from the last. An `Option` or a `for` that changes the number of children
+//! rebuilds the siblings before it, and they lose their scroll position and focus. After such a sibling, use `if`,
+//! a fragment or `unwrap_or_default`.
 
 mod app;
 mod browser;

@@ -23,6 +23,18 @@ pageTest("a dropped log opens with its hottest loop in view", empty, async (page
   await shows(page, row("1385"), "20.90%", "imul");
 });
 
+pageTest("the listing keeps its place under a pinned loop heading and behind a dialog", () => `${pageWith(DEMO)}#at=0.0.0`, async (page) => {
+  await page.setViewport({ width: 1440, height: 500 });
+  await shows(page, ".row.cursor", "%");
+  const list = await page.$(".listing");
+  const top = await list.evaluate((list) => (list.scrollTop = list.querySelector(".row.cursor").offsetTop + list.querySelector(".drawn").offsetTop - 48));
+  await shows(page, ".pinned", "Inner loop");
+  await page.keyboard.press("?");
+  await shows(page, "dialog", "Esc");
+  await page.keyboard.press("Escape");
+  assert.deepEqual(await list.evaluate((list) => [list.isConnected, list.scrollTop]), [true, top]);
+});
+
 pageTest("pasted text opens, and bad input leaves it open", empty, async (page) => {
   await paste(page, readFileSync(`${ROOT}/tests/logs/pasted/two-columns.txt`, "utf8"));
   await shows(page, ".row.cursor", "50.00% 40.00%", "imul");
@@ -165,7 +177,7 @@ test("it works from a static host under any path, and cannot reach the network",
     await shows(page, ".row.cursor", "%");
     assert.deepEqual(faults, []);
     // The refusal is logged as an error.
-    faults.push = () => 0;
+    Object.defineProperty(faults, "push", { value: () => 0 });
     assert.equal(await page.evaluate(() => fetch("/probe").then(() => "sent", () => "blocked")), "blocked");
   }).finally(() => server.close());
   assert.deepEqual(asked, ["/deep/path/"]);

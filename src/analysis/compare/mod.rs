@@ -9,7 +9,7 @@ mod verdict;
 pub use align::{Difference, Pair, align};
 pub use breakdown::{Breakdown, Part, PartKind};
 pub use changes::{Fact, OneSided};
-pub use pairing::{Pairing, listing_pairs, pair_logs, siblings};
+pub use pairing::{listing_pairs, pair_logs, siblings};
 pub use verdict::Verdict;
 
 use super::Study;

@@ -186,7 +186,7 @@ fn barriers(study: &Study) -> Option<Finding> {
         "Barrier instructions hold {} of the samples. Samples land late, so some of that belongs to the loads and stores before them.",
         percent(share)
     );
-    (share >= 3.0 && !study.profile.heat_is_partial()).then(|| Finding {
+    (share >= 3.0 && !study.profile.heat_is_partial()).then_some(Finding {
         detail,
         weight: 5.0 + share * 0.35,
         ..finding

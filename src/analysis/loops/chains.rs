@@ -65,7 +65,7 @@ pub fn carried(code: Code, found: &Loop) -> Carried {
             continue;
         };
         let location = values.written[merge - found.rows.len()];
-        if location == usize::from(code.stack) || only(|op| is_copy(op)) {
+        if location == usize::from(code.stack) || only(is_copy) {
             continue;
         } else if only(|op| is_copy(op) || op.constant_add().is_some()) {
             steps.extend(values.exit_on(&cycle).and_then(|branch| Some((branch, values.step(&cycle, merge)?))));
@@ -105,7 +105,7 @@ impl<'a> Values<'a> {
             let offset = op.offset_from(code.stack).filter(|_| op.kind != Kind::Fence)?;
             Some(FIRST_SLOT + slots.binary_search(&offset).ok()?)
         };
-        let mut is_written = vec![false; FIRST_SLOT];
+        let mut is_written = [false; FIRST_SLOT];
         for &row in rows {
             code.ops[row].writes.ids().for_each(|id| is_written[usize::from(id)] = true);
         }

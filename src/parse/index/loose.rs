@@ -81,7 +81,7 @@ impl Indexer {
                 if self.current(start).name.is_none() && !self.current(start).reports.is_empty() {
                     self.begin_benchmark(None, start);
                 }
-                self.current(start).reports.push(Report { origin, offset: start.span.start, ..Report::default() });
+                self.current(start).reports.push(Report { origin, ..Report::default() });
                 (self.stage, self.loose.region) = (Stage::None, None);
                 self.loose.suspended.clear();
             }

@@ -101,7 +101,7 @@ impl Indexer {
         }
         let reports = &mut self.current(line).reports;
         if is_new && !reports.is_empty() {
-            reports.push(Report { offset: line.span.start, ..Report::default() });
+            reports.push(Report::default());
         }
         self.stage = stage;
         let report = self.last_report(line);
@@ -112,7 +112,7 @@ impl Indexer {
     pub(super) fn last_report(&mut self, line: Line) -> &mut Report {
         let reports = &mut self.current(line).reports;
         if reports.is_empty() {
-            reports.push(Report { offset: line.span.start, ..Report::default() });
+            reports.push(Report::default());
         }
         let last = reports.len() - 1;
         &mut reports[last]

@@ -139,7 +139,7 @@ pub fn Listing(Props { store }: &Props) -> Html {
                     aria-activedescendant={is_drawn.then_some("cursor")} {onmouseover} {onmousedown} {onmouseup} onmouseleave={move |_| out.set(Hover::default())}>
                     {scroller.rows(rows)}
                 </div>
-                {pinned_heading(&scroller, &board, cursor)}
+                {pinned_heading(&scroller, &board, cursor).unwrap_or_default()}
                 {map(&scroller, &board)}
             </div>
         </div>

@@ -34,11 +34,11 @@ pub fn details(store: &Store, study: &Study, row: usize, note: Html) -> Html {
                     if let Some(target) = study.destination_of(row) { <p>{"Goes to "}{address_link(store, study, target)}</p> }
                     if !sources.is_empty() { <p>{"Jumped to from"}{for sources.iter().take(8).map(|&from| html! { <>{" "}{address_link(store, study, from)}</> })}{(sources.len() > 8).then_some(" …")}</p> }
                 </div>
-                {skid(store, study, row)}
-                {for idioms}
+                {skid(store, study, row).unwrap_or_default()}
+                <>{for idioms}</>
                 {note}
             </section>
-            {frames(store, study, row)}
+            {frames(store, study, row).unwrap_or_default()}
         </>
     }
 }

@@ -35,7 +35,7 @@ pub fn Inspector(Props { store }: &Props) -> Html {
                     {for findings[..shown].iter().map(|finding| widgets::finding(store, finding))}
                 </section>
             }
-            {opened.study.as_ref().and_then(|study| Some(selection(store, study, store.cursor(study)?)))}
+            {opened.study.as_ref().and_then(|study| Some(selection(store, study, store.cursor(study)?))).unwrap_or_default()}
         </aside>
     }
 }
@@ -57,7 +57,7 @@ fn selection(store: &Store, study: &Study, cursor: usize) -> Html {
             } else {
                 {instruction::details(store, study, cursor, note)}
             }
-            {study.loop_of(cursor).map(|found| loop_card::card(store, study, found))}
+            {study.loop_of(cursor).map(|found| loop_card::card(store, study, found)).unwrap_or_default()}
         </>
     }
 }

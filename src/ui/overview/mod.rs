@@ -32,10 +32,10 @@ pub fn Overview(Props { store }: &Props) -> Html {
                     {for opened.findings().iter().map(|finding| widgets::finding(store, finding))}
                     <h2>{"Notes"}</h2>
                     {widgets::note(store, subject.clone(), "this benchmark".to_owned())}
-                    {for store.notes.iter().filter(|note| !note.has_subject_of(&subject)).map(|note| other_note(store, note))}
+                    <>{for store.notes.iter().filter(|note| !note.has_subject_of(&subject)).map(|note| other_note(store, note))}</>
                 </div>
             </div>
-            {opened.study.as_ref().map(|study| tables::tables(store, study))}
+            {opened.study.as_ref().map(|study| tables::tables(store, study)).unwrap_or_default()}
         </div>
     }
 }
