@@ -4,11 +4,15 @@ use crate::model::{Benchmark, Body, Diagnostic, Origin, Profile, Report, Tier, f
 
 /// The command that records this benchmark again, with further JMH arguments and options for perfasm.
 pub(super) fn rerun(benchmark: &Benchmark, arguments: &str, options: &str) -> String {
+    let profiler = if options.is_empty() { "perfasm".to_owned() } else { format!("'perfasm:{options}'") };
+    rerun_under(benchmark, arguments, &profiler)
+}
+
+pub(super) fn rerun_under(benchmark: &Benchmark, arguments: &str, profiler: &str) -> String {
     // The name goes into a shell, and comes from a log.
     let name = Some(benchmark.short_name())
         .filter(|name| benchmark.name.is_some() && name.chars().all(|c| c.is_alphanumeric() || "._".contains(c)));
-    let profiler = if options.is_empty() { "perfasm".to_owned() } else { format!("'perfasm:{options}'") };
-    let words = ["java -jar benchmarks.jar", name.unwrap_or(""), arguments, "-prof", &profiler];
+    let words = ["java -jar benchmarks.jar", name.unwrap_or(""), arguments, "-prof", profiler];
     words.iter().filter(|word| !word.is_empty()).copied().collect::<Vec<_>>().join(" ")
 }
 

@@ -135,7 +135,11 @@ fn x86(dump: Dump) -> Vec<Decoded> {
     // A reading that comes to a jump back to its own start confirms itself.
     let is_loop =
         |&offset: &usize| dump.jump_targets(offset).take(64).any(|target| target == dump.address + offset as u64);
-    let mut offset = (0..jumped_to.unwrap_or(sure).min(4 * LONGEST_X86)).find(is_loop).or(jumped_to).unwrap_or(sure);
+    let mut offset = (0..jumped_to.unwrap_or(sure).min(4 * LONGEST_X86))
+        .find(is_loop)
+        .or(jumped_to)
+        .unwrap_or(sure)
+        .min(dump.bytes.len());
     let mut formatter = formatter();
     let mut decoded = Vec::new();
     let mut done = 0;

@@ -156,6 +156,11 @@ impl Profile {
         self.regions.iter().position(|region| region.rows.binary_search(&row).is_ok())
     }
 
+    /// Whether the rows' shares of the first event are known in full.
+    pub fn is_measured(&self) -> bool {
+        self.whole.first().is_some_and(Option::is_some) && !self.heat_is_partial()
+    }
+
     pub fn listing_of(&self, row: usize) -> Option<usize> {
         self.listings.iter().position(|listing| listing.rows.binary_search(&row).is_ok())
     }
@@ -184,11 +189,9 @@ impl Profile {
     /// The percentage of an event's samples that fall into listed code.
     pub fn listed_percent(&self, event: usize) -> f64 {
         let listed = self.regions.iter().filter(|region| !region.rows.is_empty());
-        let count = if listed.clone().all(|region| region.total.is_some()) {
-            listed.filter_map(|region| *region.total.as_ref()?.get(event)?).sum()
-        } else {
-            (0..self.code.len()).map(|row| self.count(row, event)).sum()
-        };
-        self.percent(count, event).clamp(0.0, 100.0) + 0.0
+        let totals: f64 = listed.filter_map(|region| *region.total.as_ref()?.get(event)?).sum();
+        // Totals leave out the lines of margin, and the lines of a hex dump leave out most samples.
+        let lines: f64 = (0..self.code.len()).map(|row| self.count(row, event)).sum();
+        self.percent(totals.max(lines), event).clamp(0.0, 100.0) + 0.0
     }
 }

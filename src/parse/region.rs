@@ -183,6 +183,8 @@ impl<'a> Reader<'a> {
                 Body::TooBig { lines: rest.split(' ').next().and_then(|lines| lines.parse().ok()).unwrap_or(0) };
         } else if let Some(method) = owner::method_note(text) {
             notes.method.get_or_insert(method);
+        } else if let Some(stub) = text.strip_prefix("Decoding ").filter(|name| name.starts_with("VtableStub")) {
+            self.add_label(stub.split('@').next().unwrap_or(stub));
         } else if let Some(heading) = owner::heading(text).filter(|_| self.attached) {
             self.add_label(&heading.name);
         } else if cells::leading(text, 1).0.first().is_some_and(|cell| cell.percent) && !text.contains("<total") {

@@ -21,6 +21,10 @@ fn findings_say_what_the_logs_show() {
         ("demo", "Escape.escaping", "loop_starts_outside", "About 7.72 of 8.75 ns/op."),
         ("demo", "Escape.local", "no_allocation", "no allocation in the listed code"),
         ("demo", "types=3", "megamorphic_call", "43.57% is in an itable stub: a megamorphic interface call"),
+        ("own/jmh-1.21-jdk8.log", "types=3", "megamorphic_call", "under a wrong name, Field::getName."),
+        ("own/jmh-1.33-jdk11.log", "types=3", "megamorphic_call", "is in an itable stub"),
+        ("own/c1-only.log", "", "hot_method", "The listed code of HashMap::getNode takes 24.5%."),
+        ("demo", "Max.branchy", "branches", "has 16 inner branches. The conditional code of 12 of them"),
         ("demo", "Sum.ints", "wide_error", "17.8%"),
         ("own/xint.log", "", "interpreter", "-Xint"),
         ("own/c1-only.log", "", "c1_code", "TieredStopAtLevel=1"),
@@ -105,4 +109,18 @@ fn inlining_gives_each_instruction_to_the_next_scope() {
     assert!(inlining::is_in_source("a.b.UtilKt::f", "Util.kt", "package a.b\nfun f() = 1"));
     assert!(inlining::is_in_source("a.b.Other$::f", "Util.scala", "package a\npackage b\nobject Other {}"));
     assert!(!inlining::is_in_source("c.Util::f", "Util.java", "package a.b;\nclass Util {}"));
+}
+
+#[test]
+fn margin_lines_count_as_listed() {
+    let opened = benchmark(&open(&["demo"]), "Max.cmov");
+    let study = study(&opened);
+    let in_loops: f64 = study.loops.iter().map(|found| study.profile.percent(found.own_heat, 0)).sum();
+    assert_eq!(format!("{in_loops:.2}"), "86.02");
+    assert!((in_loops..in_loops + 0.5).contains(&study.profile.listed_percent(0)));
+}
+
+#[test]
+fn a_stub_that_old_jmh_calls_the_interpreter_is_no_reason_to_warm_up() {
+    assert_eq!(message(&open(&["own/jmh-1.33-jdk11.log"]), "types=3", "interpreter"), None);
 }

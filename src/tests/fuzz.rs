@@ -125,3 +125,16 @@ fn mutated_logs_never_panic() {
     println!("{runs} inputs");
     assert!(failures.is_empty(), "these inputs panic: {failures:?}");
 }
+
+#[test]
+fn a_heading_without_code_does_not_name_the_next_benchmarks_code() {
+    let text = "# Benchmark: a.B.cut\nCompiled method (c2) 100 1 4 a.B::cut (9 bytes)\n# Benchmark: a.B.next\n  0x00007f0000001000: inc %eax\n";
+    exercise(text.as_bytes());
+    let opened = super::benchmark(&super::read(text), "B.next");
+    assert_eq!(super::study(&opened).profile.regions[0].owner.name, "");
+}
+
+#[test]
+fn a_hex_dump_without_a_whole_byte_decodes_to_nothing() {
+    assert!(crate::isa::disassemble(crate::model::Arch::X86Att, 0x1000, &[], &Default::default()).is_empty());
+}

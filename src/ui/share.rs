@@ -176,7 +176,7 @@ pub fn ShareDialog(Props { store, pristine }: &Props) -> Html {
                 <p class="muted">{"No local paths or shell prompts were found in it."}</p>
             } else {
                 <label><input type="checkbox" checked={*strips} onchange={move |_| flip.set(!*flip)} />{format!("Strip local paths and shell prompts ({})", removals.len())}</label>
-                <div class="removals" tabindex="0" role="region" aria-label="What is stripped">{table("", &[if *strips { "This goes" } else { "This would go" }, "In its place"], removals.iter().take(200).map(removal))}</div>
+                <div class="removals" tabindex="0" role="region" aria-label="What is stripped">{table("", &["Found", if *strips { "Replaced with" } else { "Would be replaced with" }], removals.iter().take(200).map(removal))}</div>
             }
             <div class="buttons">
                 <button class="primary" onclick={onsave}>{"Save page"}</button>
@@ -185,8 +185,8 @@ pub fn ShareDialog(Props { store, pristine }: &Props) -> Html {
                 }
             </div>
             <p class="muted link-state">{match &*link {
-                Ok(link) if link.starts_with("file:") => format!("The link carries {current}. It starts with this file's path, so others need hotloop on a web server, or can paste the link into their own viewer."),
-                Ok(link) => format!("The link carries {current} in its {} characters. Nothing is uploaded.", grouped(link.len() as f64, 0)),
+                Ok(link) if link.starts_with("file:") => format!("A link carries only {current}. It starts with this file's path, so others need hotloop on a web server, or can paste the link into their own viewer."),
+                Ok(link) => format!("A link carries only {current}, in its {} characters. Nothing is uploaded.", grouped(link.len() as f64, 0)),
                 Err(why) => format!("There is no link for {current}. {why} Save the page instead."),
             }}</p>
         </Modal>

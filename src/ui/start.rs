@@ -18,7 +18,7 @@ pub fn Start(Props { store }: &Props) -> Html {
             <p class="lead">{"Its heat, why it is hot, and what differs between two runs."}</p>
             <div class="drop">
                 <p><b>{"Drop log files anywhere, or paste a log"}</b></p>
-                <p class="muted">{"A whole run or a few lines; plain, gzipped or copied from a web page. Two logs open compared."}</p>
+                <p class="muted">{"A whole run or a few lines; plain, gzipped or copied from a web page. Drop two logs to compare them."}</p>
                 <div class="buttons">
                     <button class="primary" onclick={|_| super::header::pick_files()}>{"Choose files…"}</button>
                     <button onclick={demo}>{"Open the demo"}</button>

@@ -1,9 +1,9 @@
 //! Where the time went. Shares are turned into time per operation first, because a share can rise while its time falls.
 
 use super::Side;
-use super::pairing::role;
+use super::pairing::{BENCHMARK_ROLE, role};
 use crate::analysis::Study;
-use crate::model::format::{significant, time_unit};
+use crate::model::format::{estimate, significant, time_unit};
 
 const MOST_METHODS: usize = 8;
 const MOST_LOOPS: usize = 3;
@@ -37,7 +37,7 @@ impl Part {
 pub struct Breakdown {
     /// `None` when the values are shares, because a side has no time per operation.
     pub unit: Option<&'static str>,
-    /// By the size of the change.
+    /// By the size of the change, with loops under their methods.
     pub parts: Vec<Part>,
 }
 
@@ -69,14 +69,25 @@ impl Breakdown {
             methods += usize::from(part.kind == PartKind::Method);
             part.kind != PartKind::Method || methods <= MOST_METHODS
         });
+        // A loop follows the method that it is a part of.
+        let order: Vec<(usize, bool)> = (parts.iter().enumerate())
+            .map(|(at, part)| {
+                let holds =
+                    |method: &Part| method.kind == PartKind::Method && part.name.ends_with(&loop_in(&method.name));
+                (parts.iter().position(holds).unwrap_or(at), part.kind == PartKind::Loop)
+            })
+            .collect();
+        let mut placed: Vec<usize> = (0..parts.len()).collect();
+        placed.sort_by_key(|&at| order[at]);
+        let parts = placed.into_iter().map(|at| parts[at].clone()).collect();
         Some(Self { unit: unit.map(|unit| unit.0), parts })
     }
 
     pub fn print(&self, value: f64) -> String {
-        if self.unit.is_some() {
-            significant(value, if value.abs() < 10.0 { 2 } else { 3 })
-        } else {
-            format!("{value:.1}%")
+        match self.unit {
+            Some(_) if value < 10.0 => significant(value, 2),
+            Some(_) => estimate(value),
+            None => format!("{value:.1}%"),
         }
     }
 
@@ -97,6 +108,11 @@ impl Breakdown {
             None => "Shares of the samples, because a side has no time per operation. A share can rise while its time falls.".to_owned(),
         }
     }
+}
+
+/// The end of the name of a loop in a method.
+fn loop_in(role: &str) -> String {
+    format!(" loop in {}", if role == BENCHMARK_ROLE { "the benchmark method" } else { role })
 }
 
 fn parts_of(study: &Study, side: &Side) -> Vec<(PartKind, String, f64, Option<usize>)> {
@@ -129,10 +145,10 @@ fn parts_of(study: &Study, side: &Side) -> Vec<(PartKind, String, f64, Option<us
     {
         let Some(owner) = profile.listing_of(found.header).map(listing_role) else { continue };
         let rank = ["Hottest", "Second", "Third"][roles.iter().filter(|known| **known == owner).count()];
-        let place = if owner == super::pairing::BENCHMARK_ROLE { "the benchmark method" } else { &owner };
+
         parts.push((
             PartKind::Loop,
-            format!("{rank} loop in {place}"),
+            format!("{rank}{}", loop_in(&owner)),
             profile.percent(found.own_heat, 0),
             profile.hottest(&found.rows, 0),
         ));

@@ -4,7 +4,7 @@ use super::pairing::{BENCHMARK_ROLE, is_benchmark_method, listing_pairs, without
 use super::{Breakdown, Difference, Part, PartKind, Side, align};
 use crate::analysis::{IdiomKind, Loop, Study};
 use crate::isa::Kind;
-use crate::model::format::{counted, listed};
+use crate::model::format::{counted, listed, percent};
 use crate::model::{is_harness, short_method};
 
 /// One property, on both sides.
@@ -74,7 +74,13 @@ pub(super) fn loop_facts(sides: [Side; 2]) -> Vec<Fact> {
             |chain| format!("{} × {}", chain.mnemonics(study), chain.links(study).len()),
         )
     };
-    let facts = vec![
+    let share = |study: &Study, found: &Loop| {
+        let is_hottest = study.loops.iter().all(|other| other.own_heat <= found.own_heat);
+        let why = if is_hottest { "" } else { " (the hottest loop is only partly listed)" };
+        format!("{}{why}", percent(study.profile.percent(found.own_heat, 0)))
+    };
+
+    let mut facts = vec![
         fact("Kind", &|_, found| if found.name() == "Inner loop" { "Loop" } else { found.name() }.to_owned()),
         fact("Instructions", &|_, found| found.rows.len().to_string()),
         fact(WIDTH, &|_, found| found.width()),
@@ -92,6 +98,9 @@ pub(super) fn loop_facts(sides: [Side; 2]) -> Vec<Fact> {
         idioms("GC barriers", IdiomKind::GcBarrier),
         fact(CHAIN, &chain),
     ];
+    if loops.iter().flatten().all(|(study, _)| study.profile.is_measured()) {
+        facts.insert(1, fact("Samples", &share));
+    }
     facts
         .into_iter()
         .filter(|fact| {

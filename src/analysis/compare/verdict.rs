@@ -103,7 +103,7 @@ pub(super) fn settings(sides: [Side; 2]) -> Vec<Fact> {
     };
     let mut facts = vec![
         text("JVM", |setup| &setup.vm_version),
-        Fact { label: "Options of its own", values: [only(0), only(1)] },
+        Fact { label: "Extra JVM options", values: [only(0), only(1)] },
         text("JMH", |setup| &setup.jmh_version),
         text("Threads", |setup| &setup.threads),
         text("Blackhole", |setup| &setup.blackhole),

@@ -4,11 +4,10 @@ use super::Finding;
 use crate::analysis::{Idiom, IdiomKind, Study};
 use crate::isa::Kind;
 use crate::model::format::{counted, listed, percent, short_address, sized, with_article};
-use crate::model::scan::starts_with_any;
 use crate::model::{Arch, CountMode, Flow, Origin};
 
 pub fn find(study: &Study) -> Vec<Finding> {
-    let mut findings = dispatch(study);
+    let mut findings = Vec::new();
     if !study.profile.heat_is_partial() {
         findings.extend(hot_spots(study));
     }
@@ -84,38 +83,6 @@ fn hot_spots(study: &Study) -> Vec<Finding> {
     findings.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     findings.truncate(2);
     findings
-}
-
-fn dispatch(study: &Study) -> Vec<Finding> {
-    let profile = &study.profile;
-    let finding = |(tags, stub, call): ([&str; 2], &str, &str)| {
-        let is_stub = |name: &str| starts_with_any(name, &tags);
-        let rows = profile.hottest_methods.rows.iter().filter(|row| is_stub(&row.owner.name));
-        let regions = || profile.regions.iter().filter(|region| is_stub(&region.owner.name));
-        let in_table: f64 = rows.map(|row| profile.percent_of(&row.counts, 0)).sum();
-        let share = if profile.hottest_methods.rows.is_empty() {
-            regions().map(|region| profile.share(&region.rows)).sum()
-        } else {
-            in_table
-        };
-        (share >= 3.0).then_some(())?;
-        let title = format!(
-            "{share:.2}% is in {} {stub} stub: a megamorphic {call} call",
-            if stub == "itable" { "an" } else { "a" }
-        );
-        let detail = "The call site has seen too many receiver classes to inline or cache its target, so every call looks the method up.";
-        Some(
-            Finding::new("megamorphic_call", share * 1.5, title, detail)
-                .at(regions().flat_map(|region| region.rows.iter().copied())),
-        )
-    };
-    [
-        (["VtableStub itbl", "itable stub"], "itable", "interface"),
-        (["VtableStub vtbl", "vtable stub"], "vtable", "virtual"),
-    ]
-    .into_iter()
-    .filter_map(finding)
-    .collect()
 }
 
 fn allocation(study: &Study) -> Option<Finding> {

@@ -1,17 +1,18 @@
 //! Findings about the hottest loops.
 
 use super::Finding;
+use crate::analysis::advice::rerun_under;
 use crate::analysis::{IdiomKind, Loop, Role, Study};
 use crate::isa::{self, Kind};
-use crate::model::Flow;
 use crate::model::format::{capitalised, counted, estimate, listed, percent, short_address};
+use crate::model::{Benchmark, Flow};
 
 /// A loop is worth a finding from this share of the samples.
-const HOT: f64 = 10.0;
+pub(super) const HOT: f64 = 10.0;
 
-pub fn find(study: &Study) -> Vec<Finding> {
+pub fn find(study: &Study, benchmark: &Benchmark) -> Vec<Finding> {
     let profile = &study.profile;
-    let is_measured = profile.whole.first().is_some_and(Option::is_some) && !profile.heat_is_partial();
+    let is_measured = profile.is_measured();
     let ranked = study.ranked_loops();
     let hot = ranked
         .iter()
@@ -25,7 +26,7 @@ pub fn find(study: &Study) -> Vec<Finding> {
         if rank == 0 && found.is_body() {
             findings.extend(checks(study, found, weight));
             findings.extend(chain(study, found, share));
-            findings.extend(branches(study, found, weight).filter(|_| is_measured));
+            findings.extend(branches(study, benchmark, found, weight).filter(|_| is_measured));
             findings.extend(registers(study, found, weight));
         }
     }
@@ -199,7 +200,7 @@ fn chain(study: &Study, found: &Loop, loop_share: Option<f64>) -> Option<Finding
 }
 
 /// Branches whose conditional code is sampled about as much as the rest.
-fn branches(study: &Study, found: &Loop, weight: f64) -> Option<Finding> {
+fn branches(study: &Study, benchmark: &Benchmark, found: &Loop, weight: f64) -> Option<Finding> {
     let (code, profile) = (study.code(), &study.profile);
     let typical = profile.share(&found.rows) / found.rows.len() as f64;
     let is_arm = |start: usize| study.graph.predecessors(start).count() == 1;
@@ -220,12 +221,13 @@ fn branches(study: &Study, found: &Loop, weight: f64) -> Option<Finding> {
                 .is_some_and(|heat| heat >= typical / 4.0)
     };
     let live: Vec<usize> = found.facts.forks.iter().copied().filter(is_live).collect();
-    let title = format!("The loop forks at {}", counted(live.len(), "branch"));
-    let detail = "Their conditional code is sampled too. If the outcome follows the data, mispredictions may be the cost; samples of time alone cannot tell.";
+    let title = format!("The hottest loop has {}", counted(found.facts.forks.len(), "inner branch"));
+    let detail = format!(
+        "The conditional code of {} of them has a fair share of the samples. If the outcome follows the data, mispredictions may be the cost; samples of time alone cannot tell.",
+        if live.len() == found.facts.forks.len() { "all".to_owned() } else { live.len().to_string() }
+    );
     (live.len() >= 2).then(|| {
-        Finding::new("branches", weight * 0.55, title, detail)
-            .at(live)
-            .run("java -jar benchmarks.jar -f 1 -prof perfnorm:events=branches,branch-misses".to_owned())
+        Finding::new("branches", weight * 0.55, title, detail).at(live).run(rerun_under(benchmark, "-f 1", "perfnorm"))
     })
 }
 
@@ -253,11 +255,11 @@ fn registers(study: &Study, found: &Loop, weight: f64) -> Option<Finding> {
             let places: Vec<String> =
                 places.map(|(n, place)| format!("{} to or from {place}", counted(n, "move"))).collect();
             let cause = if calls {
-                "Calls destroy most registers, and the loop has one."
+                "It makes calls, and no register survives a call to Java code."
             } else {
                 "It needs more registers than there are."
             };
-            ("The loop spills registers".to_owned(), format!("{}. {cause}", capitalised(&listed(&places))))
+            ("The hottest loop spills registers".to_owned(), format!("{}. {cause}", capitalised(&listed(&places))))
         }
         _ => return None,
     };

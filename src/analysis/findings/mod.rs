@@ -2,6 +2,7 @@
 
 mod hot_code;
 mod hot_loop;
+mod hot_method;
 mod run;
 mod shares;
 
@@ -54,7 +55,8 @@ impl Finding {
 }
 
 pub(super) fn find(study: &Study, benchmark: &Benchmark, report: usize) -> Vec<Finding> {
-    let mut findings = hot_loop::find(study);
+    let mut findings = hot_loop::find(study, benchmark);
+    findings.extend(hot_method::find(study));
     findings.extend(hot_code::find(study));
     findings.extend(shares::find(study, benchmark));
     findings.extend(run_findings(benchmark, Some(report)));

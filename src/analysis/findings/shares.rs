@@ -1,6 +1,7 @@
 //! Findings from JMH's tables: where the samples went that the listing does not show.
 
 use super::Finding;
+use super::hot_method::misplaced_shares;
 use crate::analysis::Study;
 use crate::analysis::advice::{rerun, threshold_below};
 use crate::model::format::{counted, grouped, percent};
@@ -55,9 +56,11 @@ pub fn find(study: &Study, benchmark: &Benchmark) -> Vec<Finding> {
             return findings;
         }
     }
+    let misplaced = misplaced_shares(profile);
     let [sources, methods] = [&profile.distribution, &profile.hottest_methods].map(|table| {
         let mut sums = [0.0; Tier::Other as usize + 1];
         table.rows.iter().for_each(|row| sums[row.owner.tier() as usize] += profile.percent_of(&row.counts, 0));
+        misplaced.iter().for_each(|&(tier, share)| sums[tier as usize] -= share);
         sums
     });
     // Up to JMH 1.12 the distribution does not name compilers.

@@ -25,6 +25,12 @@ impl State {
         self.open
     }
 
+    /// A heading that had no code in one benchmark does not name the code of the next.
+    pub fn forget_headings(&mut self) {
+        self.heading = None;
+        self.suspended.clear();
+    }
+
     /// JMH's own text has come in between.
     pub fn interrupt(&mut self) {
         (self.open, self.continues) = (false, false);

@@ -85,7 +85,9 @@ impl Indexer {
     fn begin_benchmark(&mut self, name: Option<&str>, line: Line) -> &mut Benchmark {
         let previous = self.benchmarks.last().map(|last| last.setup.clone());
         let (start, setup, mode) = self.run.take_header(line.span.start as usize, previous);
+        let start = self.benchmarks.last().map_or(start, |last| start.max(last.span.start as usize));
         self.end_benchmark(start);
+        self.loose.forget_headings();
         (self.ended, self.stage) = (false, report::Stage::None);
         let benchmark = Benchmark {
             name: name.map(str::to_owned),

@@ -75,7 +75,7 @@ pub fn RowView(Props { board, at, look }: &Props) -> Html {
         }
         Row::Note(_) => (
             "aside note-row",
-            aside(format!("✎ {}", look.note.as_deref().unwrap_or("").replace('\n', " ↵ "))),
+            aside(format!("✎ {}", look.note.as_deref().unwrap_or("").trim().replace('\n', " ↵ "))),
             look.note.as_deref().map(str::to_owned),
         ),
         Row::Blank => ("blank", html! {}, Some("Nothing on this side".to_owned())),

@@ -32,6 +32,7 @@ pub fn CompareView(Props { store }: &Props) -> Html {
         Some((pair, comparison)) => html! {
             <>
                 <div class="verdict">
+                    if pair[0].log != pair[1].log { <p class="muted subject">{store.workspace.pair_title(pair)}</p> }
                     <h1>{comparison.headline()}</h1>
                     <p>{comparison.summary.join(" ")}</p>
                     {widgets::note(store, Note { place: pair[0], versus: Some(pair[1]), rows: None, text: String::new() }, "this comparison".to_owned())}

@@ -43,8 +43,8 @@ pub fn report(store: &Store, pair: [Place; 2], comparison: &Comparison) -> Html 
     html! {
         <div class="columns">
             <div>
-                {comparison.breakdown.as_ref().map(|breakdown| chart(store, pair, breakdown))}
                 {facts("Settings that differ", &comparison.settings)}
+                {comparison.breakdown.as_ref().map(|breakdown| chart(store, pair, breakdown))}
             </div>
             <div>{facts("Main loop", &comparison.loop_facts)}{only(0)}{only(1)}</div>
         </div>
@@ -70,7 +70,7 @@ fn chart(store: &Store, pair: [Place; 2], breakdown: &Breakdown) -> Html {
         };
         html! {
             <tr>
-                <td class={classes!("name", (part.kind != PartKind::Method).then_some("muted"))}>{&part.name}</td>
+                <td class={classes!("name", (part.kind != PartKind::Method).then_some("muted"), (part.kind == PartKind::Loop).then_some("inside"))}>{&part.name}</td>
                 <td class="wide">{side(0)}{side(1)}</td>
                 <td class="number"><b>{breakdown.print_change(part)}</b></td>
             </tr>
