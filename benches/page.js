@@ -1,5 +1,6 @@
 // Measurements in Chromium.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { drop, launch, pageWith } from "../tests/browser/harness.js";
 
@@ -15,12 +16,18 @@ async function inBrowser(work) {
   }
 }
 
-/** Milliseconds until Chromium has loaded a file as plain text. @param {string} path */
+/** The wait for plain text ends here, in milliseconds. A collapsed log takes many minutes. */
+export const PATIENCE = 60_000;
+
+/** Milliseconds until Chromium has loaded a file as plain text and drawn the next frame. @param {string} path */
 export const asPlainText = (path) =>
   inBrowser(async (page) => {
     const start = performance.now();
-    await page.goto(pathToFileURL(path).href, { waitUntil: "load", timeout: 0 });
-    return performance.now() - start;
+    const loaded = page
+      .goto(pathToFileURL(path).href, { waitUntil: "load", timeout: 0 })
+      .then(() => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))))
+      .then(() => performance.now() - start);
+    return Promise.race([loaded, sleep(PATIENCE, PATIENCE, { ref: false })]);
   });
 
 /**
@@ -36,7 +43,7 @@ export const dropped = (path, scrolled) =>
     });
     await page.goto(pageWith());
     await page.waitForSelector(".start");
-    await new Promise((done) => setTimeout(done, 1500));
+    await sleep(1500);
     const watching = page.evaluate(
       () =>
         /** @type {Promise<{time: number, longest: number, memory: number, progress: boolean}>} */ (

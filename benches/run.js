@@ -5,7 +5,7 @@ import { rmSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { ROOT, own } from "../tests/browser/harness.js";
 import { repeated, synthetic } from "./inputs.js";
-import { asPlainText, dropped } from "./page.js";
+import { PATIENCE, asPlainText, dropped } from "./page.js";
 
 const half = process.argv[2];
 const median = (/** @type {number[]} */ values) => [...values].sort((a, b) => a - b)[values.length >> 1];
@@ -55,7 +55,8 @@ function nativeRows(form, logs) {
 async function pageRows(form, logs) {
   const runs = [await dropped(logs[1], "raw"), await dropped(logs[1]), await dropped(logs[1])];
   const [time, plain] = [median(runs.map((run) => run.time)), await asPlainText(logs[1])];
-  row(`50 MB ${form}, drop to hot loop`, "100× faster than as plain text", `${Math.floor(plain / time)}× (${ms(time)}, ${ms(plain)})`, plain >= 100 * time);
+  const over = plain >= PATIENCE ? "over " : "";
+  row(`50 MB ${form}, drop to hot loop`, "100× faster than as plain text", `${over}${Math.floor(plain / time)}× (${ms(time)}, ${over}${ms(plain)})`, plain >= 100 * time);
   row(`Scrolling the raw view, 50 MB ${form}`, "median frame within 17 ms", `${runs[0].frame.toFixed(1)} ms`, runs[0].frame <= 17);
   for (const [log, measured] of /** @type {const} */ ([[logs[1], runs], [logs[2], [await dropped(logs[2])]]])) {
     const [size, memory] = [statSync(log).size / 1e6, Math.max(...measured.map((run) => run.memory)) / 1e6];

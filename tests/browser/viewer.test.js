@@ -58,7 +58,8 @@ pageTest("the demo button and the file picker open logs side by side", empty, as
 
 pageTest("an arrow lights up its ends, a click follows it and Back returns", kept, async (page) => {
   await shows(page, ".row.cursor", "53.08%");
-  const box = await page.$eval(".arrow.hot .line", (line) => line.getBoundingClientRect().toJSON());
+  // Firefox pads a path's client rectangle for its stroke.
+  const box = await page.$eval(".arrow.hot .line", (line) => ({ ...line.getBoundingClientRect().toJSON(), left: line.ownerSVGElement.getBoundingClientRect().left + line.getBBox().x }));
   await page.mouse.move(box.left + 1, box.top + box.height / 2);
   await shows(page, ".row.lit", "b550", "b5a1");
   await page.mouse.click(box.left + 1, box.top + box.height / 2);
