@@ -31,7 +31,7 @@ export const asPlainText = (path) =>
   });
 
 /**
- * Drops a log on the empty viewer. Times run from the drop event to the frame that shows the selected line.
+ * Drops a log on the empty viewer. `time` runs to the frame that shows the selected line, and `whole` until all is read.
  * @param {string} path @param {string} [scrolled] A tab whose list is then scrolled.
  */
 export const dropped = (path, scrolled) =>
@@ -44,28 +44,25 @@ export const dropped = (path, scrolled) =>
     await page.goto(pageWith());
     await page.waitForSelector(".start");
     await sleep(1500);
-    const watching = page.evaluate(
-      () =>
-        /** @type {Promise<{time: number, longest: number, memory: number, progress: boolean}>} */ (
-          new Promise((done) => {
-            let [start, longest, progress] = [0, 0, false];
-            addEventListener("drop", () => (start = performance.now()), true);
-            new PerformanceObserver((list) => list.getEntries().forEach((task) => (longest = Math.max(longest, task.duration)))).observe({ type: "longtask" });
-            const observer = new MutationObserver(() => {
-              progress ||= document.querySelector(".toast.progress button") !== null;
-              if (!document.querySelector(".row.cursor")) return;
-              observer.disconnect();
-              requestAnimationFrame(() =>
-                setTimeout(() => {
-                  const time = performance.now() - start;
-                  setTimeout(() => done({ time, longest, progress, memory: /** @type {any} */ (window).made.instance.exports.memory.buffer.byteLength }), 200);
-                }),
-              );
-            });
-            observer.observe(document.body, { childList: true, subtree: true });
-          })
-        ),
-    );
+    const watching = page.evaluate(async () => {
+      let [start, longest, progress] = [0, 0, false];
+      addEventListener("drop", () => (start = performance.now()), true);
+      new PerformanceObserver((list) => list.getEntries().forEach((task) => (longest = Math.max(longest, task.duration)))).observe({ type: "longtask" });
+      /** Milliseconds from the drop to the first frame with this element. @param {string} selector @returns {Promise<number>} */
+      const shown = (selector) =>
+        new Promise((done) => {
+          const observer = new MutationObserver(() => {
+            if (!document.querySelector(selector)) return;
+            observer.disconnect();
+            requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+          });
+          observer.observe(document.body, { childList: true, attributes: true, subtree: true });
+        });
+      shown(".toast.progress button").then(() => (progress = true));
+      const [time, whole] = await Promise.all([shown(".row.cursor"), shown("header .close:enabled")]);
+      await new Promise((done) => setTimeout(done, 200));
+      return { time, whole, longest, progress, memory: Number(/** @type {any} */ (window).made.instance.exports.memory.buffer.byteLength) };
+    });
     await drop(page, path);
     return { ...(await watching), frame: scrolled ? await medianFrame(page, scrolled) : 0 };
   });

@@ -60,9 +60,9 @@ async function pageRows(form, logs) {
   row(`Scrolling the raw view, 50 MB ${form}`, "median frame within 17 ms", `${runs[0].frame.toFixed(1)} ms`, runs[0].frame <= 17);
   for (const [log, measured] of /** @type {const} */ ([[logs[1], runs], [logs[2], [await dropped(logs[2])]]])) {
     const [size, memory] = [statSync(log).size / 1e6, Math.max(...measured.map((run) => run.memory)) / 1e6];
-    const [longest, progress] = [median(measured.map((run) => run.longest)), measured.every((run) => run.progress)];
+    const [longest, progress] = [Math.max(...measured.map((run) => run.longest)), measured.every((run) => run.progress)];
     const name = `${Math.round(size)} MB ${form}`;
-    row(`Loading ${name}`, "progress, cancel, no task over 50 ms", `${longest ? `a task of ${ms(longest)}` : "no long task"} in ${ms(median(measured.map((run) => run.time)))}`, progress && !longest);
+    row(`Loading ${name}`, "progress, cancel, no task over 50 ms", `${longest ? `a task of ${ms(longest)}` : "no long task"} in ${ms(median(measured.map((run) => run.whole)))}`, progress && !longest);
     row(`Wasm memory, ${name}`, `at most ${Math.round(1.5 * size + 32)} MB`, `${Math.round(memory)} MB`, memory <= 1.5 * size + 32);
   }
 }

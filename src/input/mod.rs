@@ -87,6 +87,11 @@ impl Loader {
         }
     }
 
+    /// The start of what `finish` will return.
+    pub fn so_far(&self) -> &Text {
+        &self.cleaner.text
+    }
+
     pub fn finish(mut self) -> Result<Text, Diagnostic> {
         if let Some(gunzip) = self.gunzip.take() {
             let (rest, complete) = gunzip.finish();

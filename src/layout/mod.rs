@@ -12,6 +12,6 @@ pub use arrows::{Arrow, ArrowKind};
 pub use flame::flame;
 pub use heat::Heat;
 pub use rows::{Folding, Row, listing_rows, side_rows};
-pub use scroll::Window;
+pub use scroll::{Extent, Window};
 pub use search::{Hit, HitTarget, search};
 pub use sheet::Sheet;

@@ -7,11 +7,22 @@ const TALLEST: f64 = 8_000_000.0;
 /// Rows drawn beyond each edge, and the step in which the drawn range moves.
 const MARGIN: usize = 8;
 
+/// How much is drawn. A new list goes through these in order, so that no step takes long.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    /// It is not measured yet, and is about to scroll.
+    Nothing,
+    Visible,
+    /// With rows beyond the edges, so that scrolling shows no blank.
+    Margin,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Window {
     pub rows: usize,
     pub row_height: f64,
     pub viewport: f64,
+    pub extent: Extent,
 }
 
 impl Window {
@@ -40,8 +51,12 @@ impl Window {
     /// The rows to draw, and where the first of them goes.
     pub fn drawn(self, scroll_top: f64) -> (Range<usize>, f64) {
         let top = self.top_row(scroll_top);
-        let first = (top as usize / MARGIN).saturating_sub(1) * MARGIN;
-        let end = (first + self.visible_rows() as usize + 3 * MARGIN + 1).min(self.rows);
+        let (first, spare) = match self.extent {
+            Extent::Nothing => return (0..0, 0.0),
+            Extent::Visible => (top as usize, 1),
+            Extent::Margin => ((top as usize / MARGIN).saturating_sub(1) * MARGIN, 3 * MARGIN),
+        };
+        let end = (first + self.visible_rows() as usize + spare + 1).min(self.rows);
         let offset = if self.speed() > 1.0 {
             scroll_top - (top - first as f64) * self.row_height
         } else {
@@ -57,10 +72,16 @@ mod tests {
 
     #[test]
     fn the_last_of_very_many_rows_ends_at_the_bottom() {
-        let window = Window { rows: 6_000_000, row_height: 20.0, viewport: 800.0 };
+        let window = Window { rows: 6_000_000, row_height: 20.0, viewport: 800.0, extent: Extent::Margin };
         let (rows, offset) = window.drawn(window.height() - 800.0);
         assert_eq!(rows.end, 6_000_000);
         assert!((offset + rows.len() as f64 * 20.0 - window.height()).abs() < 1.0);
         assert!((window.top_row(window.scroll_top(1_234_567.0)) - 1_234_567.0).abs() < 0.01);
+    }
+
+    #[test]
+    fn without_a_margin_the_viewport_is_still_covered() {
+        let window = Window { rows: 100, row_height: 20.0, viewport: 110.0, extent: Extent::Visible };
+        assert_eq!(window.drawn(215.0), (10..17, 200.0));
     }
 }

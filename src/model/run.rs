@@ -120,6 +120,11 @@ pub struct Benchmark {
 }
 
 impl Benchmark {
+    /// Of its first fork.
+    pub fn has_regions(&self) -> bool {
+        self.reports.first().is_some_and(|report| !report.regions.is_empty())
+    }
+
     /// `Class.method`, or what the text is when it has no name.
     pub fn short_name(&self) -> &str {
         match (&self.name, self.reports.first().map(|report| report.origin)) {

@@ -30,7 +30,7 @@ impl Span {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Text {
     string: String,
     /// For each complete block, the line breaks in it and in all blocks before it.

@@ -20,10 +20,20 @@ pub use assemble::profile;
 pub use index::Indexer;
 pub use saved_log::{Mismatch, merge};
 
-use crate::model::{Diagnostic, Log, Text};
+use crate::model::{Benchmark, Diagnostic, Log, Text};
 
 pub fn log(text: Text) -> Result<Log, Diagnostic> {
     let mut indexer = Indexer::default();
     indexer.advance(&text, usize::MAX);
     indexer.finish(text)
+}
+
+/// The benchmarks that the start of a log holds in full, if one of them has code.
+pub fn opening(start: &Text) -> Option<Log> {
+    let mut log = log(start.clone()).ok()?;
+    log.benchmarks.pop();
+    // A single-shot score comes only with the closing table.
+    let is_whole = |benchmark: &Benchmark| benchmark.score.is_some() || benchmark.failure.is_some();
+    log.benchmarks.truncate(log.benchmarks.iter().take_while(|benchmark| is_whole(benchmark)).count());
+    log.benchmarks.iter().any(Benchmark::has_regions).then_some(log)
 }

@@ -33,7 +33,7 @@ pub fn Header(Props { store }: &Props) -> Html {
             <div class="buttons">
                 <input id="files" type="file" multiple=true hidden=true {onchange} />
                 <button onclick={|_| pick_files()}>{"Open…"}</button>
-                if !store.is_empty() { <button class="primary" onclick={on(store, || Action::Dialog(Some(Dialog::Share)))}>{"Share"}</button> }
+                if !store.is_empty() { <button class="primary" disabled={store.has_preview} onclick={on(store, || Action::Dialog(Some(Dialog::Share)))}>{"Share"}</button> }
             </div>
         </header>
     }
@@ -71,7 +71,7 @@ fn logs(store: &Store) -> Html {
             } else {
                 <span class="log-name" title={name(current)}>{name(current)}</span>
             }
-            <button class="close" aria-label="Close this log" title="Close this log" onclick={close}>{"×"}</button>
+            <button class="close" aria-label="Close this log" title="Close this log" disabled={store.has_preview} onclick={close}>{"×"}</button>
         </>
     }
 }

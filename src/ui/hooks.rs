@@ -1,8 +1,9 @@
 //! Behaviour that several components share.
 
 use super::browser;
-use crate::layout::Window;
+use crate::layout::{Extent, Window};
 use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent};
@@ -50,13 +51,28 @@ pub struct Scroller {
 
 #[hook]
 pub fn use_scroller(rows: usize, row_height: f64) -> Scroller {
-    let measured = use_state_eq(|| (0.0, 600.0));
-    let scroller =
-        Scroller { node: use_node_ref(), window: Window { rows, row_height, viewport: measured.1 }, measured };
+    let measured = use_state_eq(|| (0.0, 0.0));
+    let (extent, born) = (use_state_eq(|| Extent::Nothing), use_memo((), |()| browser::now()));
+    let window = Window { rows, row_height, viewport: measured.1, extent: *extent };
+    let scroller = Scroller { node: use_node_ref(), window, measured };
     let (on_resize, on_render) = (scroller.clone(), scroller.clone());
     use_window_event("resize", move |_: &Event| on_resize.measure());
     // A banner above the list changes its height too.
     use_effect(move || on_render.measure());
+    use_effect_with((), move |()| {
+        let later = |delay: u32, next: Extent| {
+            let extent = extent.clone();
+            Timeout::new(delay, move || extent.set(next))
+        };
+        let mut timers = vec![later(150, Extent::Margin)];
+        // Waiting costs an empty frame, so the rows wait only when this task is long already.
+        if browser::now() - *born > 12.0 {
+            timers.push(later(0, Extent::Visible))
+        } else {
+            extent.set(Extent::Visible)
+        }
+        move || drop(timers)
+    });
     scroller
 }
 

@@ -1,15 +1,15 @@
 //! Reads files in slices, so that the page stays alive, shows progress and can cancel.
 
-use super::browser::{self, history, session};
+use super::browser::{self, Pieces, history, session};
 use super::state::{Action, Arrival, Message, Original, Progress, Shared, State};
 use crate::export::{Bundle, bundle_in_page, is_page};
 use crate::input::{GzipSize, Loader, PAGE_LIMIT, is_gzip, too_large};
-use crate::model::Diagnostic;
-use crate::parse::Indexer;
-use crate::workspace::{Document, Place};
+use crate::model::{Diagnostic, Text};
+use crate::parse::{self, Indexer};
+use crate::workspace::{Document, Place, View, Workspace};
 use std::cell::Cell;
 use std::rc::Rc;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, FileList};
 use yew::UseReducerDispatcher;
 
@@ -17,10 +17,15 @@ type Dispatcher = UseReducerDispatcher<State>;
 
 /// Milliseconds of work between pauses.
 const SLICE: f64 = 12.0;
-const CHUNK: f64 = 4_194_304.0;
 const PIECE: u32 = 256 << 10;
 const GZIP_PIECE: u32 = 4 << 10;
 const LARGEST_SOURCE: f64 = 4e6;
+/// How much of the progress bar is full after the first two passes over a log. Indexing fills the rest.
+const MEASURED: f64 = 0.3;
+const CLEANED: f64 = 0.8;
+/// A log of this size shows its first benchmarks early, if it has any by one of these lengths.
+const LARGE: usize = 4 << 20;
+const PREVIEW_TRIES: [usize; 2] = [128 << 10, 1 << 20];
 
 pub enum Input {
     File(String, Blob),
@@ -67,7 +72,7 @@ pub fn at_start(store: &Dispatcher) {
         let hash = history::hash();
         Job::new(&store).run(kept).await;
         if !linked.is_empty() {
-            history::write(crate::workspace::View::parse(&hash).as_ref(), None, false);
+            history::write(View::parse(&hash).as_ref(), None, false);
             Job::new(&store).run(linked).await;
         }
     });
@@ -82,6 +87,7 @@ struct Job {
     store: Dispatcher,
     arrival: Arrival,
     name: String,
+    may_preview: bool,
     cancelled: Shared<Cell<bool>>,
     slice_start: f64,
     last_report: f64,
@@ -101,6 +107,7 @@ impl Job {
             store: store.clone(),
             arrival: Arrival::default(),
             name: String::new(),
+            may_preview: false,
             cancelled: Shared::default(),
             slice_start: now,
             last_report: now,
@@ -108,6 +115,7 @@ impl Job {
     }
 
     async fn run(mut self, inputs: Vec<Input>) {
+        self.may_preview = matches!(inputs[..], [Input::File(..)]);
         for input in inputs {
             let outcome = match input {
                 Input::File(name, blob) => self.file(name, blob).await,
@@ -119,7 +127,10 @@ impl Job {
             match outcome {
                 Ok(()) => {}
                 Err(Some(found)) => self.store.dispatch(Action::Say(Message::Error(self.name.clone(), found))),
-                Err(None) => return self.store.dispatch(Action::Progress(None)),
+                Err(None) => {
+                    self.arrival.logs.clear();
+                    break;
+                }
             }
         }
         browser::pause().await;
@@ -144,6 +155,8 @@ impl Job {
             ));
             return Ok(());
         }
+        // A saved page has a view of its own.
+        self.may_preview = false;
         self.bundle(bundle_in_page(&bytes)?, false).await
     }
 
@@ -162,59 +175,65 @@ impl Job {
         self.name.clone_from(&name);
         let blob = &original.blob;
         let gzipped = is_gzip(&head(blob).await?);
-        let (mut size, mut from) = (blob.size() as usize, 0.0);
-        if gzipped {
-            let mut counter = GzipSize::new(PAGE_LIMIT);
-            self.feed(blob, GZIP_PIECE, [0.0, 0.3], |bytes| counter.push(bytes)).await?;
-            (size, from) = (counter.finish(), 0.3);
-        }
+        let (size, from) = if gzipped { (self.measure(blob).await?, MEASURED) } else { (blob.size() as usize, 0.0) };
         let mut loader = Loader::new(gzipped, size)?;
-        self.feed(blob, if gzipped { GZIP_PIECE } else { PIECE }, [from, 0.8], |bytes| loader.push(bytes)).await?;
+        let mut pieces = Pieces::new(blob, if gzipped { GZIP_PIECE } else { PIECE });
+        let mut tries = if self.may_preview && size >= LARGE { &PREVIEW_TRIES[..] } else { &[] };
+        while let Some(piece) = pieces.next().await.map_err(|_| unreadable())? {
+            loader.push(&piece)?;
+            let done = from + (CLEANED - from) * pieces.done();
+            if tries.first().is_some_and(|&length| loader.so_far().as_str().len() >= length) {
+                tries = if self.preview(loader.so_far(), &original, done).await { &[] } else { &tries[1..] };
+            }
+            self.breathe(done).await?;
+        }
         let text = loader.finish()?;
         let (mut indexer, length) = (Indexer::default(), text.as_str().len());
         while let at = indexer.advance(&text, PIECE as usize)
             && at < length
         {
-            self.breathe(0.8 + 0.2 * at as f64 / length as f64).await?;
+            self.breathe(CLEANED + (1.0 - CLEANED) * at as f64 / length as f64).await?;
         }
         self.arrival.logs.push((Rc::new(Document::new(&name, indexer.finish(text)?)), original));
         Ok(())
     }
 
-    /// `span` is the part of the progress bar that this pass fills.
-    async fn feed(
-        &mut self,
-        blob: &Blob,
-        piece: u32,
-        span: [f64; 2],
-        mut sink: impl FnMut(&[u8]) -> Result<(), Diagnostic>,
-    ) -> Result<(), Stop> {
-        let request = |start: f64| {
-            blob.slice_with_f64_and_f64(start, start + CHUNK).ok().map(|chunk| JsFuture::from(chunk.array_buffer()))
-        };
-        let (mut start, mut next) = (0.0, request(0.0));
-        while start < blob.size() {
-            // The next chunk is read while this one is worked on.
-            let chunk = std::mem::replace(&mut next, request(start + CHUNK)).ok_or_else(unreadable)?;
-            let chunk = js_sys::Uint8Array::new(&chunk.await.map_err(|_| unreadable())?);
-            for at in (0..chunk.length()).step_by(piece as usize) {
-                sink(&chunk.subarray(at, at + piece).to_vec())?;
-                self.breathe(span[0] + (span[1] - span[0]) * (start + f64::from(at)) / blob.size()).await?;
-            }
-            start += CHUNK;
+    /// The size after decompression.
+    async fn measure(&mut self, blob: &Blob) -> Result<usize, Stop> {
+        let (mut counter, mut pieces) = (GzipSize::new(PAGE_LIMIT), Pieces::new(blob, GZIP_PIECE));
+        while let Some(piece) = pieces.next().await.map_err(|_| unreadable())? {
+            counter.push(&piece)?;
+            self.breathe(MEASURED * pieces.done()).await?;
         }
-        Ok(())
+        Ok(counter.finish())
+    }
+
+    /// Offers the benchmarks that `start` holds in full. Returns whether there were any.
+    async fn preview(&mut self, start: &Text, original: &Original, done: f64) -> bool {
+        let Some(log) = parse::opening(start) else { return false };
+        let document = Rc::new(Document::new(&self.name, log));
+        let workspace = Workspace::new(vec![document.clone()]);
+        self.arrival.preview = Some(document);
+        // Analysing and drawing are slow the first time, so they get a task each.
+        browser::pause().await;
+        let view = workspace.first_view(0);
+        browser::pause().await;
+        self.report(done);
+        self.store.dispatch(Action::Preview(workspace, view, original.clone()));
+        browser::pause().await;
+        true
+    }
+
+    fn report(&mut self, done: f64) {
+        let progress = Progress { name: self.name.clone(), done, cancelled: self.cancelled.clone() };
+        self.store.dispatch(Action::Progress(Some(progress)));
+        self.last_report = browser::now();
     }
 
     async fn breathe(&mut self, done: f64) -> Result<(), Stop> {
         let now = browser::now();
         if now - self.last_report > 80.0 {
-            self.store.dispatch(Action::Progress(Some(Progress {
-                name: self.name.clone(),
-                done,
-                cancelled: self.cancelled.clone(),
-            })));
-            self.last_report = now;
+            self.report(done);
         }
         if now - self.slice_start > SLICE {
             browser::pause().await;

@@ -28,7 +28,7 @@ pub fn Messages(Props { store }: &Props) -> Html {
     let progress = store.progress.clone().map(|progress| {
         html! {
             <div class="toast progress">
-                <span>{format!("Reading {}", progress.name)}</span>
+                <span>{format!("Reading {}", progress.name)}if store.has_preview { {". Only its start is shown so far."} }</span>
                 <progress value={progress.done.to_string()} aria-label="Progress" />
                 <button onclick={move |_| progress.cancelled.set(true)}>{"Cancel"}</button>
             </div>

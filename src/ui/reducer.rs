@@ -1,7 +1,7 @@
 //! How each action changes the state.
 
 use super::browser::{history, notes};
-use super::state::{Action, Arrival, Message, Reveal, Shared, State};
+use super::state::{Action, Arrival, Dialog, Message, Original, Reveal, Shared, State};
 use crate::analysis::Study;
 use crate::workspace::{Note, Place, Selection, Tab, View, Workspace};
 use std::rc::Rc;
@@ -20,6 +20,8 @@ impl Reducible for State {
 impl State {
     fn apply(&mut self, action: Action) {
         match action {
+            Action::Preview(workspace, view, original) => self.preview(workspace, view, original),
+            Action::Arrived(arrival) if self.shows_preview_of(&arrival) => self.replace_preview(arrival),
             Action::Arrived(arrival) => self.add(arrival),
             Action::Source(name, text) => self.add_source(name, text),
             Action::Progress(progress) => self.progress = progress,
@@ -28,6 +30,7 @@ impl State {
                 self.messages.push(message);
             }
             Action::Dismiss(message) => self.messages.retain(|known| *known != message),
+            Action::Dialog(Some(Dialog::Share)) if self.has_preview => {}
             Action::Dialog(dialog) => self.dialog = dialog,
             Action::NotesSaved => self.notes_at_risk = false,
             _ if self.is_empty() => {}
@@ -188,6 +191,28 @@ impl State {
         all.extend((!note.text.is_empty()).then_some(note));
         self.notes_at_risk = !notes::store(&self.workspace, &all, &[]);
         self.notes = Shared::new(all);
+    }
+
+    /// A view in the address bar may be of a benchmark that is not read yet.
+    fn preview(&mut self, workspace: Workspace, view: View, original: Original) {
+        if self.is_empty() && history::view().is_none() {
+            (self.workspace, self.originals, self.has_preview) = (Shared::new(workspace), vec![original], true);
+            self.show(view, false);
+        }
+    }
+
+    fn shows_preview_of(&self, arrival: &Arrival) -> bool {
+        arrival.preview.as_ref().zip(self.workspace.documents.first()).is_some_and(|(a, b)| Rc::ptr_eq(a, b))
+    }
+
+    /// The view stays as it is, because the benchmarks keep their numbers.
+    fn replace_preview(&mut self, mut arrival: Arrival) {
+        self.has_preview = false;
+        let Some((whole, _)) = arrival.logs.pop() else { return self.close(0) };
+        let mut documents = self.workspace.documents.clone();
+        documents[0] = whole;
+        self.workspace = Shared::new(Workspace::new(documents));
+        self.notes = Shared::new(notes::restore(&self.workspace, &self.notes, &[]));
     }
 
     /// A log that is open already is not added again.

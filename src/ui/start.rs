@@ -4,11 +4,28 @@ use super::browser;
 use super::load::{self, Input};
 use super::state::Props;
 use super::widgets::command;
+use crate::input::PAGE_LIMIT;
 use crate::model::RECORD_COMMAND;
+use crate::workspace::{Document, Workspace};
+use gloo::timers::callback::Timeout;
+use std::rc::Rc;
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
+
+/// Browsers compile a wasm function at its first call, which takes far longer than analysing a profile.
+/// Reading the demo gets that done while the user looks for a log.
+async fn warm_up() {
+    let Ok(demo) = Document::read("", crate::DEMO_LOG, PAGE_LIMIT) else { return };
+    browser::pause().await;
+    Workspace::new(vec![Rc::new(demo)]).first_view(0);
+}
 
 #[function_component]
 pub fn Start(Props { store }: &Props) -> Html {
+    use_effect_with((), |()| {
+        let timer = Timeout::new(100, || spawn_local(warm_up()));
+        move || drop(timer)
+    });
     let dispatcher = store.dispatcher();
     let demo =
         move |_| load::open(&dispatcher, vec![Input::File("demo.log".to_owned(), browser::blob(crate::DEMO_LOG))]);

@@ -63,6 +63,8 @@ pub struct Arrival {
     pub notes: Vec<Note>,
     /// The `data=…` of the link that they came in.
     pub link: Option<String>,
+    /// What was offered while the only log was read. The log takes its place or, if reading failed, nothing does.
+    pub preview: Option<Rc<Document>>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -97,6 +99,8 @@ pub struct Reveal {
 pub struct State {
     pub workspace: Shared<Workspace>,
     pub originals: Vec<Original>,
+    /// The first log is only the start of one that is being read. It cannot be closed, shared or given notes.
+    pub has_preview: bool,
     /// Source files, by name.
     pub sources: Shared<Vec<(String, String)>>,
     pub notes: Shared<Vec<Note>>,
@@ -118,6 +122,8 @@ pub struct State {
 }
 
 pub enum Action {
+    /// The first benchmarks of a large log, for an empty page to show while the rest is read.
+    Preview(Workspace, View, Original),
     Arrived(Arrival),
     Source(String, String),
     Close(usize),

@@ -98,7 +98,7 @@ pub fn note(store: &Store, subject: Note, label: String) -> Html {
     };
     html! {
         <>
-            <textarea class="note" value={text} {rows} placeholder={format!("Add a note on {label}")} aria-label={format!("Note on {label}")} {oninput} {onkeydown} />
+            <textarea class="note" value={text} disabled={store.has_preview} {rows} placeholder={format!("Add a note on {label}")} aria-label={format!("Note on {label}")} {oninput} {onkeydown} />
             if store.notes_at_risk { <p class="risk" role="alert">{"This browser does not store notes. Save the page with Share to keep them."}</p> }
         </>
     }

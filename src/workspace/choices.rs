@@ -2,7 +2,7 @@
 
 use super::{Place, Tab, View, Workspace};
 use crate::analysis::compare::{pair_logs, siblings};
-use crate::model::Origin;
+use crate::model::{Benchmark, Origin};
 
 impl Workspace {
     /// The logs that are runs of their own. A saved log is a part of its report.
@@ -14,9 +14,7 @@ impl Workspace {
     /// The code of a log's first benchmark that has any, or else its overview.
     pub fn first_view(&self, log: usize) -> View {
         let benchmarks = &self.documents[log].log.benchmarks;
-        let with_code = benchmarks
-            .iter()
-            .position(|benchmark| benchmark.reports.first().is_some_and(|report| !report.regions.is_empty()));
+        let with_code = benchmarks.iter().position(Benchmark::has_regions);
         let place = Place::new(log, with_code.unwrap_or(0));
         let has_code = self.open(place).study.as_ref().is_some_and(|study| !study.profile.code.is_empty());
         View { place, tab: if has_code { Tab::Code } else { Tab::Overview }, ..View::default() }

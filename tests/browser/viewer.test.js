@@ -25,6 +25,7 @@ pageTest("a dropped log opens with its hottest loop in view", empty, async (page
 
 pageTest("the listing keeps its place under a pinned loop heading and behind a dialog", () => `${pageWith(DEMO)}#at=0.0.0`, async (page) => {
   await page.setViewport({ width: 1440, height: 500 });
+  await page.reload();
   await shows(page, ".row.cursor", "%");
   const list = await page.$(".listing");
   const top = await list.evaluate((list) => (list.scrollTop = list.querySelector(".row.cursor").offsetTop + list.querySelector(".drawn").offsetTop - 48));
@@ -157,6 +158,40 @@ pageTest("loading shows progress and can be cancelled", kept, async (page) => {
   await page.waitForFunction(() => window.seen?.includes("Reading large.log") && !document.querySelector(".toast.progress"));
   assert.equal(await count(page, "header select"), 0);
   await shows(page, ".row.cursor", "53.08%");
+});
+
+/** Drops the demo, repeated, and gives the state of the page as soon as it has a hot line. */
+const dropLarge = (page, copies, then = "") =>
+  page.evaluate((text, copies, then) => new Promise((done) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(Array(copies).fill(new Blob([text])), "large.log"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    const observer = new MutationObserver(() => {
+      if (!document.querySelector(".row.cursor")) return;
+      observer.disconnect();
+      const disabled = ["header .primary", "header .close", "textarea.note"].map((selector) => document.querySelector(selector).disabled);
+      done({ toast: document.querySelector(".toast.progress span")?.textContent, row: document.querySelector(".row.cursor").textContent.replace(/\s+/g, " ").trim(), disabled });
+      document.querySelector(then).click();
+    });
+    observer.observe(document.body, { childList: true, subtree: true });
+  }), readFileSync(DEMO, "utf8"), copies, then);
+
+pageTest("a large log shows its start while the rest is read, and the view stays", empty, async (page) => {
+  const early = await dropLarge(page, 400, ".sidebar li:nth-child(2) .benchmark");
+  assert.deepEqual([early.toast, early.disabled], ["Reading large.log. Only its start is shown so far.", [true, true, true]]);
+  await page.waitForSelector("header .close:enabled");
+  const benchmarks = 400 * JSON.parse(hotloop("json", DEMO)).benchmarks.length;
+  await shows(page, ".sidebar .pager", `1 of ${Math.ceil(benchmarks / 50)}`);
+  assert.equal(await count(page, "header select, .toast, textarea:disabled"), 0);
+  assert.equal(await count(page, ".sidebar li:nth-child(2) .benchmark[aria-current]"), 1);
+  await page.click(".sidebar .benchmark");
+  await shows(page, ".row.cursor", early.row);
+});
+
+pageTest("cancelling takes the start of a large log away again", empty, async (page) => {
+  await dropLarge(page, 1500, ".toast.progress button");
+  await page.waitForSelector(".start");
+  assert.equal(await count(page, ".toast"), 0);
 });
 
 pageTest("window.hotloop.parse gives what the command gives", empty, async (page) => {

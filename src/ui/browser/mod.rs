@@ -2,7 +2,10 @@
 
 pub mod history;
 pub mod notes;
+mod pieces;
 pub mod session;
+
+pub use pieces::Pieces;
 
 use super::state::{Action, Message, Store};
 use crate::model::Diagnostic;
