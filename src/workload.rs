@@ -3,7 +3,7 @@
 use crate::analysis::compare::{Comparison, align};
 use crate::analysis::count_loops;
 use crate::input::CLI_LIMIT;
-use crate::workspace::{Document, Place, Workspace};
+use crate::workspace::{Document, Opened, Place, Workspace};
 use crate::{parse, threads};
 use std::rc::Rc;
 
@@ -22,11 +22,10 @@ pub fn run(kind: &str, path: &std::path::Path) -> Result<usize, String> {
             let reports: Vec<_> = log.benchmarks.iter().flat_map(|benchmark| &benchmark.reports).collect();
             Ok(threads::map(&reports, |report| count_loops(&parse::profile(&log.text, report))).into_iter().sum())
         }
-        "all" => Ok(workspace
-            .open_all(0, usize::MAX)
-            .filter_map(|(_, opened)| opened.study)
-            .map(|study| study.loops.len() + study.findings.len())
-            .sum()),
+        "all" => {
+            let found = |_, opened: Opened| opened.study.map_or(0, |study| study.loops.len() + study.findings.len());
+            Ok(workspace.open_all(0, usize::MAX, found).sum())
+        }
         "compare" if log.benchmarks.len() >= 2 => {
             let places = [Place::new(0, 0), Place::new(0, 1)];
             let opened = places.map(|place| workspace.open(place));

@@ -4,7 +4,7 @@
 
 use super::graph::Graph;
 use crate::isa::{self, FLAGS, Kind, Op, Operand};
-use crate::model::{Flow, Profile};
+use crate::model::{Flow, Profile, scan};
 
 /// How many instructions a search looks back.
 const WINDOW: usize = 48;
@@ -44,7 +44,7 @@ impl<'a> Code<'a> {
     }
 
     pub fn says(self, row: usize, text: &str) -> bool {
-        !self.profile.code[row].comment.is_empty() && self.profile.comment(row).contains(text)
+        !self.profile.code[row].comment.is_empty() && scan::find(self.profile.comment(row), text).is_some()
     }
 
     /// The instructions run before `row`, nearest first, along one path.

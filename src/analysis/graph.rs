@@ -11,16 +11,30 @@ pub struct Graph {
     first_source: Vec<u32>,
 }
 
+/// Orders pairs by their first number, which is below `size`. Returns where each group starts, and the second numbers.
+pub fn grouped(pairs: &[(u32, u32)], size: usize) -> (Vec<u32>, Vec<usize>) {
+    let mut starts = vec![0; size + 1];
+    pairs.iter().for_each(|&(key, _)| starts[key as usize] += 1);
+    let mut end = 0;
+    for start in &mut starts {
+        end += *start;
+        *start = end;
+    }
+    let mut values = vec![0; pairs.len()];
+    for &(key, value) in pairs.iter().rev() {
+        starts[key as usize] -= 1;
+        values[starts[key as usize] as usize] = value as usize;
+    }
+    (starts, values)
+}
+
 impl Graph {
     pub fn new(profile: &Profile, ops: &[Op]) -> Self {
         let rows = 0..profile.code.len();
         let target = |row: usize| Some(profile.find_near(profile.code[row].target()?, row)? as u32);
         let targets: Vec<Option<u32>> = rows.clone().map(target).collect();
-        let mut sources: Vec<usize> = rows.clone().filter(|&row| targets[row].is_some()).collect();
-        sources.sort_by_key(|&row| targets[row]);
-        let mut first_source = vec![0; rows.len() + 1];
-        targets.iter().flatten().for_each(|&target| first_source[target as usize + 1] += 1);
-        rows.clone().for_each(|row| first_source[row + 1] += first_source[row]);
+        let jumps: Vec<(u32, u32)> = rows.clone().filter_map(|row| Some((targets[row]?, row as u32))).collect();
+        let (first_source, sources) = grouped(&jumps, rows.len());
 
         let mut falls_through: Vec<bool> = Vec::with_capacity(rows.len());
         for row in rows {

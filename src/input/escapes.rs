@@ -1,6 +1,7 @@
 //! Terminal codes, HTML escapes and look-alike spaces.
 
-use memchr::{memchr, memchr3, memmem};
+use crate::model::scan;
+use memchr::{memchr3, memmem};
 use std::borrow::Cow;
 
 /// Removes ANSI sequences and NULs, and turns CRLF and CR into LF.
@@ -76,7 +77,7 @@ pub fn undo_html(block: &str) -> String {
 
 /// Decodes one level of entities.
 pub fn unescape_xml(text: &str) -> Cow<'_, str> {
-    if memchr(b'&', text.as_bytes()).is_none() {
+    if scan::first(text, [b'&']).is_none() {
         return Cow::Borrowed(text);
     }
     let mut plain = String::with_capacity(text.len());

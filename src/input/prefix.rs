@@ -7,7 +7,7 @@ use super::anchors;
 
 const LONGEST: usize = 160;
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Stripper {
     /// The prefix of the last anchor.
     sample: String,

@@ -35,7 +35,7 @@ pub fn number(text: &str) -> Option<i64> {
         return None;
     }
     let hex = digits.strip_prefix("0x").or_else(|| digits.strip_suffix('h'));
-    let value = u64::from_str_radix(hex.unwrap_or(digits), if hex.is_some() { 16 } else { 10 }).ok()? as i64;
+    let value = hex.map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16)).ok()? as i64;
     Some(if digits.len() < text.len() { value.wrapping_neg() } else { value })
 }
 
@@ -45,15 +45,22 @@ pub(super) fn last_number(operands: &str) -> Option<i64> {
 
 /// Splits at the commas that are outside brackets.
 pub(super) fn split(operands: &str) -> impl Iterator<Item = &str> {
-    let mut rest = operands;
+    const DEPTH: [i8; 256] = {
+        let mut change = [0; 256];
+        (change[b'(' as usize], change[b'[' as usize], change[b'{' as usize]) = (1, 1, 1);
+        (change[b')' as usize], change[b']' as usize], change[b'}' as usize]) = (-1, -1, -1);
+        change
+    };
+    let (bytes, mut start) = (operands.as_bytes(), 0);
     std::iter::from_fn(move || {
-        let mut depth = 0;
-        let comma = rest.bytes().position(|byte| {
-            depth += i32::from(matches!(byte, b'(' | b'[' | b'{')) - i32::from(matches!(byte, b')' | b']' | b'}'));
-            byte == b',' && depth == 0
-        });
-        let (operand, after) = comma.map_or((rest, ""), |at| (&rest[..at], &rest[at + 1..]));
-        (!std::mem::replace(&mut rest, after).is_empty()).then(|| operand.trim_ascii())
+        let (mut end, mut depth) = (start, 0);
+        for &byte in bytes.get(start..).filter(|rest| !rest.is_empty())? {
+            if byte == b',' && depth == 0 {
+                break;
+            }
+            (end, depth) = (end + 1, depth + i32::from(DEPTH[usize::from(byte)]));
+        }
+        Some(operands[std::mem::replace(&mut start, end + 1)..end].trim_ascii())
     })
 }
 

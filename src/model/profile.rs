@@ -90,7 +90,8 @@ impl Profile {
     }
 
     pub fn count(&self, row: usize, event: usize) -> f64 {
-        self.counts(row).get(event).copied().flatten().unwrap_or(0.0)
+        let events = self.events.len();
+        if event < events { self.cells[row * events + event].unwrap_or(0.0) } else { 0.0 }
     }
 
     /// The sum of the printed counts, per event; `None` where every cell is blank.

@@ -12,6 +12,13 @@ pub struct Log {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Log {
+    pub fn new(text: Text, benchmarks: Vec<Benchmark>) -> Self {
+        let has_several_modes = benchmarks.windows(2).any(|pair| pair[0].mode != pair[1].mode);
+        Self { text, benchmarks, has_several_modes, diagnostics: Vec::new() }
+    }
+}
+
 /// The `# …` lines above a benchmark, as printed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Setup {
@@ -92,7 +99,7 @@ impl Fork {
 }
 
 /// The result of another profiler, a group member or an auxiliary counter.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Secondary {
     pub label: String,
     /// `None` for a profiler that prints only text.
@@ -100,7 +107,7 @@ pub struct Secondary {
     pub offset: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Benchmark {
     pub name: Option<String>,
     pub params: Vec<(String, String)>,
@@ -196,7 +203,7 @@ impl Event {
 }
 
 /// One fork's perfasm report, located but not parsed.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Report {
     pub origin: Origin,
     pub events: Vec<Event>,
@@ -213,7 +220,7 @@ pub struct Report {
     pub reused_addresses: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct RegionIndex {
     pub rank: Option<u32>,
     pub title: Span,

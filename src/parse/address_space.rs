@@ -10,6 +10,20 @@ pub fn unite(profile: &mut Profile, bodies: &[Range<usize>]) {
     if matches!(profile.origin, Origin::Listing | Origin::SavedLog) {
         separate_reused_addresses(profile, bodies);
     }
+    let is_in_order = profile.code.is_sorted_by(|a, b| (a.epoch, a.address) < (b.epoch, b.address));
+    let place = if is_in_order { (0..profile.code.len()).collect() } else { sort(profile) };
+    join_neighbours(profile);
+    for (region, body) in profile.regions.iter_mut().zip(bodies) {
+        region.rows = ascending(place[body.clone()].to_vec());
+    }
+    if profile.origin != Origin::Report && !profile.events.is_empty() {
+        rank_by_heat(profile);
+    }
+    profile.listings = listings(profile);
+}
+
+/// Returns the new row of each printed instruction.
+fn sort(profile: &mut Profile) -> Vec<usize> {
     let key = |row: usize| (profile.code[row].epoch, profile.code[row].address);
     let mut order: Vec<usize> = (0..profile.code.len()).collect();
     order.sort_by_key(|&row| key(row));
@@ -32,14 +46,7 @@ pub fn unite(profile: &mut Profile, bodies: &[Range<usize>]) {
         cells.extend_from_slice(profile.counts(counted));
     }
     (profile.code, profile.cells) = (code, cells);
-    join_neighbours(profile);
-    for (region, body) in profile.regions.iter_mut().zip(bodies) {
-        region.rows = ascending(place[body.clone()].to_vec());
-    }
-    if profile.origin != Origin::Report && !profile.events.is_empty() {
-        rank_by_heat(profile);
-    }
-    profile.listings = listings(profile);
+    place
 }
 
 fn rank_by_heat(profile: &mut Profile) {

@@ -11,6 +11,8 @@ pub struct Cell {
     pub end: usize,
 }
 
+pub type Cells = smallvec::SmallVec<[Cell; 2]>;
+
 fn cell(token: &str, end: usize) -> Option<Cell> {
     let number = token.strip_suffix('%');
     let (value, decimals) = parse_decimal(number.unwrap_or(token)).filter(|_| !token.starts_with('-'))?;
@@ -45,8 +47,8 @@ pub fn before_address(lead: &str, cells: &mut Vec<Cell>) {
 }
 
 /// The cells of a table row or a total, at most `most`, and the text after them.
-pub fn leading(line: &str, most: usize) -> (Vec<Cell>, &str) {
-    let mut cells: Vec<Cell> = Vec::new();
+pub fn leading(line: &str, most: usize) -> (Cells, &str) {
+    let mut cells = Cells::new();
     let mut rest = line.trim_ascii_start();
     while cells.len() < most {
         let length = rest.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(rest.len());

@@ -1,6 +1,6 @@
 //! Gives every cell of a profile its event, and settles what the counts mean.
 
-use super::cells::{self, Cell};
+use super::cells::{self, Cell, Cells};
 use super::columns::{self, Grid, Line};
 use super::region::Reader;
 use super::table;
@@ -13,7 +13,7 @@ const MOST_EVENTS: usize = 64;
 /// Fills the profile's `events`, `mode`, `decimals` and `cells`, and its regions' totals. `bodies` holds each
 /// region's instructions. Returns the grid for the tables.
 pub fn place(reader: &mut Reader, text: &str, report: &Report, bodies: &[Range<usize>]) -> Option<Grid> {
-    let totals: Vec<Vec<Cell>> =
+    let totals: Vec<Cells> =
         report.regions.iter().map(|region| cells::leading(region.total.of(text), MOST_EVENTS).0).collect();
     let table_cells = report.tables.map(|span| table::first_cells(span.of(text)));
     let headed = || totals.iter().chain(&table_cells);
@@ -22,7 +22,7 @@ pub fn place(reader: &mut Reader, text: &str, report: &Report, bodies: &[Range<u
     // Without a heading, a bare number on every line is a line number.
     let numbered = report.counts.is_none()
         && !percent
-        && headed().all(Vec::is_empty)
+        && headed().all(Cells::is_empty)
         && reader.leads.iter().all(|lead| !lead.cells.is_empty());
     let is_count = |cell: &&Cell| cell.percent == percent && !numbered;
     let lines: Vec<Line> = (reader.leads.iter())
@@ -80,13 +80,13 @@ fn grid_of(lines: &[Line], bodies: &[Range<usize>]) -> Option<Grid> {
 
 fn event_count<'a>(
     lines: &[Line],
-    headed: impl Iterator<Item = &'a Vec<Cell>>,
+    headed: impl Iterator<Item = &'a Cells>,
     grid: Option<Grid>,
     bodies: &[Range<usize>],
 ) -> usize {
     let aligned = bodies.iter().map(|body| &lines[body.clone()]).filter(|lines| columns::is_aligned(lines)).flatten();
     let rightmost = aligned.filter_map(|line| Some(grid?.column(line.cells.last()?)? + 1));
-    let widest = lines.iter().map(|line| line.cells.len()).chain(headed.map(Vec::len));
+    let widest = lines.iter().map(|line| line.cells.len()).chain(headed.map(Cells::len));
     widest.chain(rightmost).max().unwrap_or(0).min(MOST_EVENTS)
 }
 

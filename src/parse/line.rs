@@ -2,7 +2,7 @@
 
 use crate::input::address_before;
 use crate::isa::is_prefix;
-use memchr::{memchr, memchr_iter, memchr2_iter};
+use crate::model::scan::{each, first, pieces};
 
 pub enum Line<'a> {
     /// `lead` holds count cells and arrows. `comments` starts after the first `;`.
@@ -16,43 +16,62 @@ pub enum Line<'a> {
     Other,
 }
 
+#[inline(always)]
 pub fn split(line: &str) -> Line<'_> {
     let bytes = line.as_bytes();
-    for at in memchr2_iter(b':', b';', bytes) {
+    let mut marks = each(bytes, *b":;");
+    while let Some(at) = marks.next() {
         if bytes[at] == b';' {
             let stands_alone = at == 0 || bytes[at - 1] == b' ' || !bytes[at - 1].is_ascii();
             return if stands_alone { Line::Comments(&line[at + 1..]) } else { Line::Other };
         }
         if let Some(start) = address_before(bytes, at) {
-            let address =
-                bytes[start + 2..at].iter().fold(0, |sum, digit| sum << 4 | u64::from((digit & 15) + 9 * (digit >> 6)));
-            let rest = &line[at + 1..];
-            let (text, comments) =
-                memchr(b';', rest.as_bytes()).map_or((rest, ""), |end| (&rest[..end], &rest[end + 1..]));
+            let address = hex(&bytes[start + 2..at]);
+            let end = marks.find(|&end| bytes[end] == b';');
+            let (text, comments) = end.map_or((&line[at + 1..], ""), |end| (&line[at + 1..end], &line[end + 1..]));
             return Line::Address { lead: &line[..start], address, text: text.trim_ascii(), comments };
         }
     }
     Line::Other
 }
 
+/// Of digits that are known to be hexadecimal. Eight of them are joined at once, in pairs of growing size.
+fn hex(digits: &[u8]) -> u64 {
+    let (odd, groups) = digits.as_rchunks();
+    let first = odd.iter().fold(0, |sum, digit| sum << 4 | u64::from((digit & 15) + 9 * (digit >> 6)));
+    groups.iter().fold(first, |sum, &group| {
+        let text = u64::from_be_bytes(group);
+        let nibbles = (text & 0x0f0f_0f0f_0f0f_0f0f) + 9 * (text >> 6 & 0x0101_0101_0101_0101);
+        let bytes = (nibbles | nibbles >> 4) & 0x00ff_00ff_00ff_00ff;
+        let halves = (bytes | bytes >> 8) & 0x0000_ffff_0000_ffff;
+        sum << 32 | (halves | halves >> 16) & 0xffff_ffff
+    })
+}
+
 /// The lines of `text`, each with its offset.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut start = 0;
-    let ends = memchr_iter(b'\n', text.as_bytes()).chain((!text.ends_with('\n')).then_some(text.len()));
-    ends.map(move |end| (start, &text[std::mem::replace(&mut start, end + 1)..end]))
+    pieces(text, b'\n')
 }
 
 /// The comments of one line. A `;` that touches the word before it ends an entity or a type's name.
 pub fn comments(text: &str) -> impl Iterator<Item = &str> {
     let bytes = text.as_bytes();
-    let ends = memchr_iter(b';', bytes).filter(|&at| at > 0 && bytes[at - 1] == b' ').chain([text.len()]);
-    let mut start = 0;
-    ends.map(move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_ascii())
-        .filter(|comment| !comment.is_empty())
+    let (mut ends, mut start) = (each(bytes, [b';']), 0);
+    std::iter::from_fn(move || {
+        while start < text.len() {
+            let end = ends.find(|&at| at > 0 && bytes[at - 1] == b' ').unwrap_or(text.len());
+            let comment = text[std::mem::replace(&mut start, end + 1)..end].trim_ascii();
+            if !comment.is_empty() {
+                return Some(comment);
+            }
+        }
+        None
+    })
 }
 
 pub struct Parts<'a> {
     pub mnemonic: &'a str,
+    pub has_prefix: bool,
     pub operands: &'a str,
     /// The disassembler's own comment, or a reader's `<-- remark`.
     pub remark: &'a str,
@@ -65,7 +84,7 @@ fn first_word(text: &str) -> (&str, &str) {
 
 pub fn parts(text: &str) -> Parts<'_> {
     if is_hex_dump(text) {
-        return Parts { mnemonic: "", operands: text, remark: "" };
+        return Parts { mnemonic: "", has_prefix: false, operands: text, remark: "" };
     }
     let mut text = text;
     let (mut word, mut rest) = first_word(text);
@@ -89,9 +108,9 @@ pub fn parts(text: &str) -> Parts<'_> {
         b'<' => at == 0 || bytes[at - 1] <= b' ',
         _ => false,
     };
-    let (operands, remark) = rest
-        .split_at(memchr::memchr3_iter(b'#', b'/', b'<', bytes).find(|&at| starts_remark(at)).unwrap_or(bytes.len()));
-    Parts { mnemonic: text[..text.len() - rest.len()].trim_ascii_end(), operands: operands.trim_ascii_end(), remark }
+    let (operands, remark) = rest.split_at(each(bytes, *b"#/<").find(|&at| starts_remark(at)).unwrap_or(bytes.len()));
+    let mnemonic = text[..text.len() - rest.len()].trim_ascii_end();
+    Parts { mnemonic, has_prefix: mnemonic.len() > word.len(), operands: operands.trim_ascii_end(), remark }
 }
 
 /// `448b 5e0c | 458b 4cbd`, as HotSpot prints code when it has no disassembler.
@@ -106,7 +125,7 @@ fn is_hex_dump(text: &str) -> bool {
 /// `Class::method@bci (line N)`, from the text after `; - `.
 pub fn frame(text: &str) -> Option<(&str, i32, Option<u32>)> {
     let text = text.strip_prefix("(reexecute) ").unwrap_or(text);
-    let at = memchr(b'@', text.as_bytes())?;
+    let at = first(text, [b'@'])?;
     let (bci, rest) = first_word(&text[at + 1..]);
     let line =
         rest.strip_prefix("(line ").and_then(|rest| rest[..rest.bytes().position(|byte| byte == b')')?].parse().ok());

@@ -1,6 +1,6 @@
 //! Numbers and scores, with a decimal point or comma. JMH never groups thousands.
 
-use crate::model::Score;
+use crate::model::{Score, scan};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till1, take_while1};
 use nom::character::complete::{char, digit0, digit1, one_of, space0, space1};
@@ -69,7 +69,7 @@ pub fn score(input: &str) -> IResult<&str, Score> {
 
 /// The first primary score in a line that may also hold the benchmark's own output.
 pub fn find_score(line: &str) -> Option<Score> {
-    let starts = std::iter::once(0).chain(memchr::memchr_iter(b' ', line.as_bytes()).map(|space| space + 1));
+    let starts = std::iter::once(0).chain(scan::each(line.as_bytes(), [b' ']).map(|space| space + 1));
     starts
         .filter_map(|at| score(&line[at..]).ok())
         .map(|(_, score)| score)

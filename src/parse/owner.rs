@@ -75,7 +75,7 @@ fn named(source: &str, name: &str) -> Owner {
     let name = name.trim_ascii();
     let sized = name.strip_suffix(" bytes)").and_then(|name| name.rsplit_once(" (")).map_or(name, |(name, _)| name);
     let (name, suffix) = sized.split_at(
-        memchr::memchr_iter(b',', sized.as_bytes())
+        scan::each(sized.as_bytes(), [b','])
             .find(|&at| scan::starts_with_any(&sized[at..], &[", version ", ", compile id"]))
             .unwrap_or(sized.len()),
     );
@@ -89,10 +89,10 @@ fn named(source: &str, name: &str) -> Owner {
 
 /// Undoes XML escapes and HotSpot's `\u00f6`, and evens out spaces, which collapsed text cannot keep.
 pub fn method_name(printed: &str) -> String {
-    if memchr::memchr3(b'&', b'\\', b' ', printed.as_bytes()).is_none() {
+    if scan::first(printed, *b"&\\ ").is_none() {
         return printed.to_owned();
     }
-    let plain = unescape_xml(printed).split_whitespace().collect::<Vec<_>>().join(" ");
+    let plain = scan::evenly_spaced(&unescape_xml(printed)).into_owned();
     if !plain.contains('\\') {
         return plain;
     }

@@ -4,7 +4,7 @@ use super::cells::{self, Cell};
 use super::line::{self, Line};
 use super::owner;
 use crate::input::unescape_xml;
-use crate::model::{Body, Frame, Instruction, Profile, Report, Scope, Span};
+use crate::model::{Body, Frame, Instruction, Profile, Report, Scope, Span, scan};
 use rustc_hash::FxHashMap;
 
 /// What stood before an instruction's address.
@@ -49,6 +49,10 @@ impl<'a> Reader<'a> {
         reader.profile.code.reserve(bytes / 128);
         reader.leads.reserve(bytes / 128);
         reader.profile.strings.reserve(bytes / 4);
+        reader.profile.scopes.reserve(bytes / 512);
+        reader.profile.frames.reserve(bytes / 256);
+        reader.cells.reserve(bytes / 256);
+        reader.methods.reserve(12);
         reader
     }
 
@@ -91,14 +95,18 @@ impl<'a> Reader<'a> {
 
     pub fn instruction(&mut self, address: u64, text: &str, offset: usize) {
         let parts = line::parts(text);
-        let label = std::mem::take(&mut self.label);
-        let has_prefix = parts.mnemonic.bytes().any(|byte| byte <= b' ');
-        let mnemonic = if has_prefix {
-            self.store(&parts.mnemonic.split_whitespace().collect::<Vec<_>>().join(" "))
+        let mnemonic = if parts.has_prefix {
+            self.store(&scan::evenly_spaced(parts.mnemonic))
         } else {
             self.store(parts.mnemonic)
         };
-        let (label, operands) = (self.store(&label), self.store(parts.operands));
+        let label = if self.label.is_empty() {
+            Span::default()
+        } else {
+            let label = std::mem::take(&mut self.label);
+            self.store(&label)
+        };
+        let operands = self.store(parts.operands);
         self.profile.code.push(Instruction {
             address,
             mnemonic,
@@ -127,7 +135,7 @@ impl<'a> Reader<'a> {
     fn open_scope(&mut self, bytecode: &str) {
         self.in_scope = self.profile.code.last().is_some_and(|last| last.scope.is_none());
         if self.in_scope {
-            let end = memchr::memchr(b'{', bytecode.as_bytes()).unwrap_or(bytecode.len());
+            let end = scan::first(bytecode, [b'{']).unwrap_or(bytecode.len());
             let bytecode = self.store(&unescape_xml(bytecode[..end].trim_ascii_end()));
             let frames = Span::new(self.profile.frames.len(), self.profile.frames.len());
             let index = self.profile.scopes.len() as u32;
@@ -168,7 +176,7 @@ impl<'a> Reader<'a> {
 
     fn add_label(&mut self, label: &str) {
         self.label.push_str(if self.label.is_empty() { "" } else { " · " });
-        self.label.push_str(&unescape_xml(&label.split_whitespace().collect::<Vec<_>>().join(" ")));
+        self.label.push_str(&unescape_xml(&scan::evenly_spaced(label)));
     }
 
     fn note(&mut self, line: &str, offset: usize, notes: &mut Notes) {

@@ -1,6 +1,6 @@
 //! The three tables below a report's regions.
 
-use super::cells::{self, Cell};
+use super::cells::{self, Cells};
 use super::columns::{self, Grid};
 use super::owner;
 use crate::model::{Owner, Table, TableRow};
@@ -15,7 +15,7 @@ pub enum Names {
 }
 
 /// The cells of the first row that has any.
-pub fn first_cells(text: &str) -> Vec<Cell> {
+pub fn first_cells(text: &str) -> Cells {
     text.lines().map(|line| cells::leading(line, usize::MAX).0).find(|cells| !cells.is_empty()).unwrap_or_default()
 }
 
@@ -24,7 +24,8 @@ pub fn has_old_names(hottest_regions: &str) -> bool {
 }
 
 pub fn table(text: &str, names: Names, events: usize, grid: Option<Grid>) -> Table {
-    let mut table = Table::default();
+    // JMH prints twenty rows unless it is told otherwise.
+    let mut table = Table { rows: Vec::with_capacity(20), ..Table::default() };
     let mut below_rule = false;
     let mut after_nameless = false;
     for (_, line) in super::line::lines(text) {

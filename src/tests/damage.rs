@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::input::{Loader, compress};
+use crate::parse::Builder;
 use proptest::prelude::*;
 
 const ONE_COLUMN: [&str; 10] = [
@@ -125,6 +126,25 @@ fn long_logs_are_repaired_across_blocks() {
     }
 }
 
+#[test]
+fn an_opening_leaves_out_the_benchmark_that_may_go_on() {
+    let opening = |text: &str| {
+        let mut builder = Builder::new(0).unwrap();
+        builder.push(text).unwrap();
+        builder.opening().map(|log| log.benchmarks.len())
+    };
+    let demo = text("demo");
+    assert_eq!(opening(&demo), Some(read(&demo).documents[0].log.benchmarks.len() - 1));
+    assert_eq!(opening(&text("own/events-2col.log")[..2000]), None);
+}
+
+#[test]
+fn the_damage_may_change_in_the_middle_of_a_batch() {
+    let long = text("demo").repeat(12);
+    let mixed = [KEEPS_COLUMNS[0].1(&long), each_line(&long, |_, line| format!("[info] {line}"))].concat();
+    assert!(read(mixed).documents[0].log.text.as_str() == long.repeat(2));
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
 
@@ -138,9 +158,33 @@ proptest! {
     #[test]
     fn pieces_of_any_size_give_the_same_text(size in 1usize..70_000, damage in 0usize..5) {
         let bytes = KEEPS_COLUMNS[damage].1(&text("demo").repeat(2));
-        let mut loader = Loader::new(false, bytes.len()).unwrap();
-        bytes.chunks(size.max(bytes.len() / 500)).for_each(|piece| loader.push(piece).unwrap());
-        prop_assert!(loader.finish().unwrap().as_str() == text("demo").repeat(2));
+        let (mut loader, mut clean) = (Loader::new(false), String::new());
+        let mut sink = |block: String| {
+            clean += &block;
+            Ok(())
+        };
+        bytes.chunks(size.max(bytes.len() / 500)).for_each(|piece| loader.push(piece, &mut sink).unwrap());
+        loader.finish(&mut sink).unwrap();
+        prop_assert!(clean == text("demo").repeat(2));
+    }
+
+    #[test]
+    fn a_log_is_indexed_the_same_while_it_grows(lines in 2usize..400, cut in 0usize..1500) {
+        let demo = text("demo");
+        let all: Vec<&str> = demo.split_inclusive('\n').take(cut).chain(demo.split_inclusive('\n')).collect();
+        let mut builder = Builder::new(0).unwrap();
+        let mut opening = None;
+        for block in all.chunks(lines) {
+            builder.push(&block.concat()).unwrap();
+            opening = builder.opening().or(opening);
+        }
+        let grown = format!("{:?}", builder.finish(Vec::new()).unwrap().benchmarks);
+        let mut at_once = Builder::new(0).unwrap();
+        at_once.push(&all.concat()).unwrap();
+        let expected = format!("{:?}", at_once.finish(Vec::new()).unwrap().benchmarks);
+prop_assert!(grown == expected);
+        let opening = opening.map(|log| format!("{:?}", log.benchmarks));
+        prop_assert!(opening.is_none_or(|opening| grown.starts_with(opening.trim_end_matches(']'))));
     }
 }
 

@@ -4,8 +4,8 @@ use super::browser::{self, Pieces, history, session};
 use super::state::{Action, Arrival, Message, Original, Progress, Shared, State};
 use crate::export::{Bundle, bundle_in_page, is_page};
 use crate::input::{GzipSize, Loader, PAGE_LIMIT, is_gzip, too_large};
-use crate::model::{Diagnostic, Text};
-use crate::parse::{self, Indexer};
+use crate::model::{Diagnostic, Log};
+use crate::parse::Builder;
 use crate::workspace::{Document, Place, View, Workspace};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -20,12 +20,10 @@ const SLICE: f64 = 12.0;
 const PIECE: u32 = 256 << 10;
 const GZIP_PIECE: u32 = 4 << 10;
 const LARGEST_SOURCE: f64 = 4e6;
-/// How much of the progress bar is full after the first two passes over a log. Indexing fills the rest.
+/// How much of the progress bar is full once a gzipped log has been measured.
 const MEASURED: f64 = 0.3;
-const CLEANED: f64 = 0.8;
-/// A log of this size shows its first benchmarks early, if it has any by one of these lengths.
+/// A log of this size shows its first benchmarks early.
 const LARGE: usize = 4 << 20;
-const PREVIEW_TRIES: [usize; 2] = [128 << 10, 1 << 20];
 
 pub enum Input {
     File(String, Blob),
@@ -176,25 +174,23 @@ impl Job {
         let blob = &original.blob;
         let gzipped = is_gzip(&head(blob).await?);
         let (size, from) = if gzipped { (self.measure(blob).await?, MEASURED) } else { (blob.size() as usize, 0.0) };
-        let mut loader = Loader::new(gzipped, size)?;
+        let (mut loader, mut builder) = (Loader::new(gzipped), Builder::new(size)?);
         let mut pieces = Pieces::new(blob, if gzipped { GZIP_PIECE } else { PIECE });
-        let mut tries = if self.may_preview && size >= LARGE { &PREVIEW_TRIES[..] } else { &[] };
+        let done =
+            |read: f64, builder: &Builder| from + (1.0 - from) * (read + builder.indexed() as f64 / size as f64) / 2.0;
+        self.may_preview &= size >= LARGE;
         while let Some(piece) = pieces.next().await.map_err(|_| unreadable())? {
-            loader.push(&piece)?;
-            let done = from + (CLEANED - from) * pieces.done();
-            if tries.first().is_some_and(|&length| loader.so_far().as_str().len() >= length) {
-                tries = if self.preview(loader.so_far(), &original, done).await { &[] } else { &tries[1..] };
+            loader.push(&piece, &mut |block| builder.push(&block))?;
+            if let Some(log) = self.may_preview.then(|| builder.opening()).flatten() {
+                self.preview(log, &original, done(pieces.done(), &builder)).await;
             }
-            self.breathe(done).await?;
+            self.breathe(done(pieces.done(), &builder)).await?;
         }
-        let text = loader.finish()?;
-        let (mut indexer, length) = (Indexer::default(), text.as_str().len());
-        while let at = indexer.advance(&text, PIECE as usize)
-            && at < length
-        {
-            self.breathe(CLEANED + (1.0 - CLEANED) * at as f64 / length as f64).await?;
+        let repairs = loader.finish(&mut |block| builder.push(&block))?;
+        while builder.catch_up(PIECE as usize) {
+            self.breathe(done(1.0, &builder)).await?;
         }
-        self.arrival.logs.push((Rc::new(Document::new(&name, indexer.finish(text)?)), original));
+        self.arrival.logs.push((Rc::new(Document::new(&name, builder.finish(repairs)?)), original));
         Ok(())
     }
 
@@ -208,12 +204,10 @@ impl Job {
         Ok(counter.finish())
     }
 
-    /// Offers the benchmarks that `start` holds in full. Returns whether there were any.
-    async fn preview(&mut self, start: &Text, original: &Original, done: f64) -> bool {
-        let Some(log) = parse::opening(start) else { return false };
+    async fn preview(&mut self, log: Log, original: &Original, done: f64) {
         let document = Rc::new(Document::new(&self.name, log));
         let workspace = Workspace::new(vec![document.clone()]);
-        self.arrival.preview = Some(document);
+        (self.arrival.preview, self.may_preview) = (Some(document), false);
         // Analysing and drawing are slow the first time, so they get a task each.
         browser::pause().await;
         let view = workspace.first_view(0);
@@ -221,7 +215,6 @@ impl Job {
         self.report(done);
         self.store.dispatch(Action::Preview(workspace, view, original.clone()));
         browser::pause().await;
-        true
     }
 
     fn report(&mut self, done: f64) {

@@ -11,14 +11,14 @@ pub use view::{Place, Selection, Tab, Unit, View};
 
 use crate::analysis::compare::Side;
 use crate::model::{Benchmark, Diagnostic, Log, Origin, Profile};
-use crate::{input, parse, threads};
+use crate::{parse, threads};
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 /// How many parsed profiles are kept.
 const CACHED: usize = 8;
-const BATCH: usize = 64;
+const BATCH: usize = 256;
 
 pub struct Document {
     pub name: String,
@@ -36,7 +36,7 @@ impl Document {
     }
 
     pub fn stream(name: &str, source: impl std::io::Read + std::io::Seek, limit: usize) -> Result<Self, Diagnostic> {
-        Ok(Self::new(name, parse::log(input::clean(source, limit)?)?))
+        Ok(Self::new(name, parse::read(source, limit)?))
     }
 
     pub fn is_saved_log(&self) -> bool {
@@ -97,8 +97,14 @@ impl Workspace {
         opened
     }
 
-    /// Every place of a log's first `most` benchmarks, in order. They are analysed in batches, on all cores.
-    pub fn open_all(&self, log: usize, most: usize) -> impl Iterator<Item = (Place, Opened)> {
+    /// Every place of a log's first `most` benchmarks, in order. They are analysed in batches, on all cores,
+    /// and `keep` takes from each what is needed.
+    pub fn open_all<R: Send>(
+        &self,
+        log: usize,
+        most: usize,
+        keep: impl Fn(Place, Opened) -> R + Sync,
+    ) -> impl Iterator<Item = R> {
         let (text, saved) = (&self.documents[log].log, self.saved_logs());
         let mut places = (0..text.benchmarks.len().min(most)).flat_map(move |benchmark| self.places(log, benchmark));
         // A profile that is filled in from a saved log is as large as that log.
@@ -106,7 +112,7 @@ impl Workspace {
         let batches = std::iter::from_fn(move || {
             Some(places.by_ref().take(size).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
         });
-        batches.flat_map(move |batch| threads::map(&batch, |&place| (place, Opened::new(text, place, &saved))))
+        batches.flat_map(move |batch| threads::map(&batch, |&place| keep(place, Opened::new(text, place, &saved))))
     }
 
     fn saved_logs(&self) -> Vec<(&str, &Profile)> {

@@ -135,7 +135,7 @@ pub(super) fn find(
     loop_at: &[Option<u32>],
     setup: &Setup,
 ) -> (Vec<Idiom>, Vec<Option<u32>>) {
-    let mut idioms = Vec::new();
+    let mut idioms = Vec::with_capacity(code.ops.len() / 4);
     simple::find(code, &mut idioms);
     calls::find(code, &mut idioms);
     // The other rules know the register conventions of these two only.
@@ -149,7 +149,7 @@ pub(super) fn find(
         checks::find(code, &taken, &mut idioms);
         spills::find(code, &taken, &mut idioms);
     }
-    idioms.sort_by_key(|idiom| idiom.anchor);
+    idioms.sort_by_cached_key(|idiom| idiom.anchor);
     let mut idiom_at: Vec<Option<u32>> = vec![None; code.ops.len()];
     for (index, idiom) in idioms.iter().enumerate() {
         for &row in &idiom.rows {

@@ -9,7 +9,7 @@ pub(super) fn find(code: Code, idioms: &mut Vec<Idiom>) {
     let is_nop = |row: usize| code.ops[row].kind == Kind::Nop;
     let follows_nop = |row: usize| row > 0 && is_nop(row - 1) && code.profile.code[row - 1].adjoins_next;
     for (row, op) in code.ops.iter().enumerate() {
-        idioms.extend(match op.kind {
+        let found = match op.kind {
             Kind::Nop if !follows_nop(row) => {
                 let rest = (row + 1..code.ops.len()).take_while(|&next| is_nop(next) && follows_nop(next));
                 Some(padding(code, row).with(rest))
@@ -22,7 +22,10 @@ pub(super) fn find(code: Code, idioms: &mut Vec<Idiom>) {
                 "A hardware division, which takes many times as long as a multiplication.",
             )),
             _ => poll(code, row),
-        });
+        };
+        if let Some(idiom) = found {
+            idioms.push(idiom);
+        }
     }
 }
 

@@ -16,6 +16,7 @@
 
 use super::Loop;
 use crate::analysis::code::Code;
+use crate::analysis::graph::grouped;
 use crate::analysis::scc::Cycles;
 use crate::isa::{self, FLAGS, Kind, Op};
 use crate::model::Flow;
@@ -46,8 +47,8 @@ struct Values<'a> {
     rows: &'a [usize],
     /// The locations that the loop writes.
     written: Vec<usize>,
-    /// Each edge leads from a value to one that it needs. Nodes are the rows, then each block's merges.
-    edges: Vec<(u32, u32)>,
+    /// The values that each value needs. Nodes are the rows, then each block's merges.
+    needed: Vec<usize>,
     first_edge: Vec<u32>,
 }
 
@@ -154,17 +155,12 @@ impl<'a> Values<'a> {
                 );
             }
         }
-        edges.sort_by_key(|edge| edge.0);
-        let mut first_edge = vec![0; rows.len() + block_count * written.len() + 1];
-        edges.iter().for_each(|edge| first_edge[edge.0 as usize + 1] += 1);
-        (1..first_edge.len()).for_each(|node| first_edge[node] += first_edge[node - 1]);
-        Some(Self { code, rows, written, edges, first_edge })
+        let (first_edge, needed) = grouped(&edges, rows.len() + block_count * written.len());
+        Some(Self { code, rows, written, needed, first_edge })
     }
 
     fn needs(&self, node: usize) -> impl Iterator<Item = usize> {
-        self.edges[self.first_edge[node] as usize..self.first_edge[node + 1] as usize]
-            .iter()
-            .map(|edge| edge.1 as usize)
+        self.needed[self.first_edge[node] as usize..self.first_edge[node + 1] as usize].iter().copied()
     }
 
     /// The last branch that leaves the loop on a comparison of this counter. A signed one ranks above the others.

@@ -48,8 +48,10 @@ pub fn gather(code: Code, loops: &mut [Loop], loop_at: &[Option<u32>], idioms: &
     for idiom in idioms.iter().filter(|idiom| matches!(idiom.kind, IdiomKind::SafepointPoll | IdiomKind::Zeroing)) {
         idiom.rows.iter().for_each(|&row| overhead[row] = true);
     }
+    let mut last_loop = vec![usize::MAX; code.ops.len()];
     for (index, found) in loops.iter_mut().enumerate() {
-        let holds = |row: usize| found.rows.binary_search(&row).is_ok();
+        found.rows.iter().for_each(|&row| last_loop[row] = index);
+        let holds = |row: usize| last_loop[row] == index;
         let is_own = |row: usize| loop_at[row] == Some(index as u32);
         let near = &anchored[anchored.partition_point(|entry| entry.0 < found.rows[0])..];
         let near = near.iter().take_while(|entry| Some(&entry.0) <= found.rows.last());
@@ -66,8 +68,8 @@ pub fn gather(code: Code, loops: &mut [Loop], loop_at: &[Option<u32>], idioms: &
                 facts.vector_bits = facts.vector_bits.max(bits);
                 facts.vector_instructions += usize::from(bits > 0);
             }
-            let stays = code.graph.successors(row).filter(|&next| holds(next)).count();
-            facts.exits += usize::from(code.flow(row) == Flow::Branch && stays < 2);
+            let stays = || code.graph.successors(row).filter(|&next| holds(next)).count();
+            facts.exits += usize::from(code.flow(row) == Flow::Branch && stays() < 2);
             facts.calls += usize::from(code.flow(row) == Flow::Call);
             if code.flow(row) == Flow::Branch
                 && is_own(row)

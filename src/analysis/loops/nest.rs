@@ -41,7 +41,7 @@ struct Search<'a> {
 pub fn find(code: Code) -> Vec<Loop> {
     let size = code.ops.len();
     let mut cycles = Cycles::new(size);
-    let outermost = cycles.find(&(0..size).collect::<Vec<_>>(), |row| code.graph.successors(row));
+    let outermost = cycles_in(&mut cycles, code, &(0..size).collect::<Vec<_>>(), |_, _| true);
     let mut search = Search {
         code,
         cycles,
@@ -68,6 +68,18 @@ pub fn find(code: Code) -> Vec<Loop> {
         pending.extend(inner.into_iter().rev().map(|rows| (rows, Some(loops.len() - 1), depth + 1)));
     }
     loops
+}
+
+/// The cycles among ascending `rows`, over the edges that `keeps`. They all lie within the span of the backward jumps.
+fn cycles_in(cycles: &mut Cycles, code: Code, rows: &[usize], keeps: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
+    let (graph, keeps) = (code.graph, &keeps);
+    let back =
+        |&row: &usize| Some((graph.target(row).filter(|&to| (rows[0]..=row).contains(&to) && keeps(row, to))?, row));
+    let Some((top, bottom)) = rows.iter().filter_map(back).reduce(|a, b| (a.0.min(b.0), b.1)) else {
+        return Vec::new();
+    };
+    let span = &rows[rows.partition_point(|&row| row < top)..rows.partition_point(|&row| row <= bottom)];
+    cycles.find(span, |row| graph.successors(row).filter(move |&next| keeps(row, next)))
 }
 
 /// A backward counted branch.
@@ -97,10 +109,7 @@ impl Search<'_> {
         let free: Vec<usize> =
             rows.iter().copied().filter(|&row| !self.polls[row] && !code.is_java_call(row)).collect();
         let latches = &self.latches;
-        for cycle in self
-            .cycles
-            .find(&free, |row| code.graph.successors(row).filter(move |&next| !latches[row] || next != row + 1))
-        {
+        for cycle in cycles_in(&mut self.cycles, code, &free, |row, next| !latches[row] || next != row + 1) {
             cycle.iter().for_each(|&row| self.tight[row] = Some(cycle[0] as u32));
         }
     }
@@ -131,13 +140,19 @@ impl Search<'_> {
             graph.predecessors(row).filter(|&from| !self.holds(from)).map(|from| (is_inner(row), from > row, row)).min()
         };
         let unlisted =
-            rows.iter().copied().find(|&row| !is_inner(row) && graph.jumps_to(row).iter().any(|&from| from >= row));
-        let header = rows.iter().filter_map(|&row| entry(row)).min().map(|best| best.2).or(unlisted).unwrap_or(rows[0]);
+            || rows.iter().copied().find(|&row| !is_inner(row) && graph.jumps_to(row).iter().any(|&from| from >= row));
+        // Most rows are reached only from the row above.
+        let joins = rows
+            .iter()
+            .enumerate()
+            .filter(|&(at, &row)| at == 0 || rows[at - 1] + 1 != row || !graph.jumps_to(row).is_empty());
+        let header =
+            joins.filter_map(|(_, &row)| entry(row)).min().map(|best| best.2).or_else(unlisted).unwrap_or(rows[0]);
         let protected = tight[header].filter(|_| is_inner(header));
         let is_cut = |from: usize, to: usize| {
             if protected.is_some() { tight[to] == protected && tight[from] != protected } else { to == header }
         };
-        let mut inner = self.cycles.find(rows, |row| graph.successors(row).filter(move |&next| !is_cut(row, next)));
+        let mut inner = cycles_in(&mut self.cycles, self.code, rows, |from, to| !is_cut(from, to));
         inner.retain(|cycle| cycle.len() < rows.len());
         (header, inner, protected.is_some())
     }

@@ -1,7 +1,7 @@
 //! Where lines start in collapsed assembly.
 
 use super::{Breaks, Cells, anchors, tokens};
-use crate::model::scan::starts_with_any;
+use crate::model::scan::{self, starts_with_any};
 
 /// HotSpot's text between instructions, and JMH's stand-ins for a missing listing.
 const NOTES: [&str; 29] = [
@@ -44,7 +44,7 @@ pub fn find(text: &str, cells: Cells, titled: bool, breaks: &mut Breaks) -> usiz
     // Where the uncommented text of the current line starts, until its first comment.
     let mut open = Some(0);
     let mut is_instruction = false;
-    for at in memchr::memchr3_iter(b':', b';', b'[', text.as_bytes()) {
+    for at in scan::each(text.as_bytes(), *b":;[") {
         match bytes[at] {
             b':' => {
                 let Some(address) = anchors::address_before(bytes, at) else { continue };
@@ -87,11 +87,18 @@ fn is_note(text: &str) -> bool {
 /// Breaks before each note in the text that follows an instruction or a title. Returns whether it found one.
 fn find_notes(text: &str, from: usize, to: usize, is_title: bool, breaks: &mut Breaks) -> bool {
     // Nearly all instructions are followed by nothing, and have none of these.
-    let is_special =
-        |byte: u8| byte.is_ascii_uppercase() | (byte == b'[') | (byte == b'#') | (byte == b'<') | (byte == b'=');
+    const IS_SPECIAL: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < 128 {
+            table[byte as usize] = matches!(byte, b'A'..=b'Z' | b'[' | b'#' | b'<' | b'=');
+            byte += 1;
+        }
+        table
+    };
+    let bytes = &text.as_bytes()[from..to];
     if !is_title
-        && !text.as_bytes()[from..to].iter().fold(false, |any, &byte| any | is_special(byte))
-        && !text[from..to].ends_with("- ")
+        && !bytes.iter().fold(false, |any, &byte| any | IS_SPECIAL[usize::from(byte)])
+        && !bytes.ends_with(b"- ")
     {
         return false;
     }
@@ -115,13 +122,15 @@ fn find_notes(text: &str, from: usize, to: usize, is_title: bool, breaks: &mut B
 
 /// The start of the arrow glyphs that end just before `at`. All of them are non-ASCII, or `?` in their place.
 fn before_gutter(text: &str, at: usize) -> usize {
-    let bytes = text.as_bytes();
-    let run = bytes[..at].iter().rev().take_while(|&&byte| byte >= 0x80 || byte == b' ' || byte == b'?').count();
-    match bytes[at - run..at].iter().position(|&byte| byte == b' ') {
-        _ if run == at => 0,
-        Some(space) => at - run + space + 1,
-        None => at,
+    let mut start = at;
+    for (before, &byte) in text.as_bytes()[..at].iter().enumerate().rev() {
+        if byte == b' ' {
+            start = before + 1;
+        } else if byte < 0x80 && byte != b'?' {
+            return start;
+        }
     }
+    0
 }
 
 fn before_counts(text: &str, mut start: usize, cells: Cells) -> usize {

@@ -8,19 +8,20 @@ mod run_text;
 mod tables;
 
 use super::anchors;
+use crate::model::scan;
 use memchr::{memchr_iter, memmem};
 
 /// Collapsed text that was wrapped again has no line longer than this, and its line breaks mean nothing.
 const WRAP_WIDTH: usize = 200;
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Restorer {
     cells: Cells,
     active: bool,
 }
 
 /// What the last report's heading said about its count cells.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Cells {
     /// 0 when unknown.
     columns: usize,
@@ -51,7 +52,9 @@ struct Breaks {
 
 impl Breaks {
     fn before(&mut self, token: usize) {
-        self.offsets.extend((self.base + token).checked_sub(1));
+        if let Some(space) = (self.base + token).checked_sub(1) {
+            self.offsets.push(space);
+        }
     }
 }
 
@@ -87,7 +90,7 @@ impl Restorer {
         if let Some(prefix) = repeated_prefix(&line) {
             line = line.replace(&format!("{prefix} "), "");
         }
-        let mut breaks = Breaks { offsets: Vec::new(), base: 0 };
+        let mut breaks = Breaks { offsets: Vec::with_capacity(line.len() / 32), base: 0 };
         self.find_breaks(&line, &mut breaks);
         let mut bytes = line.into_bytes();
         for at in breaks.offsets {
@@ -101,10 +104,11 @@ impl Restorer {
 
     /// JMH's dotted headings and rules divide the line into parts.
     fn find_breaks(&mut self, line: &str, breaks: &mut Breaks) {
+        let finder = memmem::Finder::new("....");
         let mut heading = "";
         let mut at = 0;
         loop {
-            let rule = next_rule(line, at);
+            let rule = next_rule(line, at, &finder);
             let part = &line[at..rule.map_or(line.len(), |(start, _)| start)];
             breaks.base = at;
             breaks.before(0);
@@ -133,10 +137,14 @@ fn lines(block: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The next `....[Title]....` heading or long row of dots.
-fn next_rule(line: &str, mut from: usize) -> Option<(usize, usize)> {
-    let dots = |at: usize| line[at..].bytes().take_while(|&byte| byte == b'.').count();
+fn next_rule(line: &str, mut from: usize, finder: &memmem::Finder) -> Option<(usize, usize)> {
+    let dots = |at: usize| {
+        let rest = &line.as_bytes()[at..];
+        let whole = 8 * rest.as_chunks().0.iter().take_while(|&&group| group == [b'.'; 8]).count();
+        whole + rest[whole..].iter().take_while(|&&byte| byte == b'.').count()
+    };
     loop {
-        let start = from + memmem::find(&line.as_bytes()[from..], b"....")?;
+        let start = from + finder.find(&line.as_bytes()[from..])?;
         let end = start + dots(start);
         let title = line[end..].starts_with('[').then(|| line[end..].bytes().take(48).position(|byte| byte == b']'));
         match title.flatten() {
@@ -168,11 +176,5 @@ fn repeated_prefix(line: &str) -> Option<String> {
 
 /// The words of collapsed text, with their offsets.
 fn tokens(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let rest = text.get(at..).filter(|rest| !rest.is_empty())?;
-        let length = rest.bytes().position(|byte| byte == b' ').unwrap_or(rest.len());
-        at += length + 1;
-        Some((at - length - 1, &rest[..length]))
-    })
+    scan::pieces(text, b' ')
 }

@@ -5,7 +5,15 @@ use super::{Breaks, Cells, anchors, assembly, tokens};
 /// The starts of lines other than settings, by first word.
 fn starts_line(token: &str, previous: &str, rest: &str) -> bool {
     let next = |words: &[&str]| words.iter().any(|word| rest[token.len()..].trim_start().starts_with(word));
+    let is_other =
+        || token.starts_with("```") || token.starts_with("p(") || previous == "<failure>" || previous.ends_with("\":");
     match token {
+        _ if token != "at"
+            && token != "mean"
+            && !matches!(token.as_bytes().first(), Some(b'A'..=b'Z' | b'#' | b'(')) =>
+        {
+            is_other()
+        }
         "#" => anchors::is_setting(rest) || next(&["WARNING", "***", "NOTE"]),
         "Iteration" => previous != "Warmup",
         "Result" => next(&["\""]),
@@ -23,9 +31,7 @@ fn starts_line(token: &str, previous: &str, rest: &str) -> bool {
         "Result:" | "WARNING:" | "ERROR:" | "REMEMBER:" | "NOTE:" | "(min," | "Histogram," | "Percentiles," => {
             previous != "#" && previous != "***"
         }
-        _ => {
-            token.starts_with("```") || token.starts_with("p(") || previous == "<failure>" || previous.ends_with("\":")
-        }
+        _ => is_other(),
     }
 }
 
@@ -80,6 +86,7 @@ impl Closing {
         let is_number =
             || token == "NaN" || token.starts_with(|c: char| c.is_ascii_digit() || "±≈?\u{fffd}".contains(c));
         match self {
+            Self::Outside => return false,
             Self::Heading if token == "Units" => *self = Self::Name,
             Self::Numbers if !is_number() => *self = Self::Name,
             Self::Name if ["thrpt", "avgt", "sample", "ss"].contains(&token) => {

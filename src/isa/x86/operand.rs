@@ -3,6 +3,10 @@
 use crate::isa::{Mem, Op, Operand, Reg, number};
 
 pub fn register(name: &str) -> Option<Reg> {
+    register_in(name.as_bytes())
+}
+
+fn register_in(name: &[u8]) -> Option<Reg> {
     let legacy = |name: &[u8]| {
         let name: [u8; 2] = name.try_into().ok()?;
         [*b"ax", *b"cx", *b"dx", *b"bx", *b"sp", *b"bp", *b"si", *b"di"]
@@ -16,7 +20,7 @@ pub fn register(name: &str) -> Option<Reg> {
         _ => None,
     };
     let extended = |digits: &[u8]| numbered(digits).filter(|&n| n >= 8);
-    let (id, bytes) = match name.as_bytes() {
+    let (id, bytes) = match name {
         [b'r', rest @ ..] if rest.first().is_some_and(u8::is_ascii_digit) => match rest {
             [digits @ .., b'd'] => (extended(digits)?, 4),
             [digits @ .., b'w'] => (extended(digits)?, 2),
@@ -58,7 +62,7 @@ fn att_operand(text: &str, op: &mut Op) -> Option<Operand> {
     let open = text.bytes().position(|byte| byte == b'(').unwrap_or(text.len());
     let mut mem = Mem { scale: 1, offset: if open == 0 { 0 } else { number(&text[..open])? as i32 }, ..Mem::default() };
     let mut parts = text.as_bytes()[open..].split(|byte| b"(,)".contains(byte)).skip(1).map(<[u8]>::trim_ascii);
-    let mut next_register = || Some(register(std::str::from_utf8(parts.next()?.get(1..)?).ok()?)?.id);
+    let mut next_register = || Some(register_in(parts.next()?.get(1..)?)?.id);
     (mem.base, mem.index) = (next_register(), next_register());
     if let Some(&[scale @ b'1'..=b'8']) = parts.next() {
         mem.scale = scale - b'0';

@@ -7,12 +7,11 @@ mod report;
 mod run;
 
 use crate::input::CUT_GZIP;
-use crate::model::{Benchmark, Diagnostic, Log, Span, Text};
+use crate::model::{Benchmark, Diagnostic, Log, Span, Text, scan};
 
-/// Resumable, so that the page can index a large log in slices.
+/// Resumable, so that it can follow a text that grows.
 #[derive(Default)]
 pub struct Indexer {
-    /// The start of the next line.
     at: usize,
     benchmarks: Vec<Benchmark>,
     /// The last benchmark has ended, so whatever follows belongs to a new one.
@@ -31,10 +30,18 @@ struct Line<'a> {
 }
 
 impl Indexer {
-    /// Reads about `bytes` further. Returns how far it has come.
-    pub fn advance(&mut self, log: &Text, bytes: usize) -> usize {
+    /// The start of the next line.
+    pub fn at(&self) -> usize {
+        self.at
+    }
+
+    pub fn benchmarks(&self) -> &[Benchmark] {
+        &self.benchmarks
+    }
+
+    /// Reads what starts before `stop`.
+    pub fn advance(&mut self, log: &Text, stop: usize) {
         let text = log.as_str();
-        let stop = self.at.saturating_add(bytes);
         while self.at < stop
             && let Some(line) = self.next_line(text)
         {
@@ -47,7 +54,6 @@ impl Indexer {
                 self.loose_line(line);
             }
         }
-        self.at
     }
 
     pub fn finish(mut self, text: Text) -> Result<Log, Diagnostic> {
@@ -58,13 +64,12 @@ impl Indexer {
         let cut =
             Diagnostic::new("cut_off", "The gzip file is cut off or damaged. What came before the damage is shown.");
         let diagnostics = text.repairs.contains(&CUT_GZIP).then_some(cut).into_iter().collect();
-        let has_several_modes = self.benchmarks.windows(2).any(|pair| pair[0].mode != pair[1].mode);
-        Ok(Log { text, benchmarks: self.benchmarks, has_several_modes, diagnostics })
+        Ok(Log { diagnostics, ..Log::new(text, self.benchmarks) })
     }
 
     fn peek_line<'a>(&self, text: &'a str) -> Option<Line<'a>> {
         let rest = text.get(self.at..).filter(|rest| !rest.is_empty())?;
-        let length = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
+        let length = scan::first(rest, [b'\n']).unwrap_or(rest.len());
         Some(Line { text: rest[..length].trim_ascii(), span: Span::new(self.at, self.at + length) })
     }
 

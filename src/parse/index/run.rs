@@ -1,7 +1,7 @@
 //! JMH's run text: settings, parameters, forks, iterations and results.
 
 use super::{Indexer, Line};
-use crate::model::{Benchmark, Fork, Iteration, Mode, Secondary, Setup};
+use crate::model::{Benchmark, Fork, Iteration, Mode, Secondary, Setup, scan};
 use crate::parse::number;
 use nom::bytes::complete::tag;
 use nom::character::complete::{char, space1, u32 as integer};
@@ -97,7 +97,7 @@ impl Indexer {
 
     fn header_setting(&mut self, key: &str, value: &str, line: Line) -> bool {
         let setup = &mut self.run.setup;
-        let value = || Some(value.split_whitespace().collect::<Vec<_>>().join(" "));
+        let value = || Some(scan::evenly_spaced(value).into_owned());
         match key {
             "JMH version" => setup.jmh_version = value(),
             // Before 1.19: `# JMH 1.11.2 (released 67 days ago)`.
