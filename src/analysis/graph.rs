@@ -66,7 +66,8 @@ impl Graph {
     }
 
     pub fn successors(&self, row: usize) -> impl Iterator<Item = usize> + use<> {
-        self.next(row).into_iter().chain(self.target(row))
+        let (mut first, mut second) = (self.next(row), self.target(row));
+        std::iter::from_fn(move || first.take().or_else(|| second.take()))
     }
 
     pub fn predecessors(&self, row: usize) -> impl Iterator<Item = usize> {

@@ -25,32 +25,35 @@ impl Cycles {
         let mut open: Vec<usize> = Vec::with_capacity(nodes.len());
         // A node, its edges not yet followed, and the lowest place in `open` that it reaches.
         let mut path: Vec<(usize, I, u32)> = Vec::with_capacity(nodes.len());
+        let order = &mut self.order[..];
         for &root in nodes {
-            let mut entering = Some(root).filter(|&root| self.order[root] == UNSEEN);
+            if order[root] != UNSEEN {
+                continue;
+            }
+            let (mut node, mut edges, mut low) = (root, successors(root), 0);
+            order[root] = 0;
+            open.push(root);
             loop {
-                if let Some(node) = entering.take() {
-                    self.order[node] = open.len() as u32;
-                    path.push((node, successors(node), open.len() as u32));
-                    open.push(node);
-                }
-                let Some((node, edges, low)) = path.last_mut() else { break };
                 match edges.next() {
-                    Some(next) if self.order[next] == UNSEEN => entering = Some(next),
-                    Some(next) => *low = (*low).min(self.order[next]),
+                    Some(next) if order[next] == UNSEEN => {
+                        path.push((node, edges, low));
+                        (node, edges, low) = (next, successors(next), open.len() as u32);
+                        order[node] = low;
+                        open.push(node);
+                    }
+                    Some(next) => low = low.min(order[next]),
                     None => {
-                        let (node, low) = (*node, *low);
-                        path.pop();
-                        if low == self.order[node] {
+                        if low == order[node] {
                             let component = &mut open[low as usize..];
-                            component.iter().for_each(|&member| self.order[member] = OUTSIDE);
+                            component.iter().for_each(|&member| order[member] = OUTSIDE);
                             if component.len() > 1 || successors(node).any(|next| next == node) {
                                 component.sort();
                                 found.push(component.to_vec());
                             }
                             open.truncate(low as usize);
-                        } else if let Some(caller) = path.last_mut() {
-                            caller.2 = caller.2.min(low);
                         }
+                        let Some(caller) = path.pop() else { break };
+                        (node, edges, low) = (caller.0, caller.1, caller.2.min(low));
                     }
                 }
             }

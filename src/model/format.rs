@@ -6,6 +6,9 @@ use super::Score;
 pub fn grouped(value: f64, decimals: usize) -> String {
     let plain = format!("{:.decimals$}", value.abs());
     let (whole, fraction) = plain.split_at(plain.find('.').unwrap_or(plain.len()));
+    if whole.len() <= 3 && value >= 0.0 {
+        return plain;
+    }
     let mut text = String::from(if value < 0.0 { "-" } else { "" });
     for (at, digit) in whole.chars().enumerate() {
         if at > 0 && (whole.len() - at) % 3 == 0 {
@@ -80,7 +83,7 @@ pub fn counted(n: usize, noun: &str) -> String {
     } else {
         "s"
     };
-    format!("{} {noun}{ending}", grouped(n as f64, 0))
+    if n < 1000 { format!("{n} {noun}{ending}") } else { format!("{} {noun}{ending}", grouped(n as f64, 0)) }
 }
 
 /// `a`, `a and b`, `a, b and c`.

@@ -53,18 +53,21 @@ pub struct Listing {
     pub rows: Vec<usize>,
 }
 
+/// One per event.
+pub type Counts = smallvec::SmallVec<[Option<f64>; 1]>;
+
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub rows: Vec<TableRow>,
     /// The `<...other N warm regions...>` row.
     pub rest: Option<TableRow>,
-    pub totals: Option<Vec<Option<f64>>>,
+    pub totals: Option<Counts>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct TableRow {
     pub owner: Owner,
-    pub counts: Vec<Option<f64>>,
+    pub counts: Counts,
     pub uncertain: bool,
 }
 

@@ -89,7 +89,8 @@ pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
 #[inline]
 pub fn find(text: &str, needle: &str) -> Option<usize> {
     let (bytes, needle) = (text.as_bytes(), needle.as_bytes());
-    each(bytes, [needle[0]]).find(|&at| bytes[at..].starts_with(needle))
+    let last = needle.len() - 1;
+    each(bytes, [needle[0]]).find(|&at| bytes.get(at + last) == Some(&needle[last]) && bytes[at..].starts_with(needle))
 }
 
 #[inline]

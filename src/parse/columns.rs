@@ -12,6 +12,7 @@
 //! 3. In collapsed text only the region's total is left: the number must fit into what its column lacks.
 
 use super::cells::Cell;
+use crate::model::Counts;
 
 /// One line's numbers.
 pub struct Line<'a> {
@@ -49,8 +50,8 @@ impl Grid {
 
 /// Places a table row or a total, which are ordered by the first event and so begin with it unless the grid
 /// says otherwise. Returns the counts, and whether they are uncertain.
-pub fn place_row(cells: &[Cell], events: usize, grid: Option<Grid>) -> (Vec<Option<f64>>, bool) {
-    let mut counts = vec![None; events];
+pub fn place_row(cells: &[Cell], events: usize, grid: Option<Grid>) -> (Counts, bool) {
+    let mut counts = Counts::from_elem(None, events);
     let spaced = || {
         // The indentation is lost, but the spaces between the cells are not.
         let cell = cells.first().filter(|cell| cell.percent)?;

@@ -48,7 +48,7 @@ pub fn place(reader: &mut Reader, text: &str, report: &Report, bodies: &[Range<u
     profile.mode = report.counts.unwrap_or(if percent || events == 0 { CountMode::Percent } else { bare });
     profile.cells = vec![None; lines.len() * events];
     for ((region, total), body) in profile.regions.iter_mut().zip(&totals).zip(bodies).filter(|_| events > 0) {
-        region.total = (!total.is_empty()).then(|| columns::place_row(total, events, grid).0);
+        region.total = (!total.is_empty()).then(|| columns::place_row(total, events, grid).0.into_vec());
         let counts = &mut profile.cells[body.start * events..body.end * events];
         for line in columns::place_region(&lines[body.clone()], events, grid, region.total.as_deref(), counts) {
             profile.code[body.start + line].uncertain = true;

@@ -46,9 +46,9 @@ impl<'a> Reader<'a> {
     pub fn new(report: &Report) -> Self {
         let bytes: usize = report.regions.iter().flat_map(|region| &region.parts).map(|part| part.range().len()).sum();
         let mut reader = Self { single_event: report.events.len() == 1, ..Self::default() };
-        reader.profile.code.reserve(bytes / 128);
-        reader.leads.reserve(bytes / 128);
-        reader.profile.strings.reserve(bytes / 4);
+        reader.profile.code.reserve(bytes / 80);
+        reader.leads.reserve(bytes / 80);
+        reader.profile.strings.reserve(bytes / 3);
         reader.profile.scopes.reserve(bytes / 512);
         reader.profile.frames.reserve(bytes / 256);
         reader.cells.reserve(bytes / 256);

@@ -42,7 +42,7 @@ impl Study {
 fn hot_spots(study: &Study) -> Vec<Finding> {
     let profile = &study.profile;
     let share = |row: usize| profile.percent(profile.count(row, 0), 0);
-    let peaks = (0..profile.code.len()).filter(|&row| share(row) >= 10.0);
+    let peaks = (0..profile.code.len()).filter(|&row| profile.count(row, 0) > 0.0 && share(row) >= 10.0);
     let finding = |row: usize| {
         let skid = study.skid(row)?;
         let (cause, op) = (skid.cause?, &study.ops[skid.row]);
@@ -168,7 +168,7 @@ fn scrambled_scopes(study: &Study) -> Option<Finding> {
     {
         let scope = profile.code[row].scope;
         let mut run = (0..=row).rev().take(16).take_while(|&at| profile.code[at].run_scope == scope);
-        let bytecode = profile.bytecode(scope).split(' ').next().unwrap_or("");
+        let bytecode = profile.bytecode(scope).split_ascii_whitespace().next().unwrap_or("");
         let is_array = |ending: &str| bytecode.len() > ending.len() && bytecode.ends_with(ending);
         let fits = if bytecode == "putfield" || is_array("astore") {
             run.any(|at| study.ops[at].stores || profile.code[at].flow != Flow::Next)

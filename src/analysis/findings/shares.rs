@@ -78,13 +78,16 @@ pub fn find(study: &Study, benchmark: &Benchmark) -> Vec<Finding> {
         (Tier::C1, "c1_code", "C1 code", "-XX:TieredStopAtLevel="),
     ] {
         let share = in_tier(tier);
+        if share < 5.0 {
+            continue;
+        }
         let title = format!("{} of the samples are in {name}", percent(share));
-        findings.extend((share >= 5.0).then(|| match has_option(option) {
+        findings.push(match has_option(option) {
             Some(option) => Finding::warning(kind, share, title, format!("The run has {option}, so this is not the code that runs by default.")),
             None if tier == Tier::C1 && final_c1 * 2.0 > share => Finding::new(kind, share * 0.5, title, "It is level 1, where HotSpot leaves trivial methods and those that C2 cannot compile. More warm-up does not change that."),
             None => Finding::warning(kind, share + 10.0, title, "The optimising compiler had not taken over this code, or gave up on it. Warm up for longer, and check -XX:+PrintCompilation.")
                 .run(rerun(benchmark, "-f 1 -wi 10 -w 5s", "")),
-        }));
+        });
     }
     let collects =
         |row: &&TableRow| row.owner.tier() == Tier::Jvm && COLLECTOR.iter().any(|part| row.owner.name.contains(part));

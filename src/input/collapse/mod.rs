@@ -10,6 +10,7 @@ mod tables;
 use super::anchors;
 use crate::model::scan;
 use memchr::{memchr_iter, memmem};
+use std::borrow::Cow;
 
 /// Collapsed text that was wrapped again has no line longer than this, and its line breaks mean nothing.
 const WRAP_WIDTH: usize = 200;
@@ -85,20 +86,23 @@ impl Restorer {
         let line = line.trim_ascii();
         let uneven =
             memchr::memchr2(b'\t', b'\n', line.as_bytes()).is_some() || memmem::find(line.as_bytes(), b"  ").is_some();
-        let mut line =
-            if uneven { line.split_ascii_whitespace().collect::<Vec<_>>().join(" ") } else { line.to_owned() };
+        let mut line: Cow<str> =
+            if uneven { line.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into() } else { line.into() };
         if let Some(prefix) = repeated_prefix(&line) {
-            line = line.replace(&format!("{prefix} "), "");
+            line = line.replace(&format!("{prefix} "), "").into();
         }
         let mut breaks = Breaks { offsets: Vec::with_capacity(line.len() / 32), base: 0 };
         self.find_breaks(&line, &mut breaks);
-        let mut bytes = line.into_bytes();
+        breaks.offsets.sort();
+        let mut start = 0;
         for at in breaks.offsets {
-            if bytes.get(at) == Some(&b' ') {
-                bytes[at] = b'\n';
+            if at >= start && line.as_bytes().get(at) == Some(&b' ') {
+                restored.push_str(&line[start..at]);
+                restored.push('\n');
+                start = at + 1;
             }
         }
-        restored.push_str(simdutf8::basic::from_utf8(&bytes).expect("only ASCII was replaced"));
+        restored.push_str(&line[start..]);
         restored.push('\n');
     }
 

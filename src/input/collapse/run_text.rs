@@ -5,8 +5,10 @@ use super::{Breaks, Cells, anchors, assembly, tokens};
 /// The starts of lines other than settings, by first word.
 fn starts_line(token: &str, previous: &str, rest: &str) -> bool {
     let next = |words: &[&str]| words.iter().any(|word| rest[token.len()..].trim_start().starts_with(word));
-    let is_other =
-        || token.starts_with("```") || token.starts_with("p(") || previous == "<failure>" || previous.ends_with("\":");
+    let is_other = || {
+        matches!(token.as_bytes(), [b'`', b'`', b'`', ..] | [b'p', b'(', ..])
+            || matches!(previous.as_bytes(), b"<failure>" | [.., b'"', b':'])
+    };
     match token {
         _ if token != "at"
             && token != "mean"

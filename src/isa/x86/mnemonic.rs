@@ -1,7 +1,7 @@
 //! What an x86-64 mnemonic says about its instruction, whatever its size suffix.
 
 use crate::isa::{Cond, Kind};
-use crate::model::scan::starts_with_any;
+use crate::model::scan::{find, starts_with_any};
 
 /// How an instruction uses its first operand, in Intel's order.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -166,7 +166,7 @@ pub fn resizes(name: &str) -> bool {
     name.starts_with(['v', 'p', 'c', 'k'])
         && ["broadcast", "pmov", "cvt", "insert", "extr", "pinsr", "gather", "scatter", "kmov"]
             .iter()
-            .any(|part| name.contains(part))
+            .any(|part| find(name, part).is_some())
 }
 
 /// Whether it works on several lanes. Scalar floating point uses the same registers, and also copies and

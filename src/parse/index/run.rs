@@ -62,7 +62,7 @@ impl Indexer {
         let text = line.text;
         if let Ok((rest, awaited)) = iteration(text) {
             self.run.awaited = awaited;
-            self.awaited_line(Line { text: rest.trim_start(), ..line });
+            self.awaited_line(Line { text: rest.trim_ascii_start(), ..line });
         } else if let Some(rest) = text
             .strip_prefix("Result")
             .filter(|rest| rest.starts_with([':', ' ']) && (rest.contains("\":") || rest.starts_with(':')))
@@ -80,7 +80,7 @@ impl Indexer {
     }
 
     fn setting(&mut self, text: &str, line: Line) -> bool {
-        let (key, value) = text.split_once(':').map_or((text, ""), |(key, value)| (key, value.trim()));
+        let (key, value) = scan::split_once(text, ":").map_or((text, ""), |(key, value)| (key, value.trim_ascii()));
         match key {
             "Benchmark" => drop(self.begin_benchmark(Some(value), line)),
             "Parameters" => self.current(line).params = parameters(value, &[]),

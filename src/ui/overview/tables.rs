@@ -34,7 +34,7 @@ pub fn tables(store: &Store, study: &Study) -> Html {
     let own_methods = (profile.hottest_methods.rows.is_empty() && profile.listings.len() > 1).then(|| {
         let row = |at: usize| TableRow {
             owner: profile.owner(at).clone(),
-            counts: profile.sum(&profile.listings[at].rows),
+            counts: profile.sum(&profile.listings[at].rows).into(),
             uncertain: false,
         };
         Table { rows: (0..profile.listings.len().min(MOST_METHODS)).map(row).collect(), ..Table::default() }
