@@ -23,21 +23,22 @@ impl Cycles {
         nodes.iter().for_each(|&node| self.order[node] = UNSEEN);
         let mut found = Vec::new();
         let mut open: Vec<usize> = Vec::with_capacity(nodes.len());
-        // A node, its edges not yet followed, and the lowest place in `open` that it reaches.
-        let mut path: Vec<(usize, I, u32)> = Vec::with_capacity(nodes.len());
+        // A node, how many of its edges have been followed, and the lowest place in `open` that it reaches.
+        let mut path: Vec<[u32; 3]> = Vec::with_capacity(nodes.len());
         let order = &mut self.order[..];
         for &root in nodes {
             if order[root] != UNSEEN {
                 continue;
             }
-            let (mut node, mut edges, mut low) = (root, successors(root), 0);
+            let (mut node, mut followed, mut low) = (root, 0, 0);
             order[root] = 0;
             open.push(root);
             loop {
-                match edges.next() {
+                followed += 1;
+                match successors(node).nth(followed as usize - 1) {
                     Some(next) if order[next] == UNSEEN => {
-                        path.push((node, edges, low));
-                        (node, edges, low) = (next, successors(next), open.len() as u32);
+                        path.push([node as u32, followed, low]);
+                        (node, followed, low) = (next, 0, open.len() as u32);
                         order[node] = low;
                         open.push(node);
                     }
@@ -53,7 +54,7 @@ impl Cycles {
                             open.truncate(low as usize);
                         }
                         let Some(caller) = path.pop() else { break };
-                        (node, edges, low) = (caller.0, caller.1, caller.2.min(low));
+                        (node, followed, low) = (caller[0] as usize, caller[1], caller[2].min(low));
                     }
                 }
             }

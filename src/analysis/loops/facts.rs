@@ -39,6 +39,29 @@ pub struct Facts {
     pub chains: Vec<Chain>,
 }
 
+/// What one row adds to each loop around it.
+#[derive(Clone, Copy, Default)]
+struct Work {
+    flow: Flow,
+    is_stack_access: bool,
+    loads: bool,
+    stores: bool,
+    vector_bits: u16,
+}
+
+impl Work {
+    fn of(code: Code, row: usize, is_overhead: bool) -> Self {
+        let (op, idle) = (&code.ops[row], Self { flow: code.flow(row), ..Self::default() });
+        if code.is_stack_access(row) || matches!(op.kind, Kind::Push | Kind::Pop) {
+            Self { is_stack_access: op.kind != Kind::Fence, ..idle }
+        } else if is_overhead {
+            Self { stores: op.stores, ..idle }
+        } else {
+            Self { loads: op.loads, stores: op.stores, vector_bits: op.vector_bits, ..idle }
+        }
+    }
+}
+
 pub fn gather(code: Code, loops: &mut [Loop], loop_at: &[Option<u32>], idioms: &[Idiom]) {
     // Rows whose memory access or vector register is the JVM's business, and not the program's.
     let mut overhead = vec![false; code.ops.len()];
@@ -48,6 +71,7 @@ pub fn gather(code: Code, loops: &mut [Loop], loop_at: &[Option<u32>], idioms: &
     for idiom in idioms.iter().filter(|idiom| matches!(idiom.kind, IdiomKind::SafepointPoll | IdiomKind::Zeroing)) {
         idiom.rows.iter().for_each(|&row| overhead[row] = true);
     }
+    let work: Vec<Work> = (0..code.ops.len()).map(|row| Work::of(code, row, overhead[row])).collect();
     let mut last_loop = vec![usize::MAX; code.ops.len()];
     for (index, found) in loops.iter_mut().enumerate() {
         found.rows.iter().for_each(|&row| last_loop[row] = index);
@@ -58,24 +82,18 @@ pub fn gather(code: Code, loops: &mut [Loop], loop_at: &[Option<u32>], idioms: &
         let mut facts =
             Facts { idioms: near.filter(|entry| holds(entry.0)).map(|entry| entry.1).collect(), ..Facts::default() };
         for &row in &found.rows {
-            let op = &code.ops[row];
-            if code.is_stack_access(row) || matches!(op.kind, Kind::Push | Kind::Pop) {
-                facts.stack_accesses += usize::from(op.kind != Kind::Fence);
-            } else {
-                facts.loads += usize::from(op.loads && !overhead[row]);
-                facts.stores += usize::from(op.stores);
-                let bits = if overhead[row] { 0 } else { op.vector_bits };
-                facts.vector_bits = facts.vector_bits.max(bits);
-                facts.vector_instructions += usize::from(bits > 0);
-            }
-            let stays = || code.graph.successors(row).filter(|&next| holds(next)).count();
-            facts.exits += usize::from(code.flow(row) == Flow::Branch && stays() < 2);
-            facts.calls += usize::from(code.flow(row) == Flow::Call);
-            if code.flow(row) == Flow::Branch
-                && is_own(row)
-                && code.graph.successors(row).filter(|&next| is_own(next)).count() == 2
-            {
-                facts.forks.push(row);
+            let work = work[row];
+            facts.stack_accesses += usize::from(work.is_stack_access);
+            facts.loads += usize::from(work.loads);
+            facts.stores += usize::from(work.stores);
+            facts.vector_bits = facts.vector_bits.max(work.vector_bits);
+            facts.vector_instructions += usize::from(work.vector_bits > 0);
+            facts.calls += usize::from(work.flow == Flow::Call);
+            if work.flow == Flow::Branch {
+                let both =
+                    |test: &dyn Fn(usize) -> bool| code.graph.successors(row).filter(|&next| test(next)).count() == 2;
+                facts.exits += usize::from(!both(&holds));
+                facts.forks.extend((is_own(row) && both(&is_own)).then_some(row));
             }
         }
         let has_own = |kind| facts.idioms.iter().any(|&at| idioms[at].kind == kind && is_own(idioms[at].anchor));

@@ -29,6 +29,8 @@ const DEEPEST: usize = 24;
 struct Search<'a> {
     code: Code<'a>,
     cycles: Cycles,
+    /// Per row. Each level of the nest reads these again, and they stay in the cache where the instructions do not.
+    branches: Vec<bool>,
     polls: Vec<bool>,
     latches: Vec<bool>,
     /// Per row, the first row of its tight cycle.
@@ -45,6 +47,7 @@ pub fn find(code: Code) -> Vec<Loop> {
     let mut search = Search {
         code,
         cycles,
+        branches: (0..size).map(|row| code.flow(row) == Flow::Branch).collect(),
         polls: vec![false; size],
         latches: vec![false; size],
         tight: vec![None; size],
@@ -135,19 +138,15 @@ impl Search<'_> {
         counted.sort();
         let is_inner = |row: usize| tight[row].is_some_and(|cycle| has_poll || counted.binary_search(&cycle).is_ok());
 
-        // A jump from below is usually a cold block that rejoins, and not the way in.
-        let entry = |row: usize| {
-            graph.predecessors(row).filter(|&from| !self.holds(from)).map(|from| (is_inner(row), from > row, row)).min()
-        };
+        let mut entries = Vec::new();
+        for &row in rows {
+            let outside = graph.predecessors(row).filter(|&from| !self.holds(from));
+            // A jump from below is usually a cold block that rejoins, and not the way in.
+            outside.for_each(|from| entries.push((is_inner(row), from > row, row)));
+        }
         let unlisted =
             || rows.iter().copied().find(|&row| !is_inner(row) && graph.jumps_to(row).iter().any(|&from| from >= row));
-        // Most rows are reached only from the row above.
-        let joins = rows
-            .iter()
-            .enumerate()
-            .filter(|&(at, &row)| at == 0 || rows[at - 1] + 1 != row || !graph.jumps_to(row).is_empty());
-        let header =
-            joins.filter_map(|(_, &row)| entry(row)).min().map(|best| best.2).or_else(unlisted).unwrap_or(rows[0]);
+        let header = entries.iter().min().map(|best| best.2).or_else(unlisted).unwrap_or(rows[0]);
         let protected = tight[header].filter(|_| is_inner(header));
         let is_cut = |from: usize, to: usize| {
             if protected.is_some() { tight[to] == protected && tight[from] != protected } else { to == header }
@@ -160,9 +159,8 @@ impl Search<'_> {
     /// Whether the rows of the last split component that are not in `inner` can end the loop, or poll.
     fn has_own_test(&self, rows: &[usize], inner: &[usize]) -> bool {
         let code = self.code;
-        let leaves = |row: usize| {
-            code.flow(row) == Flow::Branch && code.graph.successors(row).filter(|&next| self.holds(next)).count() < 2
-        };
+        let leaves =
+            |row: usize| self.branches[row] && code.graph.successors(row).filter(|&next| self.holds(next)).count() < 2;
         // When the inner cycle's counter ends the whole component, the rest needs a counter of its own: its other
         // exits are checks. An unsigned comparison that leaves is always one.
         let is_ended_inside = inner.iter().any(|&row| leaves(row) && is_counted(code, row));
@@ -170,6 +168,6 @@ impl Search<'_> {
             leaves(row)
                 && if is_ended_inside { is_counted(code, row) } else { code.ops[row].cond != Cond::AboveOrEqual }
         };
-        rows.iter().any(|&row| inner.binary_search(&row).is_err() && (self.polls[row] || exits(row)))
+        rows.iter().any(|&row| (self.polls[row] || exits(row)) && inner.binary_search(&row).is_err())
     }
 }
