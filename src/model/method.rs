@@ -70,6 +70,12 @@ impl Owner {
             "[unknown]" | "<unknown>" => "unknown code".to_owned(),
             // A vtable stub's name ends in a raw pointer.
             name if name.starts_with("VtableStub") => name.split('@').next().unwrap_or(name).to_owned(),
+            // The interpreter calls its code `iaload 46 iaload`.
+            name if let [first, _, last] = name.split(' ').collect::<Vec<_>>()[..]
+                && first == last =>
+            {
+                first.to_owned()
+            }
             name if is_harness(name) => name.rsplit("::").next().unwrap_or(name).to_owned(),
             name => short_method(name).to_owned(),
         }

@@ -23,6 +23,7 @@ fn two_runs_read_as_recorded() {
         "3.36× faster",
         "3.03× faster",
         "from scalar to 512-bit",
+        "up to +6.7",
         "only pair-before.log has allocation",
         "-XX:-UseSuperWord -XX:-DoEscapeAnalysis",
     ] {

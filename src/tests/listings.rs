@@ -21,6 +21,7 @@ fn a_saved_log_alone_ranks_whole_methods() {
         ("demo.Max::branchy", "Entry Point")
     );
     assert!(profile.code.len() > 100_000);
+    assert!(profile.regions.iter().any(|region| region.owner.short_name() == "aastore"));
     assert_eq!(study.loop_of(hottest).unwrap().facts.step, Some(16));
 }
 

@@ -1,5 +1,6 @@
 //! The list of benchmarks, and below the current one its forks and regions.
 
+use super::browser::element;
 use super::hooks::use_page;
 use super::state::{Action, Props, Shared, Store, on};
 use super::widgets::{bar, toggle};
@@ -16,6 +17,7 @@ const REGIONS_PER_PAGE: usize = 12;
 pub fn Sidebar(Props { store }: &Props) -> Html {
     let (log, place) = (&store.document().log, store.view.place);
     let (shown, pager) = use_page(place.benchmark, PAGE, log.benchmarks.len());
+    use_effect_with((place.log, place.benchmark), |_| reveal_current());
     let mut units =
         log.benchmarks[shown.clone()].iter().filter_map(|benchmark| Some(benchmark.score.as_ref()?.unit.as_str()));
     let unit = units.next().filter(|&first| units.all(|unit| unit == first));
@@ -51,6 +53,15 @@ pub fn Sidebar(Props { store }: &Props) -> Html {
             {pager}
             <ul>{for shown.map(item)}</ul>
         </nav>
+    }
+}
+
+/// Scrolls only the sidebar. `scrollIntoView` would move the page too, on a phone.
+fn reveal_current() {
+    let Some((list, item)) = element(".sidebar").zip(element(".sidebar .benchmark[aria-current]")) else { return };
+    let (view, item) = (list.get_bounding_client_rect(), item.get_bounding_client_rect());
+    if item.top() < view.top() || item.bottom() > view.bottom() {
+        list.set_scroll_top(list.scroll_top() + (item.top() - view.top() - view.height() / 4.0) as i32);
     }
 }
 

@@ -160,6 +160,14 @@ pageTest("loading shows progress and can be cancelled", kept, async (page) => {
   await shows(page, ".row.cursor", "53.08%");
 });
 
+pageTest("the sidebar shows the current benchmark, however short it is", () => `${pageWith(DEMO)}#at=0.11.0`, async (page) => {
+  await page.setViewport({ width: 600, height: 800 });
+  await page.reload();
+  await shows(page, ".row.cursor", "%");
+  const [list, item] = await page.$$eval(".sidebar, .benchmark[aria-current]", (all) => all.map((one) => one.getBoundingClientRect().toJSON()));
+  assert.ok(list.height < 200 && item.top >= list.top && item.bottom <= list.bottom);
+});
+
 /** Drops the demo, repeated, and gives the state of the page as soon as it has a hot line. */
 const dropLarge = (page, copies, then = "") =>
   page.evaluate((text, copies, then) => new Promise((done) => {

@@ -6,7 +6,8 @@ use crate::analysis::Study;
 use crate::model::format::{estimate, significant, time_unit};
 
 const MOST_METHODS: usize = 8;
-const MOST_LOOPS: usize = 3;
+const MOST_LOOPS: usize = 4;
+const RANKS: [&str; 3] = ["Hottest", "Second", "Third"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PartKind {
@@ -64,11 +65,13 @@ impl Breakdown {
         }
         parts.retain(|part| part.shares.iter().flatten().any(|&share| share >= 1.0));
         parts.sort_by(|a, b| b.change().abs().total_cmp(&a.change().abs()).then(b.values[0].total_cmp(&a.values[0])));
-        let mut methods = 0;
-        parts.retain(|part| {
-            methods += usize::from(part.kind == PartKind::Method);
-            part.kind != PartKind::Method || methods <= MOST_METHODS
-        });
+        for (kind, most) in [(PartKind::Method, MOST_METHODS), (PartKind::Loop, MOST_LOOPS)] {
+            let mut seen = 0;
+            parts.retain(|part| {
+                seen += usize::from(part.kind == kind);
+                part.kind != kind || seen <= most
+            });
+        }
         // A loop follows the method that it is a part of.
         let order: Vec<(usize, bool)> = (parts.iter().enumerate())
             .map(|(at, part)| {
@@ -91,6 +94,7 @@ impl Breakdown {
         }
     }
 
+    /// What a side does not list may still take time there, so the change is then only a bound.
     pub fn print_change(&self, part: &Part) -> String {
         let sign = if part.change() > 0.0 {
             "+"
@@ -99,7 +103,8 @@ impl Breakdown {
         } else {
             ""
         };
-        format!("{sign}{}", self.print(part.change().abs()))
+        let bound = if part.shares.contains(&None) { "up to " } else { "" };
+        format!("{bound}{sign}{}", self.print(part.change().abs()))
     }
 
     pub fn caption(&self) -> String {
@@ -137,15 +142,10 @@ fn parts_of(study: &Study, side: &Side) -> Vec<(PartKind, String, f64, Option<us
     let mut parts: Vec<_> =
         methods.into_iter().map(|(name, share)| (PartKind::Method, name.clone(), share, focus(&name))).collect();
     let mut roles: Vec<String> = Vec::new();
-    for found in study
-        .ranked_loops()
-        .into_iter()
-        .take(if profile.heat_is_partial() { 0 } else { MOST_LOOPS })
-        .map(|index| &study.loops[index])
-    {
+    let ranked = study.ranked_loops().into_iter().map(|index| &study.loops[index]);
+    for found in ranked.take_while(|found| found.own_heat > 0.0 && !profile.heat_is_partial()) {
         let Some(owner) = profile.listing_of(found.header).map(listing_role) else { continue };
-        let rank = ["Hottest", "Second", "Third"][roles.iter().filter(|known| **known == owner).count()];
-
+        let Some(rank) = RANKS.get(roles.iter().filter(|known| **known == owner).count()) else { continue };
         parts.push((
             PartKind::Loop,
             format!("{rank}{}", loop_in(&owner)),

@@ -41,6 +41,7 @@ fn summary(study: &Study, found: &Loop, share: Option<f64>, rank: usize) -> Find
         _ if found.has_children => "An outer loop".to_owned(),
         _ if rank > 0 => format!("Another loop, {},", found.width()),
         _ if share.is_none() && !profile.heat_is_partial() => return unmeasured(study, found),
+        _ if found.is_partly_vector() => format!("One loop, {},", found.width()),
         _ => format!("One {} loop", found.width()),
     };
     let title = share.map_or_else(
@@ -91,7 +92,11 @@ fn summary(study: &Study, found: &Loop, share: Option<f64>, rank: usize) -> Find
 fn unmeasured(study: &Study, found: &Loop) -> Finding {
     let title = format!(
         "The main loop is {}",
-        if found.facts.vector_bits == 0 { found.width() } else { format!("vectorised ({})", found.width()) }
+        if found.facts.vector_bits == 0 || found.is_partly_vector() {
+            found.width()
+        } else {
+            format!("vectorised ({})", found.width())
+        }
     );
     let why = if study.profile.events.is_empty() {
         "Without samples, the most unrolled loop is taken as the main one."

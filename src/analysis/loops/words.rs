@@ -17,10 +17,14 @@ impl Loop {
         }
     }
 
+    /// An inlined intrinsic or copy does not make the loop around it a vector loop.
+    pub fn is_partly_vector(&self) -> bool {
+        self.facts.vector_bits > 0 && self.facts.vector_instructions * 6 < self.rows.len()
+    }
+
     /// `scalar` or `512-bit`.
     pub fn width(&self) -> String {
-        // An inlined intrinsic or copy does not make the loop around it a vector loop.
-        let partly = if self.facts.vector_instructions * 6 < self.rows.len() { "partly " } else { "" };
+        let partly = if self.is_partly_vector() { "partly " } else { "" };
         match self.facts.vector_bits {
             0 => "scalar".to_owned(),
             Op::SCALABLE => format!("{partly}scalable"),
