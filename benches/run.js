@@ -67,14 +67,19 @@ async function pageRows(form, logs) {
   }
 }
 
-console.log(`${cpus().length} × ${cpus()[0].model}\n\n| What | Target | Measured | Holds |\n|---|---|---|---|`);
-for (const form of ["intact", "collapsed"]) {
-  const logs = [5, 50, 500].map((megabytes) => repeated(megabytes, form === "collapsed"));
-  if (half !== "page") nativeRows(form, logs);
-  if (half !== "native") await pageRows(form, logs);
-  logs.forEach((log) => rmSync(log));
+/** @param {(form: string, logs: string[]) => void | Promise<void>} rows */
+async function inBothForms(rows) {
+  for (const form of ["intact", "collapsed"]) {
+    const logs = [5, 50, 500].map((megabytes) => repeated(megabytes, form === "collapsed"));
+    await rows(form, logs);
+    logs.forEach((log) => rmSync(log));
+  }
 }
+
+console.log(`${cpus().length} × ${cpus()[0].model}\n\n| What | Target | Measured | Holds |\n|---|---|---|---|`);
+// The native half comes first, because a closed browser keeps the machine busy for a while.
 if (half !== "page") {
+  await inBothForms(nativeRows);
   for (const [kind, reach] of /** @type {const} */ ([["short", 40], ["tangled", 2000]])) {
     const logs = [20_000, 200_000].map((instructions) => synthetic(instructions, reach, "one"));
     tenfold(`the jumps in a region, 2,500 to 25,000 ${kind} ones`, inTurns(5, ...logs.map((log) => () => native("all", log))));
@@ -84,6 +89,7 @@ if (half !== "page") {
   row("Comparing two unrelated regions of 5,000 instructions", "under 200 ms", ms(time), time < 200);
 }
 if (half !== "native") {
+  await inBothForms(pageRows);
   const { frame } = await dropped(synthetic(100_000, 40, "one"), "code");
   row("Scrolling a region of 100,000 instructions", "median frame within 17 ms", `${frame.toFixed(1)} ms`, frame <= 17);
   const { time } = await dropped(own("savelog.hotspot-annotated.txt.gz"));
