@@ -6,7 +6,7 @@ use crate::model::Diagnostic;
 use crate::threads;
 
 /// How much text waits to be repaired on all cores. The page has one, and must not work long at a time.
-const BATCH: usize = if cfg!(target_arch = "wasm32") { 0 } else { 4 << 20 };
+const BATCH: usize = if cfg!(target_arch = "wasm32") { 1 } else { 4 << 20 };
 
 #[derive(Default)]
 pub struct Repairer {
