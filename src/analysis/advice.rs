@@ -1,6 +1,6 @@
 //! Why a benchmark has no code to show, or less than it could, and what to run next.
 
-use crate::model::{Benchmark, Body, Diagnostic, Origin, Profile, Report, Tier, format};
+use crate::model::{Benchmark, Body, Diagnostic, Origin, Profile, Report, format};
 
 /// The command that records this benchmark again, with further JMH arguments and options for perfasm.
 pub(super) fn rerun(benchmark: &Benchmark, arguments: &str, options: &str) -> String {
@@ -107,12 +107,11 @@ pub fn advice(benchmark: &Benchmark, report: Option<(&Report, &Profile)>) -> Vec
 }
 
 fn nothing_printed(benchmark: &Benchmark, report: &Report, profile: &Profile) -> Diagnostic {
-    let is_code = |tier| matches!(tier, Tier::Optimised | Tier::C1 | Tier::Stub | Tier::Interpreter);
     let hottest = profile
         .hottest_regions
         .rows
         .iter()
-        .find(|row| is_code(row.owner.tier()))
+        .find(|row| row.owner.tier().is_generated())
         .map(|row| profile.percent_of(&row.counts, 0));
     match (report.threshold, hottest) {
         (None, _) => {

@@ -70,6 +70,11 @@ impl Graph {
         std::iter::from_fn(move || first.take().or_else(|| second.take()))
     }
 
+    /// Whether both outcomes of a branch stay among the rows for which `holds` is true.
+    pub fn stays_within(&self, branch: usize, holds: impl Fn(usize) -> bool) -> bool {
+        self.successors(branch).filter(|&next| holds(next)).count() == 2
+    }
+
     pub fn predecessors(&self, row: usize) -> impl Iterator<Item = usize> {
         self.previous(row).into_iter().chain(self.jumps_to(row).iter().copied())
     }

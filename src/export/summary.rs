@@ -35,7 +35,7 @@ pub fn summary(workspace: &Workspace, notes: &[Note], most: usize) -> Prose {
             ])
         });
         prose.table(&["Benchmark", "Mode", "Score", "Error", "Units"], &[2, 3], scores);
-        for (place, opened) in workspace.open_all(log, most, |place, opened| (place, opened)) {
+        for (place, opened) in workspace.open_all(log, most) {
             details(&mut prose, workspace, place, &opened);
         }
         if benchmarks.len() > most {

@@ -85,6 +85,11 @@ pub struct Instruction {
 }
 
 impl Instruction {
+    /// Where its line starts, unless only the saved log has it.
+    pub fn offset_in_log(&self) -> Option<usize> {
+        (self.offset != u32::MAX).then_some(self.offset as usize)
+    }
+
     pub fn target(&self) -> Option<u64> {
         self.destination.filter(|_| self.flow.jumps())
     }

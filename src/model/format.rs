@@ -83,7 +83,7 @@ pub fn counted(n: usize, noun: &str) -> String {
     } else {
         "s"
     };
-    if n < 1000 { format!("{n} {noun}{ending}") } else { format!("{} {noun}{ending}", grouped(n as f64, 0)) }
+    format!("{} {noun}{ending}", grouped(n as f64, 0))
 }
 
 /// `a`, `a and b`, `a, b and c`.

@@ -25,6 +25,13 @@ pub enum Tier {
     Other,
 }
 
+impl Tier {
+    /// Whether the JVM generated the code, so that JMH can print it.
+    pub fn is_generated(self) -> bool {
+        matches!(self, Self::Optimised | Self::C1 | Self::Stub | Self::Interpreter)
+    }
+}
+
 impl Owner {
     pub fn tier(&self) -> Tier {
         let source = &self.source;
@@ -76,8 +83,7 @@ impl Owner {
             {
                 first.to_owned()
             }
-            name if is_harness(name) => name.rsplit("::").next().unwrap_or(name).to_owned(),
-            name => short_method(name).to_owned(),
+            name => method_label(name).to_owned(),
         }
     }
 }
@@ -88,6 +94,11 @@ pub fn short_method(name: &str) -> &str {
     // A hidden class ends in `.0x…`, which is no class name.
     let class = class.find(".0x").map_or(class, |at| &class[..at]);
     class.rfind('.').map_or(name, |dot| &name[dot + 1..])
+}
+
+/// The same, but JMH's stub loses its generated class too.
+pub fn method_label(name: &str) -> &str {
+    if is_harness(name) { name.rsplit("::").next().unwrap_or(name) } else { short_method(name) }
 }
 
 /// Whether JMH generated this method to call the benchmark in a loop.

@@ -11,7 +11,7 @@ mod text;
 
 pub use code::{Arch, Flow, Frame, Instruction, Scope};
 pub use diagnostic::{Diagnostic, RECORD_COMMAND};
-pub use method::{Owner, Tier, is_harness, short_method};
+pub use method::{Owner, Tier, is_harness, method_label, short_method};
 pub use profile::{Counts, Listing, Profile, Region, Table, TableRow};
 pub use run::{
     Benchmark, Body, CountMode, Event, Fork, Iteration, Log, Mode, Origin, RegionIndex, Report, Score, Secondary, Setup,

@@ -7,7 +7,7 @@ use crate::analysis::Study;
 use crate::analysis::inlining::{self, Line, Node};
 use crate::layout::flame;
 use crate::model::format::grouped;
-use crate::model::{is_harness, short_method};
+use crate::model::method_label;
 use yew::prelude::*;
 
 const LEVEL: usize = 26;
@@ -17,10 +17,6 @@ const MOST_LINES: usize = 60;
 /// Heat as printed or, without heat, a number of instructions.
 pub fn amount(study: &Study, value: f64) -> String {
     if study.profile.events.is_empty() { grouped(value, 0) } else { study.profile.print(value) }
-}
-
-fn name(method: &str) -> &str {
-    if is_harness(method) { method.rsplit("::").next().unwrap_or(method) } else { short_method(method) }
 }
 
 /// Marks the rows for whose stack `wanted` holds. They are found only on a click.
@@ -74,7 +70,7 @@ fn content(store: &Store, study: &Study) -> Html {
                 <td class="number"><b>{(line.own > 0.0).then(|| amount(study, line.own))}</b></td>
                 <td class="share">{bar(line.own / peak)}</td>
                 <td class="number muted">{amount(study, line.total)}</td>
-                <td class="name" title={method.clone()}>{link(name(line.method), marking(store, move |stack| stack.contains(&(&method, number))))}</td>
+                <td class="name" title={method.clone()}>{link(method_label(line.method), marking(store, move |stack| stack.contains(&(&method, number))))}</td>
                 <td class="number">{line.line}</td>
             </tr>
         }
@@ -120,7 +116,7 @@ fn graph(store: &Store, study: &Study, nodes: &[Node], selected: &[(&str, Option
             amount(study, node.total),
             amount(study, node.own)
         );
-        html! { <button class={starts(selected).then_some("current")} {style} {title} onclick={marking(store, starts)}>{name(node.method)}{" "}<b>{amount(study, node.total)}</b></button> }
+        html! { <button class={starts(selected).then_some("current")} {style} {title} onclick={marking(store, starts)}>{method_label(node.method)}{" "}<b>{amount(study, node.total)}</b></button> }
     };
     html! { <div class="flame" style={format!("height:{}px", depth * LEVEL)}>{for boxes.iter().map(draw)}</div> }
 }

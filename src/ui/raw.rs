@@ -15,13 +15,9 @@ pub fn Raw(Props { store }: &Props) -> Html {
     let (text, opened) = (&store.document().log.text, store.current());
     let count = text.line_count();
     let scroller = use_scroller(count, ROW);
-    let instruction = opened
-        .study
-        .as_ref()
-        .and_then(|study| Some(study.profile.code[store.cursor(study)?].offset))
-        .filter(|&offset| offset != u32::MAX);
+    let instruction = opened.study.as_ref().and_then(|study| study.profile.code[store.cursor(study)?].offset_in_log());
     let marked = store.view.line.unwrap_or_else(|| {
-        text.line_of(instruction.unwrap_or(store.workspace.benchmark(store.view.place).span.start) as usize)
+        text.line_of(instruction.unwrap_or(store.workspace.benchmark(store.view.place).span.start as usize))
     });
     let mover = scroller.clone();
     use_effect_with((store.reveal, marked), move |_| mover.centre(marked));

@@ -97,14 +97,8 @@ impl Workspace {
         opened
     }
 
-    /// Every place of a log's first `most` benchmarks, in order. They are analysed in batches, on all cores,
-    /// and `keep` takes from each what is needed.
-    pub fn open_all<R: Send>(
-        &self,
-        log: usize,
-        most: usize,
-        keep: impl Fn(Place, Opened) -> R + Sync,
-    ) -> impl Iterator<Item = R> {
+    /// Every place of a log's first `most` benchmarks, in order. They are analysed in batches, on all cores.
+    pub fn open_all(&self, log: usize, most: usize) -> impl Iterator<Item = (Place, Opened)> {
         let (text, saved) = (&self.documents[log].log, self.saved_logs());
         let mut places = (0..text.benchmarks.len().min(most)).flat_map(move |benchmark| self.places(log, benchmark));
         // A profile that is filled in from a saved log is as large as that log.
@@ -112,7 +106,7 @@ impl Workspace {
         let batches = std::iter::from_fn(move || {
             Some(places.by_ref().take(size).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
         });
-        batches.flat_map(move |batch| threads::map(&batch, |&place| keep(place, Opened::new(text, place, &saved))))
+        batches.flat_map(move |batch| threads::map(&batch, |&place| (place, Opened::new(text, place, &saved))))
     }
 
     fn saved_logs(&self) -> Vec<(&str, &Profile)> {

@@ -42,7 +42,7 @@ impl Study {
 fn hot_spots(study: &Study) -> Vec<Finding> {
     let profile = &study.profile;
     let share = |row: usize| profile.percent(profile.count(row, 0), 0);
-    let peaks = (0..profile.code.len()).filter(|&row| profile.count(row, 0) > 0.0 && share(row) >= 10.0);
+    let peaks = (0..profile.code.len()).filter(|&row| share(row) >= 10.0);
     let finding = |row: usize| {
         let skid = study.skid(row)?;
         let (cause, op) = (skid.cause?, &study.ops[skid.row]);

@@ -152,12 +152,8 @@ fn unlisted(profile: &Profile, benchmark: &Benchmark) -> Option<Finding> {
     } else {
         format!("The hottest method, {} ({}), has none. ", top.owner.short_name(), printed(profile, top))
     };
-    let printable = profile
-        .hottest_regions
-        .rows
-        .iter()
-        .skip(profile.regions.len())
-        .filter(|row| matches!(row.owner.tier(), Tier::Optimised | Tier::C1 | Tier::Stub | Tier::Interpreter));
+    let printable =
+        profile.hottest_regions.rows.iter().skip(profile.regions.len()).filter(|row| row.owner.tier().is_generated());
     let cooler: Vec<f64> =
         printable.map(|row| profile.percent_of(&row.counts, 0)).filter(|&share| share >= 1.0).collect();
     let title = format!("Only {}% of the samples have a listing", grouped(listed, 0));

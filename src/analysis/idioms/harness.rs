@@ -27,8 +27,7 @@ pub(super) fn find(code: Code, loops: &[Loop], loop_at: &[Option<u32>], idioms: 
         if !is_named && (counter.is_none() || found.parent.is_some() || !in_stub()) {
             continue;
         }
-        let leaves =
-            |row: usize| code.graph.successors(row).filter(|next| found.rows.binary_search(next).is_ok()).count() < 2;
+        let leaves = |row: usize| !code.graph.stays_within(row, |next| found.rows.binary_search(&next).is_ok());
         let mut exits =
             own().filter(|&row| code.flow(row) == Flow::Branch && code.ops[row].cond.is_equality() && leaves(row));
         let flag = exits.find_map(|branch| {

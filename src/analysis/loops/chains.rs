@@ -181,8 +181,7 @@ impl<'a> Values<'a> {
             in_cycle(node) || (is_test && self.needs(node).any(counts))
         };
         let leaves = |row: usize| {
-            code.flow(row) == Flow::Branch
-                && code.graph.successors(row).filter(|next| rows.binary_search(next).is_ok()).count() < 2
+            code.flow(row) == Flow::Branch && !code.graph.stays_within(row, |next| rows.binary_search(&next).is_ok())
         };
         let test = |row: usize| rows.binary_search(&code.test_of(row)?).ok();
         let exits = (0..rows.len()).filter(|&at| leaves(rows[at]) && test(rows[at]).is_some_and(compares));

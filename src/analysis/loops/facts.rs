@@ -90,10 +90,8 @@ pub fn gather(code: Code, loops: &mut [Loop], loop_at: &[Option<u32>], idioms: &
             facts.vector_instructions += usize::from(work.vector_bits > 0);
             facts.calls += usize::from(work.flow == Flow::Call);
             if work.flow == Flow::Branch {
-                let both =
-                    |test: &dyn Fn(usize) -> bool| code.graph.successors(row).filter(|&next| test(next)).count() == 2;
-                facts.exits += usize::from(!both(&holds));
-                facts.forks.extend((is_own(row) && both(&is_own)).then_some(row));
+                facts.exits += usize::from(!code.graph.stays_within(row, holds));
+                facts.forks.extend((is_own(row) && code.graph.stays_within(row, is_own)).then_some(row));
             }
         }
         let has_own = |kind| facts.idioms.iter().any(|&at| idioms[at].kind == kind && is_own(idioms[at].anchor));

@@ -159,8 +159,7 @@ impl Search<'_> {
     /// Whether the rows of the last split component that are not in `inner` can end the loop, or poll.
     fn has_own_test(&self, rows: &[usize], inner: &[usize]) -> bool {
         let code = self.code;
-        let leaves =
-            |row: usize| self.branches[row] && code.graph.successors(row).filter(|&next| self.holds(next)).count() < 2;
+        let leaves = |row: usize| self.branches[row] && !code.graph.stays_within(row, |next| self.holds(next));
         // When the inner cycle's counter ends the whole component, the rest needs a counter of its own: its other
         // exits are checks. An unsigned comparison that leaves is always one.
         let is_ended_inside = inner.iter().any(|&row| leaves(row) && is_counted(code, row));

@@ -37,10 +37,11 @@ impl Serialize for Json<'_> {
         let messages = RefCell::new(Vec::from_iter(
             log.diagnostics.iter().map(|found| Message { diagnostic: found.clone(), benchmark: None }),
         ));
-        let all = RefCell::new(self.workspace.open_all(self.log, usize::MAX, |_, opened| opened));
+        let all = RefCell::new(self.workspace.open_all(self.log, usize::MAX));
         let benchmark = |at: usize| {
             let benchmark = &log.benchmarks[at];
-            let opened: Vec<Opened> = all.borrow_mut().by_ref().take(benchmark.reports.len().max(1)).collect();
+            let opened: Vec<Opened> =
+                all.borrow_mut().by_ref().take(benchmark.reports.len().max(1)).map(|(_, opened)| opened).collect();
             let mut advice: Vec<&Diagnostic> = opened.iter().flat_map(|opened| &opened.advice).collect();
             advice.dedup();
             messages

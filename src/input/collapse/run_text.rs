@@ -5,17 +5,7 @@ use super::{Breaks, Cells, anchors, assembly, tokens};
 /// The starts of lines other than settings, by first word.
 fn starts_line(token: &str, previous: &str, rest: &str) -> bool {
     let next = |words: &[&str]| words.iter().any(|word| rest[token.len()..].trim_start().starts_with(word));
-    let is_other = || {
-        matches!(token.as_bytes(), [b'`', b'`', b'`', ..] | [b'p', b'(', ..])
-            || matches!(previous.as_bytes(), b"<failure>" | [.., b'"', b':'])
-    };
     match token {
-        _ if token != "at"
-            && token != "mean"
-            && !matches!(token.as_bytes().first(), Some(b'A'..=b'Z' | b'#' | b'(')) =>
-        {
-            is_other()
-        }
         "#" => anchors::is_setting(rest) || next(&["WARNING", "***", "NOTE"]),
         "Iteration" => previous != "Warmup",
         "Result" => next(&["\""]),
@@ -33,7 +23,9 @@ fn starts_line(token: &str, previous: &str, rest: &str) -> bool {
         "Result:" | "WARNING:" | "ERROR:" | "REMEMBER:" | "NOTE:" | "(min," | "Histogram," | "Percentiles," => {
             previous != "#" && previous != "***"
         }
-        _ => is_other(),
+        _ => {
+            token.starts_with("```") || token.starts_with("p(") || previous == "<failure>" || previous.ends_with("\":")
+        }
     }
 }
 
@@ -88,7 +80,6 @@ impl Closing {
         let is_number =
             || token == "NaN" || token.starts_with(|c: char| c.is_ascii_digit() || "±≈?\u{fffd}".contains(c));
         match self {
-            Self::Outside => return false,
             Self::Heading if token == "Units" => *self = Self::Name,
             Self::Numbers if !is_number() => *self = Self::Name,
             Self::Name if ["thrpt", "avgt", "sample", "ss"].contains(&token) => {

@@ -34,8 +34,7 @@ pub fn destination(operands: &str, comment: &str) -> Option<u64> {
     let is_address = |word: &&str| word.starts_with("0x") || word.ends_with('h');
     // JDK 8 doubles the `0x` of a target in a stub.
     let address = |word: &str| number(word.strip_prefix("0x").filter(|rest| rest.starts_with("0x")).unwrap_or(word));
-    let whole = Some(operands).filter(is_address).and_then(number);
-    let printed = whole.or_else(|| operands.split_ascii_whitespace().rev().filter(is_address).find_map(address));
+    let printed = operands.split_ascii_whitespace().rev().filter(is_address).find_map(address);
     // Zing prints the offset, and the target in the comment.
     let commented = || number(operands).and(comment.split([' ', ';']).next().filter(is_address)).and_then(number);
     printed.or_else(commented).map(|address| address as u64)

@@ -71,9 +71,9 @@ pub fn press(store: &Store, board: &Board, key: &str, event: &KeyboardEvent, pag
             copy_text(store, study, &shared_rows(store, study));
             None
         }
-        "o" => Some(profile.code[cursor].offset)
-            .filter(|&offset| offset != u32::MAX)
-            .map(|offset| Action::Line(store.document().log.text.line_of(offset as usize))),
+        "o" => {
+            profile.code[cursor].offset_in_log().map(|offset| Action::Line(store.document().log.text.line_of(offset)))
+        }
         "z" => Some(Action::Adjust(flip_folds, 0)),
         "f" => Some(Action::Adjust(flip_frames, 0)),
         "u" => Some(Action::Adjust(

@@ -15,7 +15,7 @@ pub fn details(store: &Store, study: &Study, row: usize, note: Html) -> Html {
     let (profile, instruction) = (&study.profile, &study.profile.code[row]);
     let help =
         isa::describe(profile.arch, instruction.flow, profile.mnemonic(row), profile.operands(row), &study.ops[row]);
-    let line = (instruction.offset != u32::MAX).then(|| store.document().log.text.line_of(instruction.offset as usize));
+    let line = instruction.offset_in_log().map(|offset| store.document().log.text.line_of(offset));
     let idioms = study.idioms.iter().filter(|idiom| idiom.rows.binary_search(&row).is_ok()).map(|idiom| {
         let rows = idiom.rows.clone();
         let show = (rows.len() > 1).then(|| link("Show", on(store, move || Action::Mark(rows.clone()))));
