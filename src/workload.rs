@@ -3,7 +3,7 @@
 use crate::analysis::compare::{Comparison, align};
 use crate::analysis::count_loops;
 use crate::input::CLI_LIMIT;
-use crate::workspace::{Document, Place, Workspace};
+use crate::workspace::{Document, Opened, Place, Workspace};
 use crate::{parse, threads};
 use std::rc::Rc;
 
@@ -23,8 +23,8 @@ pub fn run(kind: &str, path: &std::path::Path) -> Result<usize, String> {
             Ok(threads::map(&reports, |report| count_loops(&parse::profile(&log.text, report))).into_iter().sum())
         }
         "all" => {
-            let studies = workspace.open_all(0, usize::MAX).filter_map(|(_, opened)| opened.study);
-            Ok(studies.map(|study| study.loops.len() + study.findings.len()).sum())
+            let count = |_, opened: Opened| opened.study.map_or(0, |study| study.loops.len() + study.findings.len());
+            Ok(workspace.open_all(0, usize::MAX, count, |counts| counts.sum()))
         }
         "compare" if log.benchmarks.len() >= 2 => {
             let places = [Place::new(0, 0), Place::new(0, 1)];

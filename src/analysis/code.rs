@@ -4,7 +4,7 @@
 
 use super::graph::Graph;
 use crate::isa::{self, FLAGS, Kind, Op, Operand};
-use crate::model::{Flow, Profile, scan};
+use crate::model::{Flow, Instruction, Profile, scan};
 
 /// How many instructions a search looks back.
 const WINDOW: usize = 48;
@@ -20,10 +20,10 @@ pub struct Code<'a> {
 
 impl<'a> Code<'a> {
     pub fn prepare(profile: &Profile) -> (Vec<Op>, Graph) {
-        let decode = |row: usize| {
-            isa::decode(profile.arch, profile.code[row].flow, profile.mnemonic(row), profile.operands(row))
-        };
-        let ops: Vec<Op> = (0..profile.code.len()).map(decode).collect();
+        let mut ops = vec![Op::default(); profile.code.len()];
+        for (row, op) in ops.iter_mut().enumerate() {
+            op.decode(profile.arch, profile.code[row].flow, profile.mnemonic(row), profile.operands(row));
+        }
         let graph = Graph::new(profile, &ops);
         (ops, graph)
     }
@@ -39,6 +39,23 @@ impl<'a> Code<'a> {
         Self { profile, ops, graph, stack: isa::stack_register(profile.arch), thread }
     }
 
+    /// The rows that pass a cheap test, which should use `&` and `|`. Sixty-four are tested at a time, without a
+    /// branch: instructions follow no pattern, and a mispredicted branch costs more than the whole test.
+    pub fn rows_where<F: Fn(&Instruction, &Op) -> bool>(self, test: F) -> impl Iterator<Item = usize> + use<'a, F> {
+        let mut chunks = self.profile.code.chunks(64).zip(self.ops.chunks(64));
+        let (mut end, mut hits) = (0, 0u64);
+        std::iter::from_fn(move || {
+            while hits == 0 {
+                let (code, ops) = chunks.next()?;
+                hits = code.iter().zip(ops).rfold(0, |hits, (code, op)| hits << 1 | u64::from(test(code, op)));
+                end += 64;
+            }
+            let row = end - 64 + hits.trailing_zeros() as usize;
+            hits &= hits - 1;
+            Some(row)
+        })
+    }
+
     pub fn flow(self, row: usize) -> Flow {
         self.profile.code[row].flow
     }
@@ -49,13 +66,13 @@ impl<'a> Code<'a> {
 
     /// The instructions run before `row`, nearest first, along one path.
     pub fn before(self, row: usize) -> impl Iterator<Item = usize> + use<'a> {
-        let step = move |&row: &usize| self.graph.predecessors(row).next();
+        let step = move |&row: &usize| self.graph.previous(row).or_else(|| self.graph.jumps_to(row).first().copied());
         std::iter::successors(step(&row), step).take(WINDOW)
     }
 
     /// The instructions run after `row` when no branch is taken.
     pub fn after(self, row: usize) -> impl Iterator<Item = usize> + use<'a> {
-        let step = move |&row: &usize| self.graph.successors(row).next();
+        let step = move |&row: &usize| self.graph.next(row).or_else(|| self.graph.target(row));
         std::iter::successors(step(&row), step).take(WINDOW)
     }
 
@@ -115,18 +132,25 @@ impl<'a> Code<'a> {
         is_zero_test.then_some(op.a)
     }
 
-    pub fn is_poll(self, row: usize) -> bool {
-        let op = &self.ops[row];
-        let reads_page = || {
-            let discards = (op.kind == Kind::Test && op.b.reg() == Some(0) && op.bytes == 4)
-                || (op.is_load() && op.dst == Operand::Imm(0));
-            let base = op.mem.filter(|mem| discards && mem.index.is_none() && mem.offset == 0).and_then(|mem| mem.base);
-            base.and_then(|base| self.register_origin(row, base))
-                .is_some_and(|at| self.ops[at].offset_from(self.thread).is_some())
+    /// The rows that poll for a safepoint. A comment says so, or they read the polling page and drop the value.
+    pub fn polls(self) -> Vec<usize> {
+        let may_read = |op: &Op| op.loads & ((op.kind == Kind::Test) | matches!(op.dst, Operand::Imm(_)));
+        let possible = self.rows_where(move |code, op| !code.comment.is_empty() | may_read(op));
+        let is_poll = |&row: &usize| {
+            (self.says(row, "{poll") && self.ops[row].kind != Kind::Other)
+                || self.says(row, "_please_self_suspend")
+                || (may_read(&self.ops[row]) && self.reads_polling_page(row))
         };
-        (self.says(row, "{poll") && op.kind != Kind::Other)
-            || self.says(row, "_please_self_suspend")
-            || (op.loads && reads_page())
+        possible.filter(is_poll).collect()
+    }
+
+    fn reads_polling_page(self, row: usize) -> bool {
+        let op = &self.ops[row];
+        let discards = (op.kind == Kind::Test && op.b.reg() == Some(0) && op.bytes == 4)
+            || (op.is_load() && op.dst == Operand::Imm(0));
+        let base = op.mem.filter(|mem| discards && mem.index.is_none() && mem.offset == 0).and_then(|mem| mem.base);
+        base.and_then(|base| self.register_origin(row, base))
+            .is_some_and(|at| self.ops[at].offset_from(self.thread).is_some())
     }
 
     /// A call of Java code, which is a safepoint as a poll is.
@@ -136,7 +160,7 @@ impl<'a> Code<'a> {
 
     pub fn is_stack_access(self, row: usize) -> bool {
         let op = &self.ops[row];
-        (op.loads || op.stores) && op.mem.is_some_and(|mem| mem.base == Some(self.stack))
+        op.reads.has(self.stack) && (op.loads || op.stores) && op.mem.is_some_and(|mem| mem.base == Some(self.stack))
     }
 
     /// A path of at most `length` instructions after `from` that ends at a wanted one.

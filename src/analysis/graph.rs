@@ -39,12 +39,12 @@ impl Graph {
         let mut falls_through: Vec<bool> = Vec::with_capacity(rows.len());
         for row in rows {
             // Padding after a jump is never run, so it is no way into the code below it.
-            let unreachable = row > 0 && profile.code[row - 1].adjoins_next && !falls_through[row - 1];
-            let is_dead = ops[row].kind == Kind::Nop && unreachable && first_source[row] == first_source[row + 1];
+            let unreachable = || row > 0 && profile.code[row - 1].adjoins_next && !falls_through[row - 1];
+            let is_dead = ops[row].kind == Kind::Nop && unreachable() && first_source[row] == first_source[row + 1];
             // C1's stubs for failed checks stand one after the other, and none of them returns.
             let throws = profile.code[row].flow == Flow::Call && profile.comment(row).contains("throw_");
             falls_through
-                .push(profile.code[row].adjoins_next && profile.code[row].flow.continues() && !is_dead && !throws);
+                .push(profile.code[row].adjoins_next & profile.code[row].flow.continues() & !is_dead & !throws);
         }
         Self { falls_through, targets, sources, first_source }
     }

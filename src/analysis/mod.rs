@@ -45,8 +45,9 @@ impl Study {
     pub fn new(profile: Profile, benchmark: &Benchmark, report: usize) -> Self {
         let (ops, graph) = Code::prepare(&profile);
         let code = Code::new(&profile, &ops, &graph);
-        let (mut loops, loop_at) = loops::find(code);
-        let (idioms, idiom_at) = idioms::find(code, &loops, &loop_at, &benchmark.setup);
+        let polls = code.polls();
+        let (mut loops, loop_at) = loops::find(code, &polls);
+        let (idioms, idiom_at) = idioms::find(code, &polls, &loops, &loop_at, &benchmark.setup);
         loops::gather_facts(code, &mut loops, &loop_at, &idioms);
         let timing = Timing::of(benchmark, report);
         let mut study = Self { profile, ops, graph, loops, loop_at, idioms, idiom_at, timing, findings: Vec::new() };
@@ -125,5 +126,6 @@ impl Study {
 /// Only the control-flow graph and its loops, for the benchmark.
 pub fn count_loops(profile: &Profile) -> usize {
     let (ops, graph) = Code::prepare(profile);
-    loops::find(Code::new(profile, &ops, &graph)).0.len()
+    let code = Code::new(profile, &ops, &graph);
+    loops::find(code, &code.polls()).0.len()
 }

@@ -3,58 +3,67 @@
 const UNSEEN: u32 = u32::MAX;
 const OUTSIDE: u32 = u32::MAX - 1;
 
-/// Keeps its tables between searches, so that a search costs only as much as its nodes.
-pub struct Cycles {
+/// Keeps its table between searches, so that a search costs only as much as its nodes.
+pub struct Components {
+    /// Per node, its place among the open ones.
     order: Vec<u32>,
+    admitted: usize,
 }
 
-impl Cycles {
+impl Components {
     pub fn new(size: usize) -> Self {
-        Self { order: vec![OUTSIDE; size] }
+        Self { order: vec![OUTSIDE; size], admitted: 0 }
     }
 
-    /// The components among `nodes` that hold a cycle, each ascending, ordered by their first node.
-    /// Edges to other nodes are ignored.
+    /// Makes a node part of the next search. Edges to other nodes are ignored.
+    pub fn admit(&mut self, node: usize) {
+        self.order[node] = UNSEEN;
+        self.admitted += 1;
+    }
+
+    /// The components that hold a cycle and can be reached from `roots`, each ascending, ordered by their first node.
     pub fn find<I: Iterator<Item = usize>>(
         &mut self,
-        nodes: &[usize],
+        roots: impl Iterator<Item = usize>,
         successors: impl Fn(usize) -> I,
     ) -> Vec<Vec<usize>> {
-        nodes.iter().for_each(|&node| self.order[node] = UNSEEN);
+        let (order, size) = (&mut self.order[..], std::mem::take(&mut self.admitted));
         let mut found = Vec::new();
-        let mut open: Vec<usize> = Vec::with_capacity(nodes.len());
-        // A node, how many of its edges have been followed, and the lowest place in `open` that it reaches.
-        let mut path: Vec<[u32; 3]> = Vec::with_capacity(nodes.len());
-        let order = &mut self.order[..];
-        for &root in nodes {
+        let mut open: Vec<usize> = Vec::with_capacity(size);
+        // A node, the lowest place in `open` that it reaches, and the edges that are still to be followed.
+        let mut path: Vec<(u32, u32, I)> = Vec::with_capacity(size);
+        for root in roots {
             if order[root] != UNSEEN {
                 continue;
             }
-            let (mut node, mut followed, mut low) = (root, 0, 0);
+            let (mut node, mut low, mut edges) = (root, 0, successors(root));
             order[root] = 0;
             open.push(root);
             loop {
-                followed += 1;
-                match successors(node).nth(followed as usize - 1) {
+                match edges.next() {
                     Some(next) if order[next] == UNSEEN => {
-                        path.push([node as u32, followed, low]);
-                        (node, followed, low) = (next, 0, open.len() as u32);
+                        path.push((node as u32, low, edges));
+                        (node, low, edges) = (next, open.len() as u32, successors(next));
                         order[node] = low;
                         open.push(node);
                     }
+                    // An edge to the node itself is a cycle that the size of the component does not show.
+                    Some(next) if next == node => open.push(node),
                     Some(next) => low = low.min(order[next]),
                     None => {
                         if low == order[node] {
-                            let component = &mut open[low as usize..];
-                            component.iter().for_each(|&member| order[member] = OUTSIDE);
-                            if component.len() > 1 || successors(node).any(|next| next == node) {
+                            order[node] = OUTSIDE;
+                            if open.len() > low as usize + 1 {
+                                let mut component = open[low as usize..].to_vec();
+                                component.iter().for_each(|&member| order[member] = OUTSIDE);
                                 component.sort();
-                                found.push(component.to_vec());
+                                component.dedup();
+                                found.push(component);
                             }
                             open.truncate(low as usize);
                         }
                         let Some(caller) = path.pop() else { break };
-                        (node, followed, low) = (caller[0] as usize, caller[1], caller[2].min(low));
+                        (node, low, edges) = (caller.0 as usize, caller.1.min(low), caller.2);
                     }
                 }
             }

@@ -37,6 +37,10 @@ impl Prose {
         self.blocks.push(Block::Code(text));
     }
 
+    pub fn append(&mut self, more: Self) {
+        self.blocks.extend(more.blocks);
+    }
+
     /// `right` lists the columns of numbers. A table without rows is left out.
     pub fn table(&mut self, heading: &[&str], right: &[usize], rows: impl IntoIterator<Item = Vec<String>>) {
         let heading = heading

@@ -2,6 +2,7 @@
 
 use super::Prose;
 use crate::analysis::Study;
+use crate::model::Benchmark;
 use crate::model::format::{self, counted, percent, short_address};
 use crate::workspace::{Note, Opened, Place, Workspace};
 
@@ -35,9 +36,13 @@ pub fn summary(workspace: &Workspace, notes: &[Note], most: usize) -> Prose {
             ])
         });
         prose.table(&["Benchmark", "Mode", "Score", "Error", "Units"], &[2, 3], scores);
-        for (place, opened) in workspace.open_all(log, most) {
-            details(&mut prose, workspace, place, &opened);
-        }
+        let describe = |place: Place, opened| (place, details(&benchmarks[place.benchmark], &opened));
+        workspace.open_all(log, most, describe, |described| {
+            for (place, details) in described {
+                prose.heading(2, workspace.title(place));
+                prose.append(details);
+            }
+        });
         if benchmarks.len() > most {
             prose.paragraph(format!("The log has {}.", counted(benchmarks.len() - most, "further benchmark")));
         }
@@ -49,11 +54,11 @@ pub fn summary(workspace: &Workspace, notes: &[Note], most: usize) -> Prose {
     prose
 }
 
-fn details(prose: &mut Prose, workspace: &Workspace, place: Place, opened: &Opened) {
-    prose.heading(2, workspace.title(place));
+fn details(benchmark: &Benchmark, opened: &Opened) -> Prose {
+    let mut prose = Prose::default();
     if let Some(study) = &opened.study {
         let profile = &study.profile;
-        let score = workspace.benchmark(place).score.as_ref().map(format::score);
+        let score = benchmark.score.as_ref().map(format::score);
         let samples = profile
             .events
             .first()
@@ -69,8 +74,8 @@ fn details(prose: &mut Prose, workspace: &Workspace, place: Place, opened: &Open
         if !facts.is_empty() {
             prose.paragraph(facts.join(" · "));
         }
-        methods(prose, study);
-        loops(prose, study);
+        methods(&mut prose, study);
+        loops(&mut prose, study);
     }
     opened.advice.iter().for_each(|found| prose.item(&found.message, found.command.as_ref()));
     for finding in opened.findings() {
@@ -79,6 +84,7 @@ fn details(prose: &mut Prose, workspace: &Workspace, place: Place, opened: &Open
             finding.command.as_ref(),
         );
     }
+    prose
 }
 
 /// A saved log or a plain listing has no table of methods of its own.

@@ -1,6 +1,7 @@
 //! Text that JMH and HotSpot print only at the start of a line. Found anywhere else, it shows that the
 //! line has gained a prefix or lost its break.
 
+use crate::model::digits;
 use crate::model::scan::starts_with_any;
 use memchr::{memchr_iter, memmem};
 
@@ -65,9 +66,9 @@ pub fn address_before(bytes: &[u8], colon: usize) -> Option<usize> {
     if !bytes.get(colon + 1).is_none_or(u8::is_ascii_whitespace) {
         return None;
     }
-    // Nearly every address has 16 digits, and these are checked without a branch each.
-    if let Some([b'0', b'x', digits @ ..]) = bytes[..colon].last_chunk::<18>()
-        && digits.iter().fold(true, |all, digit| all & digit.is_ascii_hexdigit())
+    // Nearly every address has 16 digits, and these are checked at once.
+    if let Some([b'0', b'x', address @ ..]) = bytes[..colon].last_chunk::<18>()
+        && digits::are_hex(address)
     {
         return Some(colon - 18);
     }

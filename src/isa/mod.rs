@@ -23,10 +23,12 @@ pub fn detect<'a>(instructions: impl Iterator<Item = (&'a str, &'a str)>) -> Arc
     for (mnemonic, operands) in instructions.filter(|(_, operands)| !operands.is_empty()) {
         let mut words = operands.split(|c: char| !c.is_ascii_alphanumeric());
         // `r8` and `%r8` are registers of POWER and s390 too.
-        let is_x86 = ["jmp", "jmpq", "jne", "jl", "jge", "lea", "movabs"].contains(&mnemonic)
-            || words.clone().any(|word| x86::register(word).is_some_and(|reg| reg.id < 8 || reg.bytes != 8));
+        let mut x86_registers =
+            operands.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).filter_map(x86::register_in);
+        let is_x86 = matches!(mnemonic, "jmp" | "jmpq" | "jne" | "jl" | "jge" | "lea" | "movabs")
+            || x86_registers.clone().any(|reg| reg.id < 8 || reg.bytes != 8);
         if is_x86 {
-            votes[usize::from(!operands.contains('%') && words.any(|word| x86::register(word).is_some()))] += 1;
+            votes[usize::from(!operands.bytes().any(|byte| byte == b'%') && x86_registers.next().is_some())] += 1;
         } else if words.clone().any(|word| word.starts_with(['x', 'w']) && aarch64::register(word).is_some())
             || operands.contains(".4s")
         {
@@ -71,21 +73,22 @@ fn absolute(address: u64, value: i64) -> u64 {
     if is_offset { address.wrapping_add_signed(value) } else { value as u64 }
 }
 
-pub fn decode(arch: Arch, flow: Flow, mnemonic: &str, operands: &str) -> Op {
-    let mut op = match arch {
-        _ if flow == Flow::Data => Op::default(),
-        Arch::X86Att => x86::decode(mnemonic, operands, true),
-        Arch::X86Intel => x86::decode(mnemonic, operands, false),
-        Arch::Aarch64 => aarch64::decode(mnemonic, operands),
-        Arch::Riscv => riscv::decode(mnemonic, operands, flow),
-        Arch::Unknown => Op::default(),
-    };
-    if matches!(flow, Flow::Call | Flow::Trap) {
-        // A call destroys more than its result, but code reads only the registers that survive it.
-        let results = if arch == Arch::Riscv { [10, 42, 10] } else { [0, 32, FLAGS] };
-        results.into_iter().for_each(|id| op.writes.add(id));
+impl Op {
+    /// Fills a blank one. It is too large to be returned for every instruction.
+    pub fn decode(&mut self, arch: Arch, flow: Flow, mnemonic: &str, operands: &str) {
+        match arch {
+            _ if flow == Flow::Data => {}
+            Arch::X86Att | Arch::X86Intel => x86::decode(mnemonic, operands, arch == Arch::X86Att, self),
+            Arch::Aarch64 => *self = aarch64::decode(mnemonic, operands),
+            Arch::Riscv => *self = riscv::decode(mnemonic, operands, flow),
+            Arch::Unknown => {}
+        }
+        if matches!(flow, Flow::Call | Flow::Trap) {
+            // A call destroys more than its result, but code reads only the registers that survive it.
+            let results = if arch == Arch::Riscv { [10, 42, 10] } else { [0, 32, FLAGS] };
+            results.into_iter().for_each(|id| self.writes.add(id));
+        }
     }
-    op
 }
 
 pub fn register(arch: Arch, name: &str) -> Option<Reg> {

@@ -19,6 +19,8 @@ impl Reg {
 pub struct RegSet(u128);
 
 impl RegSet {
+    pub const VECTORS: Self = Self(0xffff_ffff << 32);
+
     pub fn add(&mut self, id: u8) {
         self.0 |= 1 << id;
     }
@@ -29,6 +31,10 @@ impl RegSet {
 
     pub fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 
     pub fn minus(self, other: Self) -> Self {
@@ -208,6 +214,6 @@ impl Op {
     }
 
     pub fn is_store(&self) -> bool {
-        self.kind == Kind::Move && self.stores
+        (self.kind == Kind::Move) & self.stores
     }
 }

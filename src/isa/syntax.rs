@@ -1,6 +1,6 @@
 //! The spelling of operands, as far as it is common to the instruction sets.
 
-use crate::model::Arch;
+use crate::model::{Arch, digits};
 
 /// Whether a word is an x86 prefix, which belongs to the mnemonic after it.
 pub fn is_prefix(word: &str) -> bool {
@@ -29,14 +29,17 @@ pub(super) fn without_prefixes(mnemonic: &str) -> &str {
 
 /// `16`, `-0x10`, `$0x10`, `#16` or `10h`.
 pub fn number(text: &str) -> Option<i64> {
-    let text = text.strip_prefix(['$', '#']).unwrap_or(text);
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    if !digits.starts_with(|c: char| c.is_ascii_digit()) {
-        return None;
-    }
-    let hex = digits.strip_prefix("0x").or_else(|| digits.strip_suffix('h'));
-    let value = hex.map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16)).ok()? as i64;
-    Some(if digits.len() < text.len() { value.wrapping_neg() } else { value })
+    number_in(text.strip_prefix(['$', '#']).unwrap_or(text).as_bytes())
+}
+
+pub(super) fn number_in(text: &[u8]) -> Option<i64> {
+    let unsigned = text.strip_prefix(b"-").unwrap_or(text);
+    let value = match unsigned {
+        [b'0', b'x', rest @ ..] => digits::hex(rest)?,
+        [b'0'..=b'9', .., b'h'] => digits::hex(&unsigned[..unsigned.len() - 1])?,
+        _ => digits::decimal(unsigned)?,
+    } as i64;
+    Some(if unsigned.len() < text.len() { value.wrapping_neg() } else { value })
 }
 
 pub(super) fn last_number(operands: &str) -> Option<i64> {

@@ -5,6 +5,12 @@ fn split(text: &str) -> (&str, &str) {
     text.split_once("  ").unwrap_or((text, ""))
 }
 
+fn decode(arch: Arch, flow: Flow, mnemonic: &str, operands: &str) -> Op {
+    let mut op = Op::default();
+    op.decode(arch, flow, mnemonic, operands);
+    op
+}
+
 fn help(arch: Arch, text: &str) -> String {
     let (mnemonic, operands) = split(text);
     let (flow, _) = flow(arch, 0x1000_0000_0000, mnemonic, operands, "");

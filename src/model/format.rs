@@ -83,7 +83,7 @@ pub fn counted(n: usize, noun: &str) -> String {
     } else {
         "s"
     };
-    format!("{} {noun}{ending}", grouped(n as f64, 0))
+    [&if n < 1000 { n.to_string() } else { grouped(n as f64, 0) }, " ", noun, ending].concat()
 }
 
 /// `a`, `a and b`, `a, b and c`.

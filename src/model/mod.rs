@@ -2,6 +2,7 @@
 
 mod code;
 mod diagnostic;
+pub mod digits;
 pub mod format;
 mod method;
 mod profile;

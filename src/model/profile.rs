@@ -94,7 +94,9 @@ impl Profile {
 
     pub fn count(&self, row: usize, event: usize) -> f64 {
         let events = self.events.len();
-        if event < events { self.cells[row * events + event].unwrap_or(0.0) } else { 0.0 }
+        let cell = if event < events { &self.cells[row * events + event] } else { &None };
+        // Blank cells follow no pattern, so a branch on them is often mispredicted.
+        std::hint::select_unpredictable(cell.is_some(), cell, &Some(0.0)).unwrap_or(0.0)
     }
 
     /// The sum of the printed counts, per event; `None` where every cell is blank.

@@ -2,47 +2,109 @@
 //! searcher costs more than the search.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 use wide::u8x16;
 
-/// The offsets of the wanted bytes, none of which may be 0.
-#[inline]
-pub fn each<const N: usize>(bytes: &[u8], wanted: [u8; N]) -> Each<'_, N> {
-    Each { bytes, wanted, start: 0, end: 0, hits: 0 }
+/// The bytes that a search looks for.
+pub trait Wanted {
+    /// All bits are set in the lanes that hold one.
+    fn lanes(&self, chunk: u8x16) -> u8x16;
+
+    /// A bit for each wanted byte.
+    #[inline(always)]
+    fn bits(&self, chunk: &[u8; 16]) -> u32 {
+        self.lanes(u8x16::from_array(*chunk)).to_bitmask()
+    }
 }
 
-pub struct Each<'a, const N: usize> {
+impl<const N: usize> Wanted for [u8; N] {
+    #[inline(always)]
+    fn lanes(&self, chunk: u8x16) -> u8x16 {
+        self.iter().fold(u8x16::ZERO, |any, &byte| any | chunk.simd_eq(u8x16::splat(byte)))
+    }
+}
+
+impl Wanted for RangeInclusive<u8> {
+    #[inline(always)]
+    fn lanes(&self, chunk: u8x16) -> u8x16 {
+        let from_start = chunk - u8x16::splat(*self.start());
+        from_start.min(u8x16::splat(self.end() - self.start())).simd_eq(from_start)
+    }
+}
+
+/// The bytes of either.
+impl<A: Wanted, B: Wanted> Wanted for (A, B) {
+    #[inline(always)]
+    fn lanes(&self, chunk: u8x16) -> u8x16 {
+        self.0.lanes(chunk) | self.1.lanes(chunk)
+    }
+}
+
+pub struct Not<W>(pub W);
+
+impl<W: Wanted> Wanted for Not<W> {
+    #[inline(always)]
+    fn lanes(&self, chunk: u8x16) -> u8x16 {
+        !self.0.lanes(chunk)
+    }
+}
+
+/// The offsets of the wanted bytes.
+#[inline]
+pub fn each<W: Wanted>(bytes: &[u8], wanted: W) -> Each<'_, W> {
+    Each { bytes, wanted, end: 0, hits: 0 }
+}
+
+pub struct Each<'a, W> {
     bytes: &'a [u8],
-    wanted: [u8; N],
-    /// The part that was compared last, and a bit for each hit in it that is still to come.
-    start: usize,
+    wanted: W,
+    /// The end of the 32 places that were compared last, and a bit for each hit in them that is still to come.
     end: usize,
     hits: u32,
 }
 
-impl<const N: usize> Iterator for Each<'_, N> {
+impl<W: Wanted> Iterator for Each<'_, W> {
     type Item = usize;
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let compare = |chunk: &[u8; 16]| {
-            let chunk = u8x16::from_array(*chunk);
-            self.wanted.iter().fold(u8x16::ZERO, |any, &byte| any | chunk.simd_eq(u8x16::splat(byte))).to_bitmask()
-        };
+        let wanted = &self.wanted;
         while self.hits == 0 {
-            let rest = self.bytes.get(self.end..).filter(|rest| !rest.is_empty())?;
-            let rest = &rest[..rest.len().min(32)];
-            // The two halves may overlap.
-            self.hits = match (rest.first_chunk(), rest.last_chunk(), self.bytes.last_chunk()) {
-                (Some(first), Some(last), _) => compare(first) | compare(last) << (rest.len() - 16),
-                (_, _, Some(last)) => compare(last) >> (16 - rest.len()),
-                _ => compare(&padded(rest)),
+            let rest = self.bytes.get(self.end..)?;
+            self.hits = match (rest.as_chunks().0, self.bytes.last_chunk()) {
+                ([first, second, ..], _) => wanted.bits(first) | wanted.bits(second) << 16,
+                // The last chunk overlaps what comes before it.
+                ([first], Some(last)) => wanted.bits(first) | wanted.bits(last) << (rest.len() - 16),
+                (_, Some(last)) => wanted.bits(last) >> (16 - rest.len()),
+                _ => short_bits(rest, wanted),
             };
-            (self.start, self.end) = (self.end, self.end + 32);
+            self.end += 32;
         }
-        let at = self.start + self.hits.trailing_zeros() as usize;
+        let at = self.end - 32 + self.hits.trailing_zeros() as usize;
         self.hits &= self.hits - 1;
         Some(at)
     }
+}
+
+/// The offset of the last wanted byte before `end`. It is faster when the text goes on after that.
+#[inline]
+pub fn last(bytes: &[u8], mut end: usize, wanted: impl Wanted) -> Option<usize> {
+    loop {
+        let start = end.saturating_sub(16);
+        let bits = bytes[start..]
+            .first_chunk()
+            .map_or_else(|| short_bits(&bytes[start..], &wanted), |chunk| wanted.bits(chunk));
+        let hit = (bits & ((1 << (end - start)) - 1)).checked_ilog2();
+        if hit.is_some() || start == 0 {
+            return hit.map(|at| start + at as usize);
+        }
+        end = start;
+    }
+}
+
+#[inline(always)]
+fn short_bits(bytes: &[u8], wanted: &impl Wanted) -> u32 {
+    wanted.bits(&padded(bytes)) & ((1 << bytes.len()) - 1)
 }
 
 /// Fewer than 16 bytes, and zeros after them. Two reads that overlap do that without a loop.
@@ -74,7 +136,7 @@ pub fn pieces(text: &str, separator: u8) -> impl Iterator<Item = (usize, &str)> 
 }
 
 #[inline]
-pub fn first<const N: usize>(text: &str, wanted: [u8; N]) -> Option<usize> {
+pub fn first(text: &str, wanted: impl Wanted) -> Option<usize> {
     each(text.as_bytes(), wanted).next()
 }
 
@@ -111,13 +173,17 @@ pub fn evenly_spaced(text: &str) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn each_finds_every_place_in_a_text_of_every_length() {
+    fn searches_find_every_place_in_a_text_of_every_length() {
         for length in 1..80 {
             for place in 0..length {
                 let mut bytes = vec![b'.'; length];
                 (bytes[place], bytes[place / 2]) = (b':', b';');
                 let wanted: Vec<usize> = (0..length).filter(|&at| bytes[at] != b'.').collect();
                 assert_eq!(super::each(&bytes, *b":;").collect::<Vec<_>>(), wanted);
+                assert_eq!(super::each(&bytes, super::Not(*b".")).collect::<Vec<_>>(), wanted);
+                assert_eq!(super::last(&bytes, length, (b':'..=b';', [0])), Some(place));
+                assert_eq!(super::last(&bytes, place, *b":"), None);
+                assert_eq!(super::last(&bytes, length, 0..=b'-'), None);
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::input::address_before;
 use crate::isa::is_prefix;
+use crate::model::digits;
 use crate::model::scan::{each, first, pieces};
 
 pub enum Line<'a> {
@@ -26,26 +27,13 @@ pub fn split(line: &str) -> Line<'_> {
             return if stands_alone { Line::Comments(&line[at + 1..]) } else { Line::Other };
         }
         if let Some(start) = address_before(bytes, at) {
-            let address = hex(&bytes[start + 2..at]);
+            let address = digits::hex(&bytes[start + 2..at]).unwrap_or(0);
             let end = marks.find(|&end| bytes[end] == b';');
             let (text, comments) = end.map_or((&line[at + 1..], ""), |end| (&line[at + 1..end], &line[end + 1..]));
             return Line::Address { lead: &line[..start], address, text: text.trim_ascii(), comments };
         }
     }
     Line::Other
-}
-
-/// Of digits that are known to be hexadecimal. Eight of them are joined at once, in pairs of growing size.
-fn hex(digits: &[u8]) -> u64 {
-    let (odd, groups) = digits.as_rchunks();
-    let first = odd.iter().fold(0, |sum, digit| sum << 4 | u64::from((digit & 15) + 9 * (digit >> 6)));
-    groups.iter().fold(first, |sum, &group| {
-        let text = u64::from_be_bytes(group);
-        let nibbles = (text & 0x0f0f_0f0f_0f0f_0f0f) + 9 * (text >> 6 & 0x0101_0101_0101_0101);
-        let bytes = (nibbles | nibbles >> 4) & 0x00ff_00ff_00ff_00ff;
-        let halves = (bytes | bytes >> 8) & 0x0000_ffff_0000_ffff;
-        sum << 32 | (halves | halves >> 16) & 0xffff_ffff
-    })
 }
 
 /// The lines of `text`, each with its offset.

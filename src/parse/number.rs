@@ -3,32 +3,41 @@
 use crate::model::{Score, scan};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till1, take_while1};
-use nom::character::complete::{char, digit0, digit1, one_of, space0, space1};
-use nom::combinator::{map_opt, opt, recognize, value, verify};
+use nom::character::complete::{char, one_of, space0, space1};
+use nom::combinator::{fail, map_opt, opt, value, verify};
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 pub fn decimal(input: &str) -> IResult<&str, f64> {
-    let unsigned = alt((recognize((digit0, one_of(".,"), digit1)), digit1));
-    map_opt(recognize((opt(char('-')), unsigned)), |text: &str| Some(parse_decimal(text)?.0)).parse(input)
+    let digits = input.strip_prefix('-').unwrap_or(input);
+    let Some(number) = unsigned(digits.as_bytes()) else { return fail().parse(input) };
+    Ok((&digits[number.length..], if digits.len() < input.len() { -number.value } else { number.value }))
 }
 
-/// A whole token as a number, and how many decimals it has.
-pub fn parse_decimal(text: &str) -> Option<(f64, usize)> {
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    let (mut mantissa, mut point) = (0.0, None);
-    for (at, byte) in digits.bytes().enumerate() {
-        match byte {
-            b'0'..=b'9' => mantissa = mantissa * 10.0 + f64::from(byte - b'0'),
-            b'.' | b',' if point.is_none() => point = Some(at),
-            _ => return None,
-        }
+pub struct Number {
+    pub value: f64,
+    pub decimals: usize,
+    /// In bytes.
+    pub length: usize,
+}
+
+/// The number that `text` starts with.
+#[inline]
+pub fn unsigned(text: &[u8]) -> Option<Number> {
+    let (mut mantissa, mut scale, mut length) = (0.0, 1.0, 0);
+    let digit = |at: usize| text.get(at).filter(|byte| byte.is_ascii_digit()).map(|byte| f64::from(byte - b'0'));
+    while let Some(next) = digit(length) {
+        (mantissa, length) = (mantissa * 10.0 + next, length + 1);
     }
-    let decimals = point.map_or(0, |point| digits.len() - point - 1);
+    let mut decimals = 0;
+    if matches!(text.get(length), Some(b'.' | b',')) {
+        while let Some(next) = digit(length + 1 + decimals) {
+            (mantissa, scale, decimals) = (mantissa * 10.0 + next, scale * 10.0, decimals + 1);
+        }
+        length += decimals + usize::from(decimals > 0);
+    }
     // Both numbers are exact up to 15 digits, so the quotient is the nearest double.
-    let value = mantissa / (0..decimals).fold(1.0, |scale, _| scale * 10.0);
-    let is_number = digits.len() <= 24 && digits.ends_with(|c: char| c.is_ascii_digit());
-    is_number.then_some((if digits.len() < text.len() { -value } else { value }, decimals))
+    (1..=24).contains(&length).then(|| Number { value: mantissa / scale, decimals, length })
 }
 
 /// `≈ 0` or `≈ 10⁻⁵`. An ASCII console prints `?` for the sign and the exponent, which is then lost.

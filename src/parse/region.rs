@@ -64,7 +64,7 @@ impl<'a> Reader<'a> {
             let offset = part.start as usize + at;
             match line::split(line) {
                 Line::Address { lead, address, text, comments } => {
-                    self.lead(lead);
+                    self.lead(line, lead);
                     self.instruction(address, text, offset);
                     self.comments(comments);
                 }
@@ -82,9 +82,9 @@ impl<'a> Reader<'a> {
         Span::new(start, self.profile.strings.len())
     }
 
-    fn lead(&mut self, lead: &str) {
+    fn lead(&mut self, line: &str, lead: &str) {
         let first = self.cells.len();
-        cells::before_address(lead, &mut self.cells);
+        cells::before_address(line, lead.len(), &mut self.cells);
         let mut found = Lead { cells: Span::new(first, self.cells.len()), ..Lead::default() };
         if !self.single_event {
             found.address_column = lead.chars().count();

@@ -2,7 +2,7 @@
 
 use super::cells::{self, Cells};
 use super::columns::{self, Grid};
-use super::owner;
+use super::{line, owner};
 use crate::model::{Owner, Table, TableRow};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,11 +16,14 @@ pub enum Names {
 
 /// The cells of the first row that has any.
 pub fn first_cells(text: &str) -> Cells {
-    text.lines().map(|line| cells::leading(line, usize::MAX).0).find(|cells| !cells.is_empty()).unwrap_or_default()
+    line::lines(text)
+        .map(|(_, line)| cells::leading(line, usize::MAX).0)
+        .find(|cells| !cells.is_empty())
+        .unwrap_or_default()
 }
 
 pub fn has_old_names(hottest_regions: &str) -> bool {
-    hottest_regions.lines().take(2).any(|line| owner::has_address_range(cells::leading(line, usize::MAX).1))
+    line::lines(hottest_regions).take(2).any(|(_, line)| owner::has_address_range(cells::leading(line, usize::MAX).1))
 }
 
 pub fn table(text: &str, names: Names, events: usize, grid: Option<Grid>) -> Table {
@@ -28,7 +31,7 @@ pub fn table(text: &str, names: Names, events: usize, grid: Option<Grid>) -> Tab
     let mut table = Table { rows: Vec::with_capacity(20), ..Table::default() };
     let mut below_rule = false;
     let mut after_nameless = false;
-    for (_, line) in super::line::lines(text) {
+    for (_, line) in line::lines(text) {
         below_rule |= line.trim_ascii_start().starts_with("....");
         let (cells, name) = cells::leading(line, events);
         if cells.is_empty() {

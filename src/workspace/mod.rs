@@ -18,7 +18,6 @@ use std::rc::Rc;
 
 /// How many parsed profiles are kept.
 const CACHED: usize = 8;
-const BATCH: usize = 256;
 
 pub struct Document {
     pub name: String,
@@ -97,16 +96,21 @@ impl Workspace {
         opened
     }
 
-    /// Every place of a log's first `most` benchmarks, in order. They are analysed in batches, on all cores.
-    pub fn open_all(&self, log: usize, most: usize) -> impl Iterator<Item = (Place, Opened)> {
+    /// Opens every place of a log's first `most` benchmarks, on all cores, and hands `consume` the results of `work`
+    /// in order. What `work` does not pass on is freed by the core that has it in its cache, which is much faster.
+    pub fn open_all<R: Send, Out>(
+        &self,
+        log: usize,
+        most: usize,
+        work: impl Fn(Place, Opened) -> R + Sync,
+        consume: impl FnOnce(&mut dyn Iterator<Item = R>) -> Out,
+    ) -> Out {
         let (text, saved) = (&self.documents[log].log, self.saved_logs());
-        let mut places = (0..text.benchmarks.len().min(most)).flat_map(move |benchmark| self.places(log, benchmark));
-        // A profile that is filled in from a saved log is as large as that log.
-        let size = if saved.is_empty() { BATCH } else { 1 };
-        let batches = std::iter::from_fn(move || {
-            Some(places.by_ref().take(size).collect::<Vec<_>>()).filter(|batch| !batch.is_empty())
-        });
-        batches.flat_map(move |batch| threads::map(&batch, |&place| (place, Opened::new(text, place, &saved))))
+        let benchmarks = 0..text.benchmarks.len().min(most);
+        let places: Vec<Place> = benchmarks.flat_map(|benchmark| self.places(log, benchmark)).collect();
+        let open = |&place: &Place| work(place, Opened::new(text, place, &saved));
+        // A profile that is filled in from a saved log is as large as that log, so only one is held at a time.
+        if saved.is_empty() { threads::stream(&places, open, consume) } else { consume(&mut places.iter().map(open)) }
     }
 
     fn saved_logs(&self) -> Vec<(&str, &Profile)> {

@@ -4,7 +4,7 @@ use super::Finding;
 use crate::analysis::{Idiom, IdiomKind, Study};
 use crate::isa::Kind;
 use crate::model::format::{counted, listed, percent, short_address, sized, with_article};
-use crate::model::{Arch, CountMode, Flow, Origin};
+use crate::model::{Arch, CountMode, Flow, Origin, scan};
 
 pub fn find(study: &Study) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -104,7 +104,9 @@ fn allocation(study: &Study) -> Option<Finding> {
             && profile.origin == Origin::Report
             && !profile.filled_in
             && profile.listed_percent(0) >= 50.0
-            && !(0..profile.code.len()).any(hints);
+            && !code
+                .rows_where(|code, op| (op.kind == Kind::Prefetch) | op.stores | !code.comment.is_empty())
+                .any(hints);
         return is_absent
             .then(|| Finding::new("no_allocation", 1.0, "There is no allocation in the listed code".to_owned(), ""));
     }
@@ -164,11 +166,11 @@ fn barriers(study: &Study) -> Option<Finding> {
 fn scrambled_scopes(study: &Study) -> Option<Finding> {
     let profile = &study.profile;
     let (mut judged, mut wrong) = (0, Vec::new());
-    for row in (0..profile.code.len()).filter(|&row| profile.code[row].scope.is_some() && study.loop_at[row].is_some())
-    {
+    for row in study.code().rows_where(|code, _| code.scope.is_some()).filter(|&row| study.loop_at[row].is_some()) {
         let scope = profile.code[row].scope;
         let mut run = (0..=row).rev().take(16).take_while(|&at| profile.code[at].run_scope == scope);
-        let bytecode = profile.bytecode(scope).split_ascii_whitespace().next().unwrap_or("");
+        let bytecode = profile.bytecode(scope);
+        let bytecode = &bytecode[..scan::first(bytecode, *b" \t").unwrap_or(bytecode.len())];
         let is_array = |ending: &str| bytecode.len() > ending.len() && bytecode.ends_with(ending);
         let fits = if bytecode == "putfield" || is_array("astore") {
             run.any(|at| study.ops[at].stores || profile.code[at].flow != Flow::Next)

@@ -17,7 +17,7 @@ const X86_HEAP_BASE: u8 = 12;
 
 pub(super) fn find(code: Code, idioms: &mut Vec<Idiom>) {
     let first = idioms.len();
-    for row in (0..code.ops.len()).filter(|&row| code.ops[row].is_store() && code.ops[row].bytes == 8) {
+    for row in code.rows_where(|_, op| op.is_store() & (op.bytes == 8)) {
         if let Some(bump) = bump(code, row) {
             describe(code, &bump, idioms);
         }

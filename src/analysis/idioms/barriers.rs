@@ -19,10 +19,10 @@ pub(super) fn find(code: Code, setup: &Setup, idioms: &mut Vec<Idiom>) {
     // Without an option the collector is G1 or, on a small machine, a simpler one that has no such barriers.
     let chosen = chosen.or(setup.vm_options.as_ref().map(|_| "G1"));
     let mut found = Vec::new();
-    for row in 0..code.ops.len() {
+    for row in code.rows_where(|code, op| (code.flow == Flow::Branch) | (op.kind == Kind::ShiftRight)) {
         if code.flow(row) == Flow::Branch {
             found.extend(thread_flag(code, row, chosen).or_else(|| generational_z(code, row, chosen)));
-        } else if code.ops[row].kind == Kind::ShiftRight {
+        } else {
             found.extend(g1_post(code, row, found.last()));
         }
     }
@@ -38,7 +38,8 @@ pub(super) fn find(code: Code, setup: &Setup, idioms: &mut Vec<Idiom>) {
             (fence.label, fence.explanation) = ("G1 fence".into(), G1_FENCE.into());
         }
     }
-    found.extend((0..code.ops.len()).filter(|&row| !in_g1[row]).filter_map(|row| card_mark(code, row)));
+    let byte_stores = code.rows_where(|_, op| op.is_store() & (op.bytes == 1));
+    found.extend(byte_stores.filter(|&row| !in_g1[row]).filter_map(|row| card_mark(code, row)));
     idioms.append(&mut found);
 }
 
@@ -174,8 +175,7 @@ fn card_recheck(code: Code, fence: usize) -> Option<Vec<usize>> {
 }
 
 fn card_mark(code: Code, store: usize) -> Option<Idiom> {
-    let op = &code.ops[store];
-    let mem = op.mem.filter(|_| op.is_store() && op.bytes == 1 && stores_zero(code, store))?;
+    let mem = code.ops[store].mem.filter(|_| stores_zero(code, store))?;
     let shift_of = |row: usize, register: u8| code.register_origin(row, register).filter(|&at| is_card_shift(code, at));
     let through_add = |register: u8| {
         let add = code.register_origin(store, register).filter(|&at| code.ops[at].kind == Kind::Add)?;

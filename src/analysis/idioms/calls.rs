@@ -2,7 +2,7 @@
 
 use super::{Idiom, IdiomKind};
 use crate::analysis::code::Code;
-use crate::isa::Kind;
+use crate::isa::{Kind, Op, Operand};
 use crate::model::{Arch, Flow, short_method};
 use rustc_hash::FxHashMap;
 
@@ -12,11 +12,12 @@ const REASONS: [&str; 7] =
 
 pub(super) fn find(code: Code, idioms: &mut Vec<Idiom>) {
     let mut callees = None;
-    for row in 0..code.ops.len() {
+    let moves_constant = |op: &Op| (op.kind == Kind::Move) & matches!(op.a, Operand::Imm(_));
+    for row in code.rows_where(|code, op| matches!(code.flow, Flow::Call | Flow::Trap) | moves_constant(op)) {
         match code.flow(row) {
             Flow::Call => idioms.push(call(code, row, callees.get_or_insert_with(|| methods_by_name(code)))),
             Flow::Trap => idioms.push(trap(code, row)),
-            Flow::Next => idioms.extend(cut_off_trap(code, row)),
+            Flow::Next if let Some(request) = request(code, row) => idioms.extend(cut_off_trap(code, row, request)),
             _ => {}
         }
     }
@@ -100,8 +101,7 @@ fn trap(code: Code, call: usize) -> Idiom {
 }
 
 /// A trap whose call lies beyond the end of the region: a block that starts with a request.
-fn cut_off_trap(code: Code, row: usize) -> Option<Idiom> {
-    let request = request(code, row)?;
+fn cut_off_trap(code: Code, row: usize, request: i32) -> Option<Idiom> {
     let starts_block = code.graph.previous(row).is_none_or(|previous| code.flow(previous) == Flow::Branch);
     let runs_off = code.after(row).all(|next| code.flow(next) == Flow::Next) && code.after(row).count() < 16;
     (starts_block && runs_off).then(|| describe(row, Some(reason(request))).likely_if(true))

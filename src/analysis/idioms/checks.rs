@@ -8,28 +8,24 @@ use crate::model::Flow;
 
 /// `taken` marks the rows that other idioms explain.
 pub(super) fn find(code: Code, taken: &[bool], idioms: &mut Vec<Idiom>) {
+    let commented = code.rows_where(|code, op| (op.loads | op.stores) & !code.comment.is_empty());
+    for row in commented.filter(|&row| code.says(row, "implicit exception")) {
+        let explanation = "This access doubles as the null check: a null reference faults here. It adds no instruction, so its heat is not the check's cost.";
+        idioms.push(Idiom::new(IdiomKind::NullCheck, row, explanation).labelled(IMPLICIT_NULL_CHECK));
+    }
     // The last sure range check, whose length is one for the checks after it too.
     let mut known: Option<usize> = None;
-    for (row, op) in code.ops.iter().enumerate() {
-        if (op.loads || op.stores) && code.says(row, "implicit exception") {
-            let explanation = "This access doubles as the null check: a null reference faults here. It adds no instruction, so its heat is not the check's cost.";
-            idioms.push(Idiom::new(IdiomKind::NullCheck, row, explanation).labelled(IMPLICIT_NULL_CHECK));
-        }
-        if code.flow(row) == Flow::Branch
-            && let Some(test) = code.test_of(row).filter(|&test| !taken[test])
-        {
-            let check = Check { code, test, branch: row };
-            let found = if op.cond.is_equality() {
-                check.type_check().or_else(|| check.null_check())
-            } else {
-                check.range_check(known)
-            };
-            known = found
-                .as_ref()
-                .filter(|idiom| idiom.kind == IdiomKind::RangeCheck && !idiom.likely)
-                .map(|_| test)
-                .or(known);
-            idioms.extend(found);
+    for branch in code.rows_where(|code, _| code.flow == Flow::Branch) {
+        let Some(test) = code.test_of(branch).filter(|&test| !taken[test]) else { continue };
+        let check = Check { code, test, branch };
+        let found = if code.ops[branch].cond.is_equality() {
+            check.type_check().or_else(|| check.null_check())
+        } else {
+            check.range_check(known)
+        };
+        if let Some(idiom) = found {
+            known = (idiom.kind == IdiomKind::RangeCheck && !idiom.likely).then_some(test).or(known);
+            idioms.push(idiom);
         }
     }
 }

@@ -8,13 +8,9 @@ use crate::model::Flow;
 const PAGE: i64 = 4096;
 
 pub(super) fn find(code: Code, idioms: &mut Vec<Idiom>) {
-    for row in 0..code.ops.len() {
-        if code.ops[row].is_store() {
-            idioms.extend(stack_bang(code, row));
-        } else if code.flow(row).jumps() {
-            idioms.extend(inline_cache(code, row).or_else(|| entry_barrier(code, row)));
-        }
-    }
+    idioms.extend(code.rows_where(|_, op| op.is_store()).filter_map(|row| stack_bang(code, row)));
+    let jumps = code.rows_where(|code, _| code.flow.jumps());
+    idioms.extend(jumps.filter_map(|row| inline_cache(code, row).or_else(|| entry_barrier(code, row))));
 }
 
 fn stack_bang(code: Code, row: usize) -> Option<Idiom> {

@@ -11,11 +11,18 @@ use crate::model::{Flow, is_harness};
 
 pub(super) fn find(code: Code, loops: &[Loop], loop_at: &[Option<u32>], idioms: &mut Vec<Idiom>) {
     let profile = code.profile;
+    let scoped = code.rows_where(|code, _| code.scope.is_some());
+    let flag_reads = scoped.filter(|&row| profile.bytecode(profile.code[row].scope) == "getfield isDone");
+    let mut is_named = vec![false; loops.len()];
+    flag_reads.filter_map(|row| loop_at[row]).for_each(|index| is_named[index as usize] = true);
     for (index, found) in loops.iter().enumerate() {
         let own = || found.rows.iter().copied().filter(|&row| loop_at[row] == Some(index as u32));
-        let bytecode = |row: usize| profile.bytecode(profile.code[row].scope);
         let in_stub =
             || profile.region_of(found.header).is_some_and(|region| is_harness(&profile.regions[region].owner.name));
+        let is_named = is_named[index];
+        if !is_named && (found.parent.is_some() || !in_stub()) {
+            continue;
+        }
         let counter = own().rfind(|&row| {
             let op = &code.ops[row];
             op.bytes == 8
@@ -23,8 +30,7 @@ pub(super) fn find(code: Code, loops: &[Loop], loop_at: &[Option<u32>], idioms: 
                     .constant_add()
                     .is_some_and(|(source, step)| step == 1 && (source == op.dst || profile.arch.is_x86()))
         });
-        let is_named = own().any(|row| bytecode(row) == "getfield isDone");
-        if !is_named && (counter.is_none() || found.parent.is_some() || !in_stub()) {
+        if !is_named && counter.is_none() {
             continue;
         }
         let leaves = |row: usize| !code.graph.stays_within(row, |next| found.rows.binary_search(&next).is_ok());

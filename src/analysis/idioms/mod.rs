@@ -131,12 +131,13 @@ impl Idiom {
 /// The idioms by address, and for each row the one that labels it.
 pub(super) fn find(
     code: Code,
+    polls: &[usize],
     loops: &[Loop],
     loop_at: &[Option<u32>],
     setup: &Setup,
 ) -> (Vec<Idiom>, Vec<Option<u32>>) {
     let mut idioms = Vec::with_capacity(code.ops.len() / 4);
-    simple::find(code, &mut idioms);
+    simple::find(code, polls, &mut idioms);
     calls::find(code, &mut idioms);
     // The other rules know the register conventions of these two only.
     if code.profile.arch.is_x86() || code.profile.arch == Arch::Aarch64 {

@@ -2,33 +2,31 @@
 
 use super::{Idiom, IdiomKind};
 use crate::analysis::code::Code;
-use crate::isa::{Cond, Kind};
+use crate::isa::{Cond, Kind, Op};
 use crate::model::Flow;
 
-pub(super) fn find(code: Code, idioms: &mut Vec<Idiom>) {
+pub(super) fn find(code: Code, polls: &[usize], idioms: &mut Vec<Idiom>) {
     let is_nop = |row: usize| code.ops[row].kind == Kind::Nop;
     let follows_nop = |row: usize| row > 0 && is_nop(row - 1) && code.profile.code[row - 1].adjoins_next;
-    for (row, op) in code.ops.iter().enumerate() {
-        let found = match op.kind {
-            Kind::Nop if !follows_nop(row) => {
-                let rest = (row + 1..code.ops.len()).take_while(|&next| is_nop(next) && follows_nop(next));
-                Some(padding(code, row).with(rest))
+    let stands_alone = |op: &Op| matches!(op.kind, Kind::Nop | Kind::Fence | Kind::Atomic | Kind::Div);
+    for row in code.rows_where(|_, op| stands_alone(op)) {
+        idioms.push(match code.ops[row].kind {
+            Kind::Fence => Idiom::new(IdiomKind::Fence, row, FENCE),
+            Kind::Atomic => Idiom::new(IdiomKind::Atomic, row, ATOMIC),
+            Kind::Div => Idiom::new(IdiomKind::Division, row, DIVISION),
+            _ if follows_nop(row) => continue,
+            _ => {
+                padding(code, row).with((row + 1..code.ops.len()).take_while(|&next| is_nop(next) && follows_nop(next)))
             }
-            Kind::Fence => Some(Idiom::new(IdiomKind::Fence, row, FENCE)),
-            Kind::Atomic => Some(Idiom::new(IdiomKind::Atomic, row, ATOMIC)),
-            Kind::Div => Some(Idiom::new(
-                IdiomKind::Division,
-                row,
-                "A hardware division, which takes many times as long as a multiplication.",
-            )),
-            _ => poll(code, row),
-        };
-        if let Some(idiom) = found {
-            idioms.push(idiom);
-        }
+        });
     }
+    let on_return = code.rows_where(|_, op| (op.kind == Kind::Compare) & op.reads.has(code.stack));
+    let on_return = on_return.filter(|&row| polls_on_return(code, row) && polls.binary_search(&row).is_err());
+    let polls = polls.iter().copied().filter(|&row| !stands_alone(&code.ops[row]));
+    idioms.extend(polls.chain(on_return).map(|row| poll(code, row)));
 }
 
+const DIVISION: &str = "A hardware division, which takes many times as long as a multiplication.";
 const FENCE: &str = "A memory fence. Volatile stores, unlocking and GC barriers all use one, and its time shows on the next instruction.";
 const ATOMIC: &str = "An atomic update, as in atomics and locks. Its time shows on the next instruction; the listing cannot show contention.";
 
@@ -42,17 +40,22 @@ fn padding(code: Code, row: usize) -> Idiom {
     Idiom::new(IdiomKind::Padding, row, "No-ops that align the code after them.")
 }
 
-fn poll(code: Code, row: usize) -> Option<Idiom> {
+/// A method that returns compares the stack pointer with a limit in the thread.
+fn polls_on_return(code: Code, compare: usize) -> bool {
+    let op = &code.ops[compare];
+    op.a.reg() == Some(code.stack)
+        && code.thread_field(compare, op.b).is_some()
+        && branch_on(code, compare).is_some_and(|branch| code.ops[branch].cond == Cond::Above)
+}
+
+fn branch_on(code: Code, row: usize) -> Option<usize> {
+    code.graph.next(row).filter(|&next| code.flow(next) == Flow::Branch && code.ops[row].kind == Kind::Compare)
+}
+
+fn poll(code: Code, row: usize) -> Idiom {
     let op = &code.ops[row];
-    let branch = || code.graph.next(row).filter(|&next| code.flow(next) == Flow::Branch && op.kind == Kind::Compare);
-    let checks_stack =
-        op.kind == Kind::Compare && op.a.reg() == Some(code.stack) && code.thread_field(row, op.b).is_some();
-    let on_return = checks_stack && branch().is_some_and(|branch| code.ops[branch].cond == Cond::Above);
-    if !on_return && !code.is_poll(row) {
-        return None;
-    }
     let page = op.mem.and_then(|mem| code.register_origin(row, mem.base.filter(|&base| base != code.thread)?));
     let page = page.filter(|&load| code.ops[load].offset_from(code.thread).is_some());
     let explanation = "Lets the JVM stop this thread here. It is one load that hits the cache; samples on it usually belong to the instructions before it.";
-    Some(Idiom::new(IdiomKind::SafepointPoll, row, explanation).with(page.into_iter().chain(branch())))
+    Idiom::new(IdiomKind::SafepointPoll, row, explanation).with(page.into_iter().chain(branch_on(code, row)))
 }

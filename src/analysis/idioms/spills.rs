@@ -4,6 +4,7 @@ use super::{Idiom, IdiomKind};
 use crate::analysis::code::Code;
 use crate::isa::{Kind, Op, RegSet};
 use crate::model::{Flow, Listing, Tier};
+use std::cell::LazyCell;
 
 const STACK: &str =
     "Stack traffic: a value is kept in the frame, because registers ran out or a call would destroy it.";
@@ -11,20 +12,23 @@ const VECTOR: &str = "A general value is parked in a vector register, because th
 
 pub(super) fn find(code: Code, taken: &[bool], idioms: &mut Vec<Idiom>) {
     let profile = code.profile;
+    let parks = |op: &Op| !op.loads & !op.stores & op.reads.union(op.writes).meets(RegSet::VECTORS);
+    let mut may_spill = vec![false; code.ops.len()];
+    code.rows_where(|_, op| (op.kind == Kind::Move) & (op.reads.has(code.stack) | parks(op)))
+        .for_each(|row| may_spill[row] = true);
     let mut done = taken.to_vec();
     for (index, listing) in profile.listings.iter().enumerate() {
+        let moves: Vec<usize> = listing.rows.iter().copied().filter(|&row| may_spill[row]).collect();
         // The interpreter and the stubs use the stack by design.
-        if matches!(profile.owner(index).tier(), Tier::Interpreter | Tier::Stub) {
+        if moves.is_empty() || matches!(profile.owner(index).tier(), Tier::Interpreter | Tier::Stub) {
             continue;
         }
-        let computing = computing_registers(code, listing);
-        let moves = || {
-            listing.rows.iter().map(|&row| &code.ops[row]).filter(|op| op.kind == Kind::Move && parking(op).is_some())
-        };
-        let (parked, fetched) = moves().fold(Default::default(), |(parked, fetched): (RegSet, RegSet), op| {
+        let computing = LazyCell::new(|| computing_registers(code, listing));
+        let parking_moves = moves.iter().map(|&row| &code.ops[row]).filter(|op| parking(op).is_some());
+        let (parked, fetched) = parking_moves.fold(Default::default(), |(parked, fetched): (RegSet, RegSet), op| {
             (parked.union(op.writes), fetched.union(op.reads))
         });
-        for &row in listing.rows.iter().filter(|&&row| code.ops[row].kind == Kind::Move) {
+        for row in moves {
             let op = &code.ops[row];
             let idiom = match parking(op) {
                 _ if std::mem::replace(&mut done[row], true) => continue,

@@ -17,8 +17,8 @@
 use super::Loop;
 use crate::analysis::code::Code;
 use crate::analysis::graph::grouped;
-use crate::analysis::scc::Cycles;
-use crate::isa::{self, FLAGS, Kind, Op};
+use crate::analysis::scc::Components;
+use crate::isa::{self, FLAGS, Kind, Op, RegSet};
 use crate::model::Flow;
 
 /// Beyond these sizes a loop is not followed.
@@ -27,6 +27,8 @@ const MOST_MERGES: usize = 60_000;
 
 /// Registers are locations 0 to [`FLAGS`]; stack slots follow.
 const FIRST_SLOT: usize = FLAGS as usize + 1;
+/// In place of a value: it is from before the loop, or from a call.
+const NOTHING: u32 = u32::MAX;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chain {
@@ -45,10 +47,10 @@ pub struct Carried {
 struct Values<'a> {
     code: Code<'a>,
     rows: &'a [usize],
-    /// The locations that the loop writes.
+    /// The locations that the loop both writes and reads. No other can carry a value.
     written: Vec<usize>,
     /// The values that each value needs. Nodes are the rows, then each block's merges.
-    needed: Vec<usize>,
+    needed: Vec<u32>,
     first_edge: Vec<u32>,
 }
 
@@ -57,7 +59,10 @@ pub fn carried(code: Code, found: &Loop) -> Carried {
     let size = values.first_edge.len() - 1;
     let mut carried = Carried::default();
     let mut steps = Vec::new();
-    for cycle in Cycles::new(size).find(&(0..size).collect::<Vec<_>>(), |node| values.needs(node)) {
+    let mut components = Components::new(size);
+    (0..size).for_each(|node| components.admit(node));
+    // Most merges are of values that nothing reads, and a search from the rows leaves them out.
+    for cycle in components.find(0..found.rows.len(), |node| values.needs(node)) {
         let count = cycle.partition_point(|&node| node < found.rows.len());
         let rows: Vec<usize> = cycle[..count].iter().map(|&node| found.rows[node]).collect();
         let only = |wanted: fn(&Op) -> bool| rows.iter().all(|&row| wanted(&code.ops[row]));
@@ -106,12 +111,10 @@ impl<'a> Values<'a> {
             let offset = op.offset_from(code.stack).filter(|_| op.kind != Kind::Fence)?;
             Some(FIRST_SLOT + slots.binary_search(&offset).ok()?)
         };
-        let mut is_written = [false; FIRST_SLOT];
-        for &row in rows {
-            code.ops[row].writes.ids().for_each(|id| is_written[usize::from(id)] = true);
-        }
-        let written: Vec<usize> =
-            (0..FIRST_SLOT + slots.len()).filter(|&at| is_written.get(at).is_none_or(|&is| is)).collect();
+        let all =
+            |of: fn(&Op) -> RegSet| rows.iter().fold(RegSet::default(), |set, &row| set.union(of(&code.ops[row])));
+        let registers = all(|op| op.writes).and(all(|op| op.reads)).ids().map(usize::from);
+        let written: Vec<usize> = registers.chain(FIRST_SLOT..FIRST_SLOT + slots.len()).collect();
 
         let node = |row: usize| rows.binary_search(&row).ok();
         let is_start = |at: usize| {
@@ -122,45 +125,62 @@ impl<'a> Values<'a> {
         let header = node(found.header)?;
         let mut blocks = vec![None; rows.len()];
         let starts = std::iter::once(header).chain((0..rows.len()).filter(|&at| at != header && is_start(at)));
-        let block_count =
-            starts.enumerate().map(|(block, at)| blocks[at] = Some(rows.len() + block * written.len())).count();
+        let block_count = starts.enumerate().map(|(block, at)| blocks[at] = Some(block)).count();
         if block_count * written.len() > MOST_MERGES {
             return None;
         }
 
-        let mut edges: Vec<(u32, u32)> = Vec::with_capacity(rows.len() * 3);
-        let mut holder: Vec<Option<u32>> = vec![None; FIRST_SLOT + slots.len()];
+        let mut values = Self {
+            code,
+            rows,
+            needed: Vec::with_capacity(rows.len() * 4),
+            first_edge: Vec::with_capacity(rows.len() + block_count * written.len() + 1),
+            written,
+        };
+        let mut holder = vec![NOTHING; FIRST_SLOT + slots.len()];
+        // What holds each written location on the way into a block, and for each such way the block and its place there.
+        let (mut held, mut ways) = (Vec::with_capacity(2 * block_count * values.written.len()), Vec::new());
         for (at, &row) in rows.iter().enumerate() {
-            if let Some(merges) = blocks[at] {
-                written.iter().enumerate().for_each(|(n, &location)| holder[location] = Some((merges + n) as u32));
+            if let Some(block) = blocks[at] {
+                let merges = rows.len() + block * values.written.len();
+                values.written.iter().zip(merges..).for_each(|(&location, merge)| holder[location] = merge as u32);
             }
             let op = &code.ops[row];
-            let reads =
-                op.reads.ids().filter(|&id| id != code.stack).map(usize::from).chain(slot(op).filter(|_| op.loads));
-            edges.extend(reads.filter_map(|location| holder[location]).map(|value| (at as u32, value)));
-            let value = (code.flow(row) != Flow::Call).then_some(at as u32);
+            let slot = slot(op);
+            let reads = op.reads.ids().filter(|&id| id != code.stack).map(usize::from).chain(slot.filter(|_| op.loads));
+            values.add_node(reads.map(|location| holder[location]));
+            let value = if code.flow(row) == Flow::Call { NOTHING } else { at as u32 };
             op.writes
                 .ids()
                 .map(usize::from)
-                .chain(slot(op).filter(|_| op.stores))
+                .chain(slot.filter(|_| op.stores))
                 .for_each(|location| holder[location] = value);
             let stays = code.graph.next(row).filter(|next| rows.get(at + 1) == Some(next)).map(|_| at + 1);
-            for merges in stays.into_iter().chain(code.graph.target(row).and_then(node)).filter_map(|next| blocks[next])
-            {
-                edges.extend(
-                    written
-                        .iter()
-                        .enumerate()
-                        .filter_map(|(n, &location)| Some(((merges + n) as u32, holder[location]?))),
-                );
+            for next in [stays, code.graph.target(row).and_then(node)] {
+                if let Some(block) = next.and_then(|next| blocks[next]) {
+                    ways.push((block as u32, held.len() as u32));
+                    held.extend(values.written.iter().map(|&location| holder[location]));
+                }
             }
         }
-        let (first_edge, needed) = grouped(&edges, rows.len() + block_count * written.len());
-        Some(Self { code, rows, written, needed, first_edge })
+        let (first_way, ways) = grouped(&ways, block_count);
+        for bounds in first_way.windows(2) {
+            let ways = &ways[bounds[0] as usize..bounds[1] as usize];
+            (0..values.written.len()).for_each(|n| values.add_node(ways.iter().map(|way| held[way + n])));
+        }
+        values.add_node(std::iter::empty());
+        Some(values)
+    }
+
+    fn add_node(&mut self, needs: impl Iterator<Item = u32>) {
+        self.first_edge.push(self.needed.len() as u32);
+        needs.filter(|&value| value != NOTHING).for_each(|value| self.needed.push(value));
     }
 
     fn needs(&self, node: usize) -> impl Iterator<Item = usize> {
-        self.needed[self.first_edge[node] as usize..self.first_edge[node + 1] as usize].iter().copied()
+        self.needed[self.first_edge[node] as usize..self.first_edge[node + 1] as usize]
+            .iter()
+            .map(|&value| value as usize)
     }
 
     /// The last branch that leaves the loop on a comparison of this counter. A signed one ranks above the others.

@@ -1,6 +1,7 @@
 //! Loops: where they are, and what one trip does.
 
 mod chains;
+mod cycles;
 mod facts;
 mod nest;
 mod open;
@@ -36,8 +37,8 @@ impl Loop {
 }
 
 /// The loops, and for each row the innermost one that holds it.
-pub(super) fn find(code: Code) -> (Vec<Loop>, Vec<Option<u32>>) {
-    let mut loops = nest::find(code);
+pub(super) fn find(code: Code, polls: &[usize]) -> (Vec<Loop>, Vec<Option<u32>>) {
+    let mut loops = nest::find(code, polls);
     let mut innermost = vec![None; code.ops.len()];
     for (index, found) in loops.iter().enumerate() {
         found.rows.iter().for_each(|&row| innermost[row] = Some(index as u32));

@@ -18,8 +18,8 @@
 //! of the component has neither an exit nor a poll.
 
 use super::Loop;
+use super::cycles::Cycles;
 use crate::analysis::code::Code;
-use crate::analysis::scc::Cycles;
 use crate::isa::{Cond, Kind};
 use crate::model::Flow;
 
@@ -28,7 +28,7 @@ const DEEPEST: usize = 24;
 
 struct Search<'a> {
     code: Code<'a>,
-    cycles: Cycles,
+    cycles: Cycles<'a>,
     /// Per row. Each level of the nest reads these again, and they stay in the cache where the instructions do not.
     branches: Vec<bool>,
     polls: Vec<bool>,
@@ -40,10 +40,13 @@ struct Search<'a> {
     mark: u32,
 }
 
-pub fn find(code: Code) -> Vec<Loop> {
+pub fn find(code: Code, polls: &[usize]) -> Vec<Loop> {
     let size = code.ops.len();
-    let mut cycles = Cycles::new(size);
-    let outermost = cycles_in(&mut cycles, code, &(0..size).collect::<Vec<_>>(), |_, _| true);
+    let mut cycles = Cycles::new(code.graph, size);
+    let outermost = cycles.among(&(0..size).collect::<Vec<_>>(), |_, _| true);
+    if outermost.is_empty() {
+        return Vec::new();
+    }
     let mut search = Search {
         code,
         cycles,
@@ -54,6 +57,10 @@ pub fn find(code: Code) -> Vec<Loop> {
         marks: vec![0; size],
         mark: 0,
     };
+    polls.iter().for_each(|&row| search.polls[row] = true);
+    for row in code.rows_where(|code, op| (code.flow == Flow::Branch) & op.cond.is_signed()) {
+        search.latches[row] = is_latch(code, row);
+    }
     outermost.iter().for_each(|rows| search.find_tight(rows));
 
     let mut loops: Vec<Loop> = Vec::new();
@@ -71,18 +78,6 @@ pub fn find(code: Code) -> Vec<Loop> {
         pending.extend(inner.into_iter().rev().map(|rows| (rows, Some(loops.len() - 1), depth + 1)));
     }
     loops
-}
-
-/// The cycles among ascending `rows`, over the edges that `keeps`. They all lie within the span of the backward jumps.
-fn cycles_in(cycles: &mut Cycles, code: Code, rows: &[usize], keeps: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
-    let (graph, keeps) = (code.graph, &keeps);
-    let back =
-        |&row: &usize| Some((graph.target(row).filter(|&to| (rows[0]..=row).contains(&to) && keeps(row, to))?, row));
-    let Some((top, bottom)) = rows.iter().filter_map(back).reduce(|a, b| (a.0.min(b.0), b.1)) else {
-        return Vec::new();
-    };
-    let span = &rows[rows.partition_point(|&row| row < top)..rows.partition_point(|&row| row <= bottom)];
-    cycles.find(span, |row| graph.successors(row).filter(move |&next| keeps(row, next)))
 }
 
 /// A backward counted branch.
@@ -106,13 +101,11 @@ fn is_counted(code: Code, row: usize) -> bool {
 impl Search<'_> {
     fn find_tight(&mut self, rows: &[usize]) {
         let code = self.code;
-        for &row in rows {
-            (self.polls[row], self.latches[row]) = (code.is_poll(row), is_latch(code, row));
-        }
-        let free: Vec<usize> =
-            rows.iter().copied().filter(|&row| !self.polls[row] && !code.is_java_call(row)).collect();
+
+        let mut free = rows.to_vec();
+        free.retain(|&row| !self.polls[row] && !code.is_java_call(row));
         let latches = &self.latches;
-        for cycle in cycles_in(&mut self.cycles, code, &free, |row, next| !latches[row] || next != row + 1) {
+        for cycle in self.cycles.among(&free, |row, next| !latches[row] || next != row + 1) {
             cycle.iter().for_each(|&row| self.tight[row] = Some(cycle[0] as u32));
         }
     }
@@ -139,7 +132,7 @@ impl Search<'_> {
         let is_inner = |row: usize| tight[row].is_some_and(|cycle| has_poll || counted.binary_search(&cycle).is_ok());
 
         let mut entries = Vec::new();
-        for &row in rows {
+        for &row in rows.iter().filter(|&&row| !self.cycles.is_inside_run(row)) {
             let outside = graph.predecessors(row).filter(|&from| !self.holds(from));
             // A jump from below is usually a cold block that rejoins, and not the way in.
             outside.for_each(|from| entries.push((is_inner(row), from > row, row)));
@@ -151,7 +144,7 @@ impl Search<'_> {
         let is_cut = |from: usize, to: usize| {
             if protected.is_some() { tight[to] == protected && tight[from] != protected } else { to == header }
         };
-        let mut inner = cycles_in(&mut self.cycles, self.code, rows, |from, to| !is_cut(from, to));
+        let mut inner = self.cycles.among(rows, |from, to| !is_cut(from, to));
         inner.retain(|cycle| cycle.len() < rows.len());
         (header, inner, protected.is_some())
     }

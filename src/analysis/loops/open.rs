@@ -16,21 +16,28 @@ pub fn find(code: Code, closed: &[Option<u32>]) -> Vec<Loop> {
     if profile.filled_in || matches!(profile.origin, Origin::Listing | Origin::SavedLog) {
         return Vec::new();
     }
+    let unlisted = code.rows_where(|code, _| code.flow.jumps()).filter(|&row| code.graph.target(row).is_none());
+    let unlisted: Vec<usize> = unlisted.collect();
     let mut start = 0;
     let ends = (0..code.ops.len()).filter(|&row| !profile.code[row].adjoins_next);
-    ends.filter_map(|last| in_run(code, std::mem::replace(&mut start, last + 1)..last + 1, closed)).collect()
+    let runs = ends.map(|last| std::mem::replace(&mut start, last + 1)..last + 1);
+    let among = |run: &Range<usize>| [run.start, run.end].map(|bound| unlisted.partition_point(|&row| row < bound));
+    runs.filter_map(|run| {
+        let [from, to] = among(&run);
+        in_run(code, run, &unlisted[from..to], closed)
+    })
+    .collect()
 }
 
-fn in_run(code: Code, run: Range<usize>, closed: &[Option<u32>]) -> Option<Loop> {
+/// `unlisted` holds the jumps of the run whose targets are not listed.
+fn in_run(code: Code, run: Range<usize>, unlisted: &[usize], closed: &[Option<u32>]) -> Option<Loop> {
     let profile = code.profile;
-    let top = profile.code[run.start].address;
+    let (header, top) = (run.start, profile.code[run.start].address);
     let lands_above = |row: usize| {
         let target = profile.code[row].target().filter(|&target| target < top && top - target <= REACH);
-        target
-            .filter(|_| code.graph.target(row).is_none() && !code.says(row, "runtime_call"))
-            .map(|target| (top - target, row))
+        target.filter(|_| !code.says(row, "runtime_call")).map(|target| (top - target, row))
     };
-    let mut jumps: Vec<(u64, usize)> = run.clone().filter_map(lands_above).collect();
+    let mut jumps: Vec<(u64, usize)> = unlisted.iter().copied().filter_map(lands_above).collect();
     jumps.first()?;
     jumps.sort();
     let mut reached = vec![false; run.len()];
@@ -54,9 +61,10 @@ fn in_run(code: Code, run: Range<usize>, closed: &[Option<u32>]) -> Option<Loop>
     }
     rows.sort();
     let own: Vec<usize> = rows.iter().copied().filter(|&row| closed[row].is_none()).collect();
-    let is_hot =
-        !rows.is_empty() && heat(&own) * 2.0 >= gathered && gathered * 2.0 >= heat(&run.clone().collect::<Vec<_>>());
-    is_hot.then(|| Loop { header: run.start, rows, starts_at: Some(top - distance), ..Loop::default() })
+    let is_hot = !rows.is_empty()
+        && heat(&own) * 2.0 >= gathered
+        && gathered * 2.0 >= run.map(|row| profile.count(row, 0)).sum();
+    is_hot.then(|| Loop { header, rows, starts_at: Some(top - distance), ..Loop::default() })
 }
 
 /// Marks and returns the unmarked rows of the run that can be reached from `from`.
@@ -67,12 +75,16 @@ fn flood<I: Iterator<Item = usize>>(
     neighbours: impl Fn(usize) -> I,
 ) -> Vec<usize> {
     let mut found = Vec::new();
-    let mut pending = vec![from];
-    while let Some(row) = pending.pop() {
+    let mut visit = |row: usize, found: &mut Vec<usize>| {
         if run.contains(&row) && !std::mem::replace(&mut marked[row - run.start], true) {
             found.push(row);
-            pending.extend(neighbours(row));
         }
+    };
+    visit(from, &mut found);
+    let mut followed = 0;
+    while let Some(&row) = found.get(followed) {
+        neighbours(row).for_each(|next| visit(next, &mut found));
+        followed += 1;
     }
     found
 }

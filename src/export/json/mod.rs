@@ -33,15 +33,20 @@ struct Message {
 
 impl Serialize for Json<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.workspace.open_all(self.log, usize::MAX, |_, opened| opened, |all| self.write(all, serializer))
+    }
+}
+
+impl Json<'_> {
+    fn write<S: Serializer>(&self, all: &mut dyn Iterator<Item = Opened>, serializer: S) -> Result<S::Ok, S::Error> {
         let log = &self.workspace.documents[self.log].log;
         let messages = RefCell::new(Vec::from_iter(
             log.diagnostics.iter().map(|found| Message { diagnostic: found.clone(), benchmark: None }),
         ));
-        let all = RefCell::new(self.workspace.open_all(self.log, usize::MAX));
+        let all = RefCell::new(all);
         let benchmark = |at: usize| {
             let benchmark = &log.benchmarks[at];
-            let opened: Vec<Opened> =
-                all.borrow_mut().by_ref().take(benchmark.reports.len().max(1)).map(|(_, opened)| opened).collect();
+            let opened: Vec<Opened> = (&mut *all.borrow_mut()).take(benchmark.reports.len().max(1)).collect();
             let mut advice: Vec<&Diagnostic> = opened.iter().flat_map(|opened| &opened.advice).collect();
             advice.dedup();
             messages

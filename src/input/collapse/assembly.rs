@@ -1,7 +1,7 @@
 //! Where lines start in collapsed assembly.
 
 use super::{Breaks, Cells, anchors, tokens};
-use crate::model::scan::{self, starts_with_any};
+use crate::model::scan::{self, Not, starts_with_any};
 
 /// HotSpot's text between instructions, and JMH's stand-ins for a missing listing.
 const NOTES: [&str; 29] = [
@@ -41,6 +41,15 @@ pub fn find(text: &str, cells: Cells, titled: bool, breaks: &mut Breaks) -> usiz
     let bytes = text.as_bytes();
     let another_run = memchr::memchr_iter(b'#', bytes).find(|&at| anchors::is_setting(&text[at..]));
     let text = &text[..another_run.unwrap_or(text.len())];
+    // Nearly all instructions are followed by no note, and have none of the characters that mark one.
+    let mut next_mark = 0;
+    let mut notes = |from: usize, to: usize, breaks: &mut Breaks| {
+        if next_mark <= from {
+            next_mark = scan::each(&bytes[from..], (b'A'..=b'[', *b"#<=")).next().map_or(bytes.len(), |at| from + at);
+        }
+        let is_title = titled && from == 0;
+        (is_title || next_mark < to || bytes[from..to].ends_with(b"- ")) && find_notes(text, from, to, is_title, breaks)
+    };
     // Where the uncommented text of the current line starts, until its first comment.
     let mut open = Some(0);
     let mut is_instruction = false;
@@ -50,7 +59,7 @@ pub fn find(text: &str, cells: Cells, titled: bool, breaks: &mut Breaks) -> usiz
                 let Some(address) = anchors::address_before(bytes, at) else { continue };
                 let start = before_counts(text, before_gutter(text, address), cells);
                 if let Some(from) = open.filter(|&from| from < start) {
-                    find_notes(text, from, start, titled && from == 0, breaks);
+                    notes(from, start, breaks);
                 }
                 breaks.before(start);
                 (open, is_instruction) = (Some(at + 1), true);
@@ -59,7 +68,7 @@ pub fn find(text: &str, cells: Cells, titled: bool, breaks: &mut Breaks) -> usiz
                 let start = before_gutter(text, at);
                 let first = open.take();
                 if let Some(from) = first.filter(|&from| from < start) {
-                    is_instruction &= !find_notes(text, from, start, titled && from == 0, breaks);
+                    is_instruction &= !notes(from, start, breaks);
                 }
                 // A debug JVM's `;;` block note is never on the instruction's line.
                 if first.is_none() || !is_instruction || start < at || bytes.get(at + 1) == Some(&b';') {
@@ -74,7 +83,7 @@ pub fn find(text: &str, cells: Cells, titled: bool, breaks: &mut Breaks) -> usiz
         }
     }
     if let Some(from) = open.filter(|&from| from < text.len()) {
-        find_notes(text, from, text.len(), titled && from == 0, breaks);
+        notes(from, text.len(), breaks);
     }
     text.len()
 }
@@ -86,23 +95,7 @@ fn is_note(text: &str) -> bool {
 
 /// Breaks before each note in the text that follows an instruction or a title. Returns whether it found one.
 fn find_notes(text: &str, from: usize, to: usize, is_title: bool, breaks: &mut Breaks) -> bool {
-    // Nearly all instructions are followed by nothing, and have none of these.
-    const IS_SPECIAL: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0);
-        while byte < 128 {
-            table[byte as usize] = matches!(byte, b'A'..=b'Z' | b'[' | b'#' | b'<' | b'=');
-            byte += 1;
-        }
-        table
-    };
-    let bytes = &text.as_bytes()[from..to];
-    if !is_title
-        && !bytes.iter().fold(false, |any, &byte| any | IS_SPECIAL[usize::from(byte)])
-        && !bytes.ends_with(b"- ")
-    {
-        return false;
-    }
-    let found = breaks.offsets.len();
+    let mut found = false;
     let mut previous = [(from, ""); 2];
     let mut in_title = is_title;
     for (at, token) in tokens(&text[from..to]) {
@@ -110,27 +103,22 @@ fn find_notes(text: &str, from: usize, to: usize, is_title: bool, breaks: &mut B
         let title_ended = in_title && (previous[1].1 == "bytes)" || previous[0].1 == "id" || previous[0].1 == "in");
         if title_ended && !previous[1].1.ends_with(';') || is_note(&text[at..]) {
             breaks.before(before_gutter(text, at));
-            in_title = false;
-        } else if token.starts_with("[0x") && token.ends_with(',') && breaks.offsets.len() == found {
+            (in_title, found) = (false, true);
+        } else if token.starts_with("[0x") && token.ends_with(',') && !found {
             // A stub's banner: `name [0x…, 0x…] (N bytes)`.
             breaks.before(previous[1].0);
+            found = true;
         }
         previous = [previous[1], (at, token)];
     }
-    breaks.offsets.len() > found
+    found
 }
 
 /// The start of the arrow glyphs that end just before `at`. All of them are non-ASCII, or `?` in their place.
 fn before_gutter(text: &str, at: usize) -> usize {
-    let mut start = at;
-    for (before, &byte) in text.as_bytes()[..at].iter().enumerate().rev() {
-        if byte == b' ' {
-            start = before + 1;
-        } else if byte < 0x80 && byte != b'?' {
-            return start;
-        }
-    }
-    0
+    let bytes = text.as_bytes();
+    let Some(last) = scan::last(bytes, at, Not((0x80..=0xff, *b" ?"))) else { return 0 };
+    bytes[last..at].iter().position(|&byte| byte == b' ').map_or(at, |space| last + space + 1)
 }
 
 fn before_counts(text: &str, mut start: usize, cells: Cells) -> usize {
@@ -138,7 +126,7 @@ fn before_counts(text: &str, mut start: usize, cells: Cells) -> usize {
         let Some(before) = text[..start].strip_suffix(' ').filter(|before| cells.bare || before.ends_with('%')) else {
             break;
         };
-        let token = before.bytes().rposition(|byte| byte == b' ').map_or(0, |space| space + 1);
+        let token = scan::last(text.as_bytes(), before.len(), *b" ").map_or(0, |space| space + 1);
         // A bare number can also be the last operand, or the end of a title or a note.
         let belongs_left =
             || [",", " id", " =", "offsets:"].iter().any(|end| before[..token].trim_end().ends_with(end));

@@ -32,11 +32,8 @@ struct Cells {
 
 impl Cells {
     fn is_count(self, token: &str) -> bool {
-        let number = if self.bare { Some(token) } else { token.strip_suffix('%') };
-        number.is_some_and(|number| {
-            number.ends_with(|c: char| c.is_ascii_digit())
-                && number.bytes().all(|b| b.is_ascii_digit() || b == b'.' || b == b',')
-        })
+        let number = if self.bare { Some(token.as_bytes()) } else { token.as_bytes().strip_suffix(b"%") };
+        matches!(number, Some([rest @ .., b'0'..=b'9']) if rest.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',')))
     }
 
     fn most(self) -> usize {
@@ -44,17 +41,17 @@ impl Cells {
     }
 }
 
-/// The offsets of the spaces that become line breaks.
+/// A copy of a line, in which spaces become line breaks.
 struct Breaks {
-    offsets: Vec<usize>,
+    line: Vec<u8>,
     /// Where the part being read starts in its line.
     base: usize,
 }
 
 impl Breaks {
     fn before(&mut self, token: usize) {
-        if let Some(space) = (self.base + token).checked_sub(1) {
-            self.offsets.push(space);
+        if let Some(space @ b' ') = self.line.get_mut((self.base + token).wrapping_sub(1)) {
+            *space = b'\n';
         }
     }
 }
@@ -91,18 +88,9 @@ impl Restorer {
         if let Some(prefix) = repeated_prefix(&line) {
             line = line.replace(&format!("{prefix} "), "").into();
         }
-        let mut breaks = Breaks { offsets: Vec::with_capacity(line.len() / 32), base: 0 };
+        let mut breaks = Breaks { line: line.as_bytes().to_vec(), base: 0 };
         self.find_breaks(&line, &mut breaks);
-        breaks.offsets.sort();
-        let mut start = 0;
-        for at in breaks.offsets {
-            if at >= start && line.as_bytes().get(at) == Some(&b' ') {
-                restored.push_str(&line[start..at]);
-                restored.push('\n');
-                start = at + 1;
-            }
-        }
-        restored.push_str(&line[start..]);
+        restored.push_str(simdutf8::basic::from_utf8(&breaks.line).expect("only spaces were replaced"));
         restored.push('\n');
     }
 

@@ -1,7 +1,7 @@
 //! What an x86-64 mnemonic says about its instruction, whatever its size suffix.
 
 use crate::isa::{Cond, Kind};
-use crate::model::scan::{find, starts_with_any};
+use crate::model::scan::starts_with_any;
 
 /// How an instruction uses its first operand, in Intel's order.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,24 +15,52 @@ pub enum Shape {
     Implied,
 }
 
-pub struct Meaning<'a> {
-    /// The mnemonic without its suffix, or the name of its family.
-    pub base: &'a str,
+/// What an instruction does beyond its shape.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quirk {
+    None,
+    /// With the same register twice, it gives zero.
+    Cancels,
+    /// With the same register twice it does nothing, and with memory it locks.
+    Swaps,
+    /// With one operand, it works on `%rdx:%rax`.
+    Widens,
+    /// With one operand, the other is 1.
+    ByOne,
+    /// It does not read its memory operand.
+    OnlyAddress,
+    /// Its memory operand is narrower than its register, by an amount that the mnemonic does not plainly state.
+    Resizes,
+    ReadsCarry,
+    UpdatesRax,
+    UpdatesRsp,
+    ExtendsIntoRdx,
+    StoresString,
+    ReadsString,
+}
+
+#[derive(Clone, Copy)]
+pub struct Meaning {
     pub kind: Kind,
     pub shape: Shape,
+    pub quirk: Quirk,
     pub sets_flags: bool,
     pub cond: Cond,
     /// The operand size that the mnemonic states, or 0.
     pub bytes: u8,
 }
 
-impl<'a> Meaning<'a> {
-    fn new(base: &'a str, kind: Kind, shape: Shape) -> Self {
-        Self { base, kind, shape, sets_flags: false, cond: Cond::None, bytes: 0 }
+impl Meaning {
+    fn new(kind: Kind, shape: Shape) -> Self {
+        Self { kind, shape, quirk: Quirk::None, sets_flags: false, cond: Cond::None, bytes: 0 }
     }
 
     fn flags(self) -> Self {
         Self { sets_flags: true, ..self }
+    }
+
+    fn with(self, quirk: Quirk) -> Self {
+        Self { quirk, ..self }
     }
 }
 
@@ -40,7 +68,7 @@ fn suffix_bytes(suffix: u8) -> Option<u8> {
     b"bwlq".iter().position(|&known| known == suffix).map(|power| 1 << power)
 }
 
-pub fn meaning(name: &str) -> Meaning<'_> {
+pub fn meaning(name: &str) -> Meaning {
     let suffixed = || {
         let bytes = suffix_bytes(*name.as_bytes().last()?)?;
         Some(Meaning { bytes, ..integer(&name[..name.len() - 1])? })
@@ -48,60 +76,62 @@ pub fn meaning(name: &str) -> Meaning<'_> {
     integer(name).or_else(suffixed).or_else(|| conditional(name)).unwrap_or_else(|| vector(name))
 }
 
-fn integer(name: &str) -> Option<Meaning<'_>> {
+fn integer(name: &str) -> Option<Meaning> {
     use {Kind::*, Shape::*};
-    let new = |kind, shape| Meaning::new(name, kind, shape);
+    let new = Meaning::new;
     Some(match name {
         "mov" | "movabs" | "movzx" | "movsx" | "movnti" => new(Move, Write),
         "movsxd" | "movslq" => Meaning { bytes: 4, ..new(Move, Write) },
         "movzbw" | "movzbl" | "movzbq" | "movsbw" | "movsbl" | "movsbq" => Meaning { bytes: 1, ..new(Move, Write) },
         "movzwl" | "movzwq" | "movswl" | "movswq" => Meaning { bytes: 2, ..new(Move, Write) },
-        "lea" => new(Address, Write),
-        "add" | "inc" => new(Add, Update).flags(),
-        "sub" | "dec" => new(Sub, Update).flags(),
-        "mul" | "imul" => new(Mul, Update).flags(),
-        "div" | "idiv" => new(Div, Update).flags(),
+        "lea" => new(Address, Write).with(Quirk::OnlyAddress),
+        "add" => new(Add, Update).flags(),
+        "inc" => new(Add, Update).flags().with(Quirk::ByOne),
+        "sub" => new(Sub, Update).flags().with(Quirk::Cancels),
+        "dec" => new(Sub, Update).flags().with(Quirk::ByOne),
+        "mul" | "imul" => new(Mul, Update).flags().with(Quirk::Widens),
+        "div" | "idiv" => new(Div, Update).flags().with(Quirk::Widens),
         "and" => new(And, Update).flags(),
         "or" => new(Or, Update).flags(),
-        "xor" => new(Xor, Update).flags(),
-        "shl" | "sal" => new(ShiftLeft, Update).flags(),
-        "shr" | "sar" => new(ShiftRight, Update).flags(),
+        "xor" => new(Xor, Update).flags().with(Quirk::Cancels),
+        "shl" | "sal" => new(ShiftLeft, Update).flags().with(Quirk::ByOne),
+        "shr" | "sar" => new(ShiftRight, Update).flags().with(Quirk::ByOne),
         "shlx" => new(ShiftLeft, Write),
         "shrx" | "sarx" => new(ShiftRight, Write),
         "cmp" => new(Compare, Read).flags(),
         "test" => new(Test, Read).flags(),
         "bt" => new(Other, Read).flags(),
-        "adc" | "sbb" | "neg" | "rol" | "ror" | "shld" | "shrd" | "bts" | "btr" | "btc" | "cmpxchg" => {
-            new(Other, Update).flags()
-        }
+        "adc" | "sbb" => new(Other, Update).flags().with(Quirk::ReadsCarry),
+        "neg" | "rol" | "ror" | "shld" | "shrd" | "bts" | "btr" | "btc" => new(Other, Update).flags(),
+        "cmpxchg" => new(Other, Update).flags().with(Quirk::UpdatesRax),
         "not" | "bswap" | "crc32" => new(Other, Update),
         "popcnt" | "lzcnt" | "tzcnt" | "bsf" | "bsr" | "andn" | "bextr" | "bzhi" | "blsi" | "blsr" | "blsmsk" => {
             new(Other, Write).flags()
         }
         "rorx" | "pdep" | "pext" | "movbe" | "mulx" => new(Other, Write),
-        "xchg" => new(Other, Exchange),
+        "xchg" => new(Other, Exchange).with(Quirk::Swaps),
         "xadd" => new(Other, Exchange).flags(),
-        "push" => new(Push, Read),
-        "pop" => new(Pop, Write),
+        "push" => new(Push, Read).with(Quirk::UpdatesRsp),
+        "pop" => new(Pop, Write).with(Quirk::UpdatesRsp),
         "jmp" | "call" | "ret" => new(Control, Read),
         "nop" => new(Nop, Implied),
         "mfence" | "sfence" | "lfence" => new(Fence, Implied),
-        "stos" | "stosd" => Meaning::new("stos", Fill, Implied),
-        "movs" | "scas" | "cmps" | "lods" => Meaning::new("string", Other, Implied).flags(),
-        "cltd" | "cqto" | "cdq" | "cqo" => Meaning::new("cdq", Other, Implied),
-        "cltq" | "cdqe" | "cwtl" | "cwde" => Meaning::new("cdqe", Other, Implied),
-        "leave" => new(Other, Implied),
+        "stos" | "stosd" => new(Fill, Implied).with(Quirk::StoresString),
+        "movs" | "scas" | "cmps" | "lods" => new(Other, Implied).flags().with(Quirk::ReadsString),
+        "cltd" | "cqto" | "cdq" | "cqo" => new(Other, Implied).with(Quirk::ExtendsIntoRdx),
+        "cltq" | "cdqe" | "cwtl" | "cwde" => new(Other, Implied).with(Quirk::UpdatesRax),
+        "leave" => new(Other, Implied).with(Quirk::UpdatesRsp),
         _ => return None,
     })
 }
 
-fn conditional(name: &str) -> Option<Meaning<'_>> {
+fn conditional(name: &str) -> Option<Meaning> {
     let (code, meaning) = if let Some(code) = name.strip_prefix('j') {
-        (code, Meaning::new("j", Kind::Control, Shape::Read))
+        (code, Meaning::new(Kind::Control, Shape::Read))
     } else if let Some(code) = name.strip_prefix("cmov") {
-        (code, Meaning::new("cmov", Kind::Select, Shape::Update))
+        (code, Meaning::new(Kind::Select, Shape::Update))
     } else {
-        (name.strip_prefix("set")?, Meaning::new("set", Kind::Other, Shape::Write))
+        (name.strip_prefix("set")?, Meaning::new(Kind::Other, Shape::Write))
     };
     let cond = condition(code).or_else(|| condition(code.strip_suffix(['w', 'l', 'q'])?));
     Some(Meaning { cond: cond.unwrap_or(Cond::Other), ..meaning })
@@ -124,7 +154,7 @@ fn condition(code: &str) -> Option<Cond> {
 }
 
 /// SSE, AVX and everything else.
-fn vector(name: &str) -> Meaning<'_> {
+fn vector(name: &str) -> Meaning {
     use {Kind::*, Shape::*};
     let is_avx = name.starts_with(['v', 'k']);
     let stem = name.strip_prefix('v').unwrap_or(name);
@@ -134,21 +164,21 @@ fn vector(name: &str) -> Meaning<'_> {
     let meaning = if starts(&["movd", "movq", "movs", "movap", "movup", "movlpd", "movnt", "kmov"])
         && !stem.contains("dup")
     {
-        Meaning::new(name, Move, Write)
+        Meaning::new(Move, Write)
     } else if starts(&["prefetch"]) {
-        Meaning::new("prefetch", Prefetch, Read)
+        Meaning::new(Prefetch, Read).with(Quirk::OnlyAddress)
     } else if starts(&["ucomis", "comis", "ptest", "testp", "kortest", "ktest"]) && !starts(&["ptestm", "ptestnm"]) {
-        Meaning::new(name, Other, Read).flags()
+        Meaning::new(Other, Read).flags()
     } else if starts(&["pxor", "xorp"]) {
-        Meaning::new("xor", Other, shape)
+        Meaning::new(Other, shape).with(Quirk::Cancels)
     } else if starts(&["divs", "divp"]) {
-        Meaning::new(name, Div, shape)
+        Meaning::new(Div, shape)
     } else if starts(&["fm", "fnm", "pternlog", "permt2", "permi2", "pdp", "pmadd52", "gather", "pgather"]) {
-        Meaning::new(name, Other, Update)
+        Meaning::new(Other, Update)
     } else if starts(&["cvt", "pshufd", "pshufl", "pshufh", "pmov", "pextr", "pabs", "sqrt", "round", "movmsk"]) {
-        Meaning::new(name, Other, Write)
+        Meaning::new(Other, Write)
     } else {
-        Meaning::new(name, Other, shape)
+        Meaning::new(Other, shape)
     };
     let bytes = match stem {
         "movd" => 4,
@@ -158,15 +188,26 @@ fn vector(name: &str) -> Meaning<'_> {
         _ if stem.ends_with("sd") => 8,
         _ => 0,
     };
-    Meaning { bytes, ..meaning }
+    Meaning { bytes, quirk: if resizes(name) { Quirk::Resizes } else { meaning.quirk }, ..meaning }
 }
 
-/// Whether the memory operand is narrower than the register, by an amount the mnemonic does not plainly state.
-pub fn resizes(name: &str) -> bool {
-    name.starts_with(['v', 'p', 'c', 'k'])
-        && ["broadcast", "pmov", "cvt", "insert", "extr", "pinsr", "gather", "scatter", "kmov"]
-            .iter()
-            .any(|part| find(name, part).is_some())
+fn resizes(name: &str) -> bool {
+    let parts = [
+        "broadcast",
+        "pbroadcast",
+        "pmov",
+        "cvt",
+        "insert",
+        "extract",
+        "pextr",
+        "pinsr",
+        "gather",
+        "pgather",
+        "scatter",
+        "pscatter",
+        "kmov",
+    ];
+    starts_with_any(name.strip_prefix('v').unwrap_or(name), &parts)
 }
 
 /// Whether it works on several lanes. Scalar floating point uses the same registers, and also copies and

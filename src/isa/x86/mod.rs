@@ -1,13 +1,15 @@
 //! x86-64, as binutils, Capstone, LLVM and Zing spell it.
 
+mod att;
+mod intel;
 mod mnemonic;
-mod operand;
+mod registers;
 
-pub use operand::register;
+pub use registers::{register, register_in};
 
 use super::{Cond, FLAGS, Kind, Op, Operand, Reg, number, syntax};
-use crate::model::{Flow, scan};
-use mnemonic::{Meaning, Shape};
+use crate::model::{Flow, digits, scan};
+use mnemonic::{Meaning, Quirk, Shape};
 
 const RAX: u8 = 0;
 const RCX: u8 = 1;
@@ -28,7 +30,9 @@ pub fn flow(mnemonic: &str) -> Flow {
 }
 
 pub fn destination(operands: &str, comment: &str) -> Option<u64> {
-    if scan::first(operands, *b"*[").is_some() {
+    if let Some(address) = operands.strip_prefix("0x").and_then(|address| digits::hex(address.as_bytes())) {
+        return Some(address);
+    } else if scan::first(operands, *b"*[").is_some() {
         return None;
     }
     let is_address = |word: &&str| word.starts_with("0x") || word.ends_with('h');
@@ -40,57 +44,55 @@ pub fn destination(operands: &str, comment: &str) -> Option<u64> {
     printed.or_else(commented).map(|address| address as u64)
 }
 
-pub fn decode(full_mnemonic: &str, operands: &str, att: bool) -> Op {
+pub fn decode(full_mnemonic: &str, operands: &str, is_att: bool, op: &mut Op) {
     let name = syntax::without_prefixes(full_mnemonic);
     let meaning = mnemonic::meaning(name);
-    let mut op = Op { kind: meaning.kind, cond: meaning.cond, ..Op::default() };
+    (op.kind, op.cond) = (meaning.kind, meaning.cond);
     if meaning.kind == Kind::Nop {
-        return op;
+        return;
     }
     // In Intel's order: the destination first.
-    let mut list = [Operand::None; 4];
-    let mut count = 0;
-    let is_direct = meaning.kind == Kind::Control && att && !operands.starts_with('*');
-    for text in syntax::split(if is_direct { "" } else { operands }).take(4) {
-        list[count] = operand::parse(text, att, &mut op);
-        count += 1;
-    }
-    let list = &mut list[..count];
-    if att {
-        list.reverse();
-    }
-    size(&mut op, name, &meaning, list);
-    assign(&mut op, name, &meaning, list);
+    let mut room = [Operand::None; 4];
+    let list = if !is_att {
+        intel::operands(operands, &mut room, op)
+    } else if meaning.kind == Kind::Control && !operands.starts_with('*') {
+        // The target of a direct jump looks like a memory operand.
+        &mut []
+    } else {
+        att::operands(operands, &mut room, op)
+    };
+    size(op, name, &meaning, list);
+    assign(op, name, &meaning, list);
     if meaning.sets_flags {
         op.writes.add(FLAGS);
     }
-    if meaning.cond != Cond::None || matches!(meaning.base, "adc" | "sbb") {
+    if meaning.cond != Cond::None || meaning.quirk == Quirk::ReadsCarry {
         op.reads.add(FLAGS);
     }
     if full_mnemonic.starts_with("lock") {
         // Adding zero changes nothing: HotSpot uses it as a cheaper mfence.
         op.kind = if op.kind == Kind::Add && op.b == Operand::Imm(0) { Kind::Fence } else { Kind::Atomic };
     }
-    op
 }
 
 /// Sets the access size and vector width, and sign-extends 32-bit constants.
 fn size(op: &mut Op, name: &str, meaning: &Meaning, list: &mut [Operand]) {
     let registers =
         || list.iter().filter_map(|operand| if let Operand::Reg(reg) = operand { Some(*reg) } else { None });
-    let widest_vector = registers().filter(|reg| reg.is_vector()).map(|reg| reg.bytes).max();
+    let widest = || registers().map(|reg| reg.bytes).max();
     if op.bytes == 0 {
         let by_register = if meaning.kind == Kind::ShiftLeft || meaning.kind == Kind::ShiftRight {
-            registers().map(|reg| reg.bytes).max()
+            widest()
         } else {
             registers().next().map(|reg| reg.bytes)
         };
         op.bytes = if meaning.bytes > 0 { meaning.bytes } else { by_register.unwrap_or(0) };
-        if op.mem.is_some() && mnemonic::resizes(name) {
+        if meaning.quirk == Quirk::Resizes && op.mem.is_some() {
             op.bytes = 0;
         }
     }
-    if let Some(bytes) = widest_vector.filter(|&bytes| mnemonic::is_packed(name, bytes, op.mem.is_some())) {
+    // Only vector registers have more than 8 bytes.
+    if let Some(bytes) = widest().filter(|&bytes| bytes > 8 && mnemonic::is_packed(name, bytes, op.mem.is_some())) {
         op.vector_bits = u16::from(bytes) * 8;
     }
     for operand in list {
@@ -107,21 +109,20 @@ fn assign(op: &mut Op, name: &str, meaning: &Meaning, list: &[Operand]) {
         reads.iter().for_each(|&id| op.reads.add(id));
         writes.iter().for_each(|&id| op.writes.add(id));
     };
-    let same_sources =
-        list.len() >= 2 && at(list.len() - 1).reg().is_some() && at(list.len() - 1) == at(list.len() - 2);
-    let shape = match (meaning.base, list.len()) {
-        ("xor" | "sub", _) if same_sources => {
+    let same_sources = || matches!(list, [.., Operand::Reg(a), Operand::Reg(b)] if a == b);
+    let shape = match (meaning.quirk, list.len()) {
+        (Quirk::Cancels, _) if same_sources() => {
             (op.kind, op.dst, op.a, op.vector_bits) = (Kind::Move, at(0), Operand::Imm(0), 0);
             return op.write(at(0));
         }
-        ("xchg", _) if same_sources => return op.kind = Kind::Nop,
-        ("mul" | "imul" | "div" | "idiv", 1) => {
+        (Quirk::Swaps, _) if same_sources() => return op.kind = Kind::Nop,
+        (Quirk::Widens, 1) => {
             let rax = Operand::Reg(Reg { id: RAX, bytes: op.bytes });
             (op.dst, op.a, op.b) = (rax, rax, at(0));
             op.read(at(0));
             return implied(op, if op.kind == Kind::Div { &[RAX, RDX] } else { &[RAX] }, &[RAX, RDX]);
         }
-        ("imul", 3) => Shape::Write,
+        (Quirk::Widens, 3) => Shape::Write,
         _ => meaning.shape,
     };
     let sources = match shape {
@@ -138,19 +139,19 @@ fn assign(op: &mut Op, name: &str, meaning: &Meaning, list: &[Operand]) {
     if shape == Shape::Exchange {
         op.write(at(1));
     }
-    match meaning.base {
-        "lea" | "prefetch" => op.loads = false,
-        "inc" | "dec" | "shl" | "sal" | "shr" | "sar" if list.len() == 1 => op.b = Operand::Imm(1),
-        "xchg" if op.mem.is_some() => op.kind = Kind::Atomic,
-        "cmpxchg" => implied(op, &[RAX], &[RAX]),
-        "push" | "pop" | "leave" => implied(op, &[RSP], &[RSP]),
-        "cdq" => implied(op, &[RAX], &[RDX]),
-        "cdqe" => implied(op, &[RAX], &[RAX]),
-        "stos" => {
+    match meaning.quirk {
+        Quirk::OnlyAddress => op.loads = false,
+        Quirk::ByOne if list.len() == 1 => op.b = Operand::Imm(1),
+        Quirk::Swaps if op.mem.is_some() => op.kind = Kind::Atomic,
+        Quirk::UpdatesRax => implied(op, &[RAX], &[RAX]),
+        Quirk::UpdatesRsp => implied(op, &[RSP], &[RSP]),
+        Quirk::ExtendsIntoRdx => implied(op, &[RAX], &[RDX]),
+
+        Quirk::StoresString => {
             (op.stores, op.mem) = (true, None);
             implied(op, &[RAX, RCX, RDI], &[RCX, RDI]);
         }
-        "string" => {
+        Quirk::ReadsString => {
             (op.loads, op.stores, op.mem) = (true, name.starts_with("movs"), None);
             implied(op, &[RAX, RCX, RSI, RDI], &[RCX, RSI, RDI]);
         }

@@ -1,0 +1,90 @@
+//! Operands in AT&T's syntax: `0x10(%rax,%rbx,4),%ymm0{%k1}`. Most logs use it, so it is read in one pass.
+
+use super::registers::register_in;
+use crate::isa::syntax::number_in;
+use crate::isa::{Mem, Op, Operand, Reg};
+
+/// Returns them in Intel's order, and records address registers and masks in `op`.
+pub fn operands<'a>(text: &str, room: &'a mut [Operand], op: &mut Op) -> &'a mut [Operand] {
+    let (mut text, mut first) = (Cursor(text.as_bytes()), room.len());
+    while first > 0 && !text.0.is_empty() {
+        first -= 1;
+        room[first] = text.operand(op).unwrap_or_default();
+        if !text.0.is_empty() && !text.take(b',') && !text.finish_operand(op) {
+            room[first] = Operand::None;
+        }
+    }
+    &mut room[first..]
+}
+
+/// The text that is still to be read.
+struct Cursor<'a>(&'a [u8]);
+
+impl<'a> Cursor<'a> {
+    /// Also takes the spaces after it.
+    fn take(&mut self, wanted: u8) -> bool {
+        self.0.strip_prefix(&[wanted]).map(|rest| self.0 = rest.trim_ascii_start()).is_some()
+    }
+
+    /// A name or a number. Digits and letters come after all of the punctuation that can end one, but for `:` and `{`.
+    fn word(&mut self) -> &'a [u8] {
+        let length = self.0.iter().position(|&byte| byte < b'-' || byte == b':' || byte == b'{');
+        let (word, rest) = self.0.split_at(length.unwrap_or(self.0.len()));
+        self.0 = rest;
+        word
+    }
+
+    #[inline(always)]
+    fn register(&mut self) -> Option<Reg> {
+        self.take(b'%').then(|| register_in(self.word()))?
+    }
+
+    fn operand(&mut self, op: &mut Op) -> Option<Operand> {
+        self.take(b'*');
+        match self.0 {
+            [b'%', _, b's', b':', rest @ ..] => self.0 = rest,
+            [b'%', ..] => return self.register().map(Operand::Reg),
+            [b'$', rest @ ..] => {
+                self.0 = rest;
+                return number_in(self.word()).map(Operand::Imm);
+            }
+            _ => {}
+        }
+        let offset = if self.0.starts_with(b"(") { 0 } else { number_in(self.word())? as i32 };
+        let mut mem = Mem { scale: 1, offset, ..Mem::default() };
+        if self.take(b'(') {
+            mem.base = self.register().map(|reg| reg.id);
+            if self.take(b',') {
+                mem.index = self.register().map(|reg| reg.id);
+            }
+            if self.take(b',')
+                && let &[scale @ b'1'..=b'8'] = self.word()
+            {
+                mem.scale = scale - b'0';
+            }
+            self.take(b')');
+        }
+        op.address(mem);
+        Some(Operand::Mem)
+    }
+
+    /// Skips past the next comma. Returns whether only AVX-512's `{%k1}{z}` or `{1to16}` came before it.
+    fn finish_operand(&mut self, op: &mut Op) -> bool {
+        self.0 = self.0.trim_ascii_start();
+        while self.take(b'{') {
+            self.take(b'%');
+            let name = self.word();
+            register_in(name.strip_suffix(b"}").unwrap_or(name)).into_iter().for_each(|mask| op.reads.add(mask.id));
+            self.0 = self.0.trim_ascii_start();
+        }
+        let mut depth = 0;
+        let ends = |&byte: &u8| {
+            depth += i32::from(byte == b'(') - i32::from(byte == b')');
+            byte == b',' && depth <= 0
+        };
+        let length = self.0.iter().position(ends).unwrap_or(self.0.len());
+        self.0 = &self.0[length..];
+        self.take(b',');
+        length == 0
+    }
+}
