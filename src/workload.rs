@@ -19,8 +19,9 @@ pub fn run(kind: &str, path: &std::path::Path) -> Result<usize, String> {
     let log = &workspace.documents[0].log;
     match kind {
         "loops" => {
-            let reports: Vec<_> = log.benchmarks.iter().flat_map(|benchmark| &benchmark.reports).collect();
-            Ok(threads::map(&reports, |report| count_loops(&parse::profile(&log.text, report))).into_iter().sum())
+            let reports = log.benchmarks.iter().flat_map(|benchmark| &benchmark.reports);
+            let count = |report| count_loops(&parse::profile(&log.text, report));
+            Ok(threads::stream(reports, true, count, |counts| counts.sum()))
         }
         "all" => {
             let count = |_, opened: Opened| opened.study.map_or(0, |study| study.loops.len() + study.findings.len());

@@ -1,69 +1,59 @@
 //! The repairs of a block of text, in their order. Each first makes a cheap check that the block needs it, so an
 //! intact log is only scanned.
 
-use super::{Sink, anchors, collapse, encoding, escapes, prefix};
-use crate::model::Diagnostic;
-use crate::threads;
-
-/// How much text waits to be repaired on all cores. The page has one, and must not work long at a time.
-const BATCH: usize = if cfg!(target_arch = "wasm32") { 1 } else { 4 << 20 };
+use super::blocks::Block;
+use super::{anchors, collapse, encoding, escapes, prefix};
 
 #[derive(Default)]
 pub struct Repairer {
-    waiting: Vec<String>,
-    damage: Damage,
-    /// The last block was repaired, and showed nothing new about the damage.
-    is_steady: bool,
+    pub damage: Damage,
     /// In words for the user.
     pub done: Vec<&'static str>,
 }
 
 /// What earlier blocks have shown about the text.
 #[derive(Clone, Default, PartialEq)]
-struct Damage {
+pub struct Damage {
     has_begun: bool,
     html_escaped: bool,
     prefix: prefix::Stripper,
     restorer: collapse::Restorer,
 }
 
-struct Outcome {
+/// A block's repair, which holds if the blocks before it showed the damage that was assumed.
+pub struct Attempt {
+    block: Block,
+    assumed: Damage,
     /// `None` when the block is intact.
     text: Option<String>,
     repairs: Vec<&'static str>,
+    /// With what this block has shown.
     damage: Damage,
 }
 
 impl Repairer {
-    /// A block's repair depends on the blocks before it. Several are repaired at once, as if none of them showed
-    /// anything new, and a block for which that was wrong is repaired again.
-    pub fn push(&mut self, block: String, is_last: bool, sink: Sink) -> Result<(), Diagnostic> {
-        self.waiting.push(block);
-        if self.is_steady && !is_last && self.waiting.iter().map(String::len).sum::<usize>() < BATCH {
-            return Ok(());
-        }
-        let (blocks, guess) = (std::mem::take(&mut self.waiting), self.damage.clone());
-        let early = threads::map(&blocks, |block| guess.repair(block));
-        for (block, early) in blocks.into_iter().zip(early) {
-            let outcome = if self.damage == guess { early } else { self.damage.repair(&block) };
-            self.is_steady = outcome.text.is_some() && self.damage == outcome.damage;
-            self.damage = outcome.damage;
-            outcome.repairs.into_iter().for_each(|repair| self.note(repair));
-            sink(outcome.text.unwrap_or(block))?;
-        }
-        Ok(())
+    pub fn repair(&mut self, block: Block) -> String {
+        self.accept(self.damage.repair(block))
     }
 
-    pub fn note(&mut self, repair: &'static str) {
-        if !self.done.contains(&repair) {
-            self.done.push(repair);
+    /// Takes the next block, and returns its clean text.
+    pub fn accept(&mut self, attempt: Attempt) -> String {
+        let attempt = if attempt.assumed == self.damage { attempt } else { self.damage.repair(attempt.block) };
+        self.damage = attempt.damage;
+        for repair in attempt.block.repairs.into_iter().chain(attempt.repairs) {
+            if !self.done.contains(&repair) {
+                self.done.push(repair);
+            }
         }
+        attempt.text.unwrap_or(attempt.block.text)
     }
 }
 
 impl Damage {
-    fn repair(&self, block: &str) -> Outcome {
-        let mut outcome = Outcome { text: None, repairs: Vec::new(), damage: self.clone() };
+    pub fn repair(&self, block: Block) -> Attempt {
+        let mut outcome =
+            Attempt { block, assumed: self.clone(), text: None, repairs: Vec::new(), damage: self.clone() };
+        let block = &outcome.block.text;
         let mut apply = |name, repair: &mut dyn FnMut(&str, &mut Self) -> Option<String>| {
             if let Some(repaired) = repair(outcome.text.as_deref().unwrap_or(block), &mut outcome.damage) {
                 outcome.text = Some(repaired);

@@ -1,6 +1,7 @@
 //! Numbers as the page and the terminal spell them.
 
 use super::Score;
+use std::borrow::Borrow;
 
 /// With thousands separators.
 pub fn grouped(value: f64, decimals: usize) -> String {
@@ -88,10 +89,14 @@ pub fn counted(n: usize, noun: &str) -> String {
 
 /// `a`, `a and b`, `a, b and c`.
 pub fn listed(items: &[String]) -> String {
+    listed_with(items, " and ")
+}
+
+pub fn listed_with(items: &[impl Borrow<str>], conjunction: &str) -> String {
     match items {
         [] => String::new(),
-        [one] => one.clone(),
-        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+        [one] => one.borrow().to_owned(),
+        [most @ .., last] => [&most.join(", "), conjunction, last.borrow()].concat(),
     }
 }
 

@@ -8,13 +8,15 @@ mod method;
 mod profile;
 mod run;
 pub mod scan;
+mod table;
 mod text;
 
 pub use code::{Arch, Flow, Frame, Instruction, Scope};
 pub use diagnostic::{Diagnostic, RECORD_COMMAND};
 pub use method::{Owner, Tier, is_harness, method_label, short_method};
-pub use profile::{Counts, Listing, Profile, Region, Table, TableRow};
+pub use profile::{Listing, Profile, Region};
 pub use run::{
     Benchmark, Body, CountMode, Event, Fork, Iteration, Log, Mode, Origin, RegionIndex, Report, Score, Secondary, Setup,
 };
+pub use table::{Counts, LazyTable, Table, TableRow};
 pub use text::{Span, Text};

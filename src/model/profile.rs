@@ -1,6 +1,6 @@
 //! One report, parsed in full.
 
-use super::{Arch, Body, CountMode, Diagnostic, Event, Frame, Instruction, Origin, Owner, Scope};
+use super::{Arch, Body, CountMode, Diagnostic, Event, Frame, Instruction, LazyTable, Origin, Owner, Scope, Table};
 
 /// A profile's regions share one address space, so each instruction is stored once, in `code`.
 /// Everything else names an instruction by its index there.
@@ -23,7 +23,8 @@ pub struct Profile {
     pub cells: Vec<Option<f64>>,
     pub regions: Vec<Region>,
     pub listings: Vec<Listing>,
-    pub hottest_regions: Table,
+    /// Most profiles have no finding that needs it.
+    pub hottest_regions: LazyTable,
     pub hottest_methods: Table,
     pub distribution: Table,
     pub scopes: Vec<Scope>,
@@ -51,24 +52,6 @@ pub struct Listing {
     pub regions: Vec<usize>,
     /// Ascending.
     pub rows: Vec<usize>,
-}
-
-/// One per event.
-pub type Counts = smallvec::SmallVec<[Option<f64>; 1]>;
-
-#[derive(Clone, Debug, Default)]
-pub struct Table {
-    pub rows: Vec<TableRow>,
-    /// The `<...other N warm regions...>` row.
-    pub rest: Option<TableRow>,
-    pub totals: Option<Counts>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct TableRow {
-    pub owner: Owner,
-    pub counts: Counts,
-    pub uncertain: bool,
 }
 
 impl Profile {

@@ -4,7 +4,7 @@ use super::region::{Notes, Reader};
 use super::table::{self, Names};
 use super::{address_space, counts, hex_dump, owner};
 use crate::isa;
-use crate::model::{Arch, Body, Diagnostic, Flow, Origin, Profile, Region, Report, Text, format};
+use crate::model::{Arch, Body, Diagnostic, Flow, LazyTable, Origin, Profile, Region, Report, Text, format};
 use std::ops::Range;
 
 pub fn profile(log: &Text, report: &Report) -> Profile {
@@ -48,7 +48,8 @@ pub fn profile(log: &Text, report: &Report) -> Profile {
     let is_old = table::has_old_names(regions)
         || report.regions.first().is_some_and(|first| owner::has_address_range(first.title.of(text).trim()));
     let (names, events) = (if is_old { Names::Old } else { Names::WithSource }, profile.events.len());
-    profile.hottest_regions = table::table(regions, names, events, grid);
+    let regions = regions.to_owned();
+    profile.hottest_regions = LazyTable::new(move || table::table(&regions, names, events, grid));
     profile.hottest_methods = table::table(methods, names, events, grid);
     profile.distribution = table::table(sources, Names::Sources, events, grid);
     profile.whole = counts::whole(&profile);

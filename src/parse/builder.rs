@@ -3,17 +3,16 @@
 use super::index::Indexer;
 use crate::input::{self, CLI_LIMIT, CUT_GZIP, out_of_memory, too_large};
 use crate::model::{Benchmark, Diagnostic, Log, RECORD_COMMAND, Text};
-use crate::threads;
 use std::io::{Read, Seek};
 
 /// An opening is a copy of the text so far, so there is none beyond this size.
 const LONGEST_OPENING: usize = 4 << 20;
 
 /// Reads a whole source without holding its bytes.
-pub fn read(mut source: impl Read + Seek, limit: usize) -> Result<Log, Diagnostic> {
+pub fn read(mut source: impl Read + Seek + Send, limit: usize) -> Result<Log, Diagnostic> {
     let (gzipped, size) = input::measure(&mut source, limit)?;
     let mut builder = Builder::new(size)?;
-    let repairs = threads::pipe(|sink| input::clean(source, gzipped, sink), |block| builder.push(&block))?;
+    let repairs = input::clean(source, gzipped, size, &mut |block| builder.push(&block))?;
     builder.finish(repairs)
 }
 

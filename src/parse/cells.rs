@@ -45,6 +45,7 @@ pub fn before_address(line: &str, lead: usize, cells: &mut Vec<Cell>) {
 }
 
 /// The cells of a table row or a total, at most `most`, and the text after them.
+#[inline]
 pub fn leading(line: &str, most: usize) -> (Cells, &str) {
     let mut cells = Cells::new();
     let mut rest = line.trim_ascii_start();

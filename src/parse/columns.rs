@@ -50,6 +50,7 @@ impl Grid {
 
 /// Places a table row or a total, which are ordered by the first event and so begin with it unless the grid
 /// says otherwise. Returns the counts, and whether they are uncertain.
+#[inline]
 pub fn place_row(cells: &[Cell], events: usize, grid: Option<Grid>) -> (Counts, bool) {
     let mut counts = Counts::from_elem(None, events);
     let spaced = || {

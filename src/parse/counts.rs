@@ -92,14 +92,15 @@ fn event_count<'a>(
 
 /// Per event, the count that stands for all samples.
 pub fn whole(profile: &Profile) -> Vec<Option<f64>> {
-    let tables = [&profile.hottest_regions, &profile.hottest_methods, &profile.distribution];
-    let totals = tables.iter().find_map(|table| table.totals.as_ref());
+    let total = |at: usize| {
+        let tables = [&*profile.hottest_regions, &profile.hottest_methods, &profile.distribution];
+        tables.iter().find_map(|table| table.totals.as_ref())?[at]
+    };
     let whole = |(at, event): (usize, &Event)| {
-        let total = totals.and_then(|totals| totals[at]);
         let whole = match profile.mode {
             CountMode::Percent => Some(100.0),
-            CountMode::Raw => event.samples.map(|samples| samples as f64).or(total),
-            CountMode::Normalised => total,
+            CountMode::Raw => event.samples.map(|samples| samples as f64).or_else(|| total(at)),
+            CountMode::Normalised => total(at),
         };
         whole.filter(|&whole| whole > 0.0)
     };

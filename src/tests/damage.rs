@@ -139,7 +139,7 @@ fn an_opening_leaves_out_the_benchmark_that_may_go_on() {
 }
 
 #[test]
-fn the_damage_may_change_in_the_middle_of_a_batch() {
+fn the_damage_may_change_while_other_cores_work_ahead() {
     let long = text("demo").repeat(12);
     let mixed = [KEEPS_COLUMNS[0].1(&long), each_line(&long, |_, line| format!("[info] {line}"))].concat();
     assert!(read(mixed).documents[0].log.text.as_str() == long.repeat(2));

@@ -34,7 +34,11 @@ impl Document {
         Self::stream(name, std::io::Cursor::new(bytes), limit)
     }
 
-    pub fn stream(name: &str, source: impl std::io::Read + std::io::Seek, limit: usize) -> Result<Self, Diagnostic> {
+    pub fn stream(
+        name: &str,
+        source: impl std::io::Read + std::io::Seek + Send,
+        limit: usize,
+    ) -> Result<Self, Diagnostic> {
         Ok(Self::new(name, parse::read(source, limit)?))
     }
 
@@ -108,9 +112,9 @@ impl Workspace {
         let (text, saved) = (&self.documents[log].log, self.saved_logs());
         let benchmarks = 0..text.benchmarks.len().min(most);
         let places: Vec<Place> = benchmarks.flat_map(|benchmark| self.places(log, benchmark)).collect();
-        let open = |&place: &Place| work(place, Opened::new(text, place, &saved));
         // A profile that is filled in from a saved log is as large as that log, so only one is held at a time.
-        if saved.is_empty() { threads::stream(&places, open, consume) } else { consume(&mut places.iter().map(open)) }
+        let has_help = places.len() >= threads::FEW && saved.is_empty();
+        threads::stream(places.into_iter(), has_help, |place| work(place, Opened::new(text, place, &saved)), consume)
     }
 
     fn saved_logs(&self) -> Vec<(&str, &Profile)> {

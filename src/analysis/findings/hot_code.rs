@@ -145,21 +145,19 @@ fn allocation(study: &Study) -> Option<Finding> {
 
 fn barriers(study: &Study) -> Option<Finding> {
     let barriers = study.warm(IdiomKind::GcBarrier);
+    let mut rows: Vec<usize> = barriers.iter().flat_map(|barrier| barrier.rows.iter().copied()).collect();
+    rows.sort();
+    rows.dedup();
+    let share = Some(study.profile.share(&rows)).filter(|&share| share >= 3.0 && !study.profile.heat_is_partial())?;
     let mut kinds: Vec<String> = barriers.iter().map(|barrier| barrier.caption()).collect();
     kinds.sort();
     let counts: Vec<String> = kinds.chunk_by(|a, b| a == b).map(|same| counted(same.len(), &same[0])).collect();
-    let finding = Finding::new("gc_barriers", 0.0, format!("The sampled code has {}", listed(&counts)), "")
-        .at(barriers.iter().flat_map(|barrier| barrier.rows.iter().copied()));
-    let share = study.profile.share(&finding.rows);
+    let title = format!("The sampled code has {}", listed(&counts));
     let detail = format!(
         "Barrier instructions hold {} of the samples. Samples land late, so some of that belongs to the loads and stores before them.",
         percent(share)
     );
-    (share >= 3.0 && !study.profile.heat_is_partial()).then_some(Finding {
-        detail,
-        weight: 5.0 + share * 0.35,
-        ..finding
-    })
+    Some(Finding::new("gc_barriers", 5.0 + share * 0.35, title, detail).at(rows))
 }
 
 /// Scopes whose bytecode cannot have produced the instructions that they close.
@@ -195,11 +193,12 @@ fn scrambled_scopes(study: &Study) -> Option<Finding> {
         judged += 1;
         wrong.extend((!fits).then_some(row));
     }
+    if wrong.len() < 5 || wrong.len() * 6 < judged {
+        return None;
+    }
     let detail = format!(
         "{} of {judged} checked scopes name a bytecode that does not fit their instructions. C2 can misplace them (JDK-8201516), so trust the instructions over the source lines and the Inlining view.",
         wrong.len()
     );
-    (wrong.len() >= 5 && wrong.len() * 6 >= judged).then(|| {
-        Finding::warning("doubtful_debug_info", 8.0, "The source positions are doubtful".to_owned(), detail).at(wrong)
-    })
+    Some(Finding::warning("doubtful_debug_info", 8.0, "The source positions are doubtful".to_owned(), detail).at(wrong))
 }

@@ -4,7 +4,7 @@ use super::Finding;
 use crate::analysis::advice::rerun_under;
 use crate::analysis::{IdiomKind, Loop, Role, Study};
 use crate::isa::{self, Kind};
-use crate::model::format::{capitalised, counted, estimate, listed, percent, short_address};
+use crate::model::format::{capitalised, counted, estimate, listed, listed_with, percent, short_address};
 use crate::model::{Benchmark, Flow};
 
 /// A loop is worth a finding from this share of the samples.
@@ -118,7 +118,7 @@ fn shape(study: &Study, found: &Loop) -> Vec<String> {
         .collect();
     let absent =
         [(facts.loads, "loads"), (facts.stores, "stores"), (facts.calls, "calls")].into_iter().filter(|(n, _)| *n == 0);
-    let mut absent: Vec<String> = absent.map(|(_, noun)| noun.to_owned()).collect();
+    let mut absent: Vec<&str> = absent.map(|(_, noun)| noun).collect();
     let indexes =
         found.rows.iter().any(|&row| study.ops[row].loads && study.ops[row].mem.is_some_and(|mem| mem.index.is_some()));
     let has_unsigned_branch = found.rows.iter().any(|&row| {
@@ -128,10 +128,10 @@ fn shape(study: &Study, found: &Loop) -> Vec<String> {
         )
     });
     if indexes && !has_unsigned_branch && facts.step.is_some() && !study.profile.attributed(found.header).is_empty() {
-        absent.push("range checks".to_owned());
+        absent.push("range checks");
     }
     if !absent.is_empty() {
-        sentences.push(format!("It has no {}.", listed(&absent).replace(" and ", " or ")));
+        sentences.push(format!("It has no {}.", listed_with(&absent, " or ")));
     }
     sentences
 }
@@ -153,6 +153,7 @@ fn harness_share(study: &Study, found: &Loop) -> String {
 fn checks(study: &Study, found: &Loop, weight: f64) -> Vec<Finding> {
     let finding = |kind: IdiomKind, name: &'static str, factor: f64| {
         let checks: Vec<_> = found.idioms(study, kind).collect();
+        checks.first()?;
         let likely = if checks.iter().all(|check| check.likely) { "likely " } else { "" };
         let number = counted(checks.len(), &format!("{likely}{}", kind.noun()));
         let title = match (found.facts.role, checks.len()) {
@@ -169,10 +170,8 @@ fn checks(study: &Study, found: &Loop, weight: f64) -> Vec<Finding> {
         } else {
             format!("Objects are checked against {}.", listed(&classes))
         };
-        (!checks.is_empty()).then(|| {
-            Finding::new(name, weight * factor, title, detail)
-                .at(checks.iter().flat_map(|check| check.rows.iter().copied()))
-        })
+        let rows = checks.iter().flat_map(|check| check.rows.iter().copied());
+        Some(Finding::new(name, weight * factor, title, detail).at(rows))
     };
     finding(IdiomKind::RangeCheck, "range_checks", 0.6)
         .into_iter()
@@ -226,14 +225,17 @@ fn branches(study: &Study, benchmark: &Benchmark, found: &Loop, weight: f64) -> 
                 .is_some_and(|heat| heat >= typical / 4.0)
     };
     let live: Vec<usize> = found.facts.forks.iter().copied().filter(is_live).collect();
+    if live.len() < 2 {
+        return None;
+    }
     let title = format!("The hottest loop has {}", counted(found.facts.forks.len(), "inner branch"));
     let detail = format!(
         "The conditional code of {} of them has a fair share of the samples. If the outcome follows the data, mispredictions may be the cost; samples of time alone cannot tell.",
         if live.len() == found.facts.forks.len() { "all".to_owned() } else { live.len().to_string() }
     );
-    (live.len() >= 2).then(|| {
-        Finding::new("branches", weight * 0.55, title, detail).at(live).run(rerun_under(benchmark, "-f 1", "perfnorm"))
-    })
+    Some(
+        Finding::new("branches", weight * 0.55, title, detail).at(live).run(rerun_under(benchmark, "-f 1", "perfnorm")),
+    )
 }
 
 fn registers(study: &Study, found: &Loop, weight: f64) -> Option<Finding> {

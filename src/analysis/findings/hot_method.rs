@@ -55,17 +55,18 @@ fn megamorphic(profile: &Profile, dispatch: &Dispatch) -> Option<Finding> {
         .map(|row| profile.percent_of(&row.counts, 0))
         .reduce(|a, b| a + b)
         .unwrap_or_else(|| profile.share(&rows));
-    let mut detail = "The call site has seen too many receiver classes to inline or cache its target, so every call looks the method up.".to_owned();
+    let mut aside = String::new();
     if share == 0.0 {
         rows = misnamed(profile, dispatch);
         share = profile.share(&rows);
-        detail += &format!(
-            " JMH lists the stub under a wrong name, {}.",
-            profile.owner(profile.listing_of(*rows.first()?)?).short_name()
-        );
+        let name = profile.owner(profile.listing_of(*rows.first()?)?).short_name();
+        aside = format!(" JMH lists the stub under a wrong name, {name}.");
     }
+    (share >= 3.0).then(|| {
     let title = format!("{share:.2}% is in {} stub: a megamorphic {} call", with_article(dispatch.stub), dispatch.call);
-    (share >= 3.0).then(|| Finding::new("megamorphic_call", share * 1.5, title, detail).at(rows))
+    let detail = format!("The call site has seen too many receiver classes to inline or cache its target, so every call looks the method up.{aside}");
+    Finding::new("megamorphic_call", share * 1.5, title, detail).at(rows)
+    })
 }
 
 /// Older JMH misses a stub's heading, and keeps the name and tier of the code that was printed before it.

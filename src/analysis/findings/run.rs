@@ -3,7 +3,7 @@
 use super::Finding;
 use crate::analysis::advice::rerun;
 use crate::model::format::{percent, significant};
-use crate::model::{Benchmark, Fork};
+use crate::model::{Benchmark, Fork, scan};
 
 /// Differences below this fraction of the score are not worth a warning.
 const NOTABLE: f64 = 0.1;
@@ -14,7 +14,7 @@ pub fn run_findings(benchmark: &Benchmark, report: Option<usize>) -> Vec<Finding
     let mut findings = Vec::new();
     if let Some(build) = ["fastdebug", "slowdebug"]
         .into_iter()
-        .find(|build| setup.vm_version.iter().chain(&setup.vm_invoker).any(|text| text.contains(build)))
+        .find(|build| setup.vm_version.iter().chain(&setup.vm_invoker).any(|text| scan::find(text, build).is_some()))
     {
         let detail =
             format!("A {build} build adds checks to the runtime and to generated code. Measure on a release build.");

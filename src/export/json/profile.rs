@@ -41,7 +41,7 @@ pub fn profile(study: &Study) -> StudyJson<'_> {
             .collect()
     };
     let [hottest_regions, hottest_methods, distribution] =
-        [&profile.hottest_regions, &profile.hottest_methods, &profile.distribution]
+        [&*profile.hottest_regions, &profile.hottest_methods, &profile.distribution]
             .map(|table| table.rows.iter().map(row).collect());
     StudyJson {
         origin: profile.origin,

@@ -63,17 +63,17 @@ impl Restorer {
     }
 
     pub fn restore(&mut self, block: &str) -> Option<String> {
-        let joined = lines(block).filter(|line| is_joined(line)).count();
-        self.active = joined > 0;
-        if joined == 0 {
+        let lines: Vec<(&str, bool)> = lines(block).map(|line| (line, is_joined(line))).collect();
+        self.active = lines.iter().any(|&(_, is_joined)| is_joined);
+        if !self.active {
             return None;
         }
         let mut restored = String::with_capacity(block.len() + 1);
-        if lines(block).all(|line| line.len() <= WRAP_WIDTH) && memmem::find(block.as_bytes(), b"  ").is_none() {
+        if lines.iter().all(|(line, _)| line.len() <= WRAP_WIDTH) && memmem::find(block.as_bytes(), b"  ").is_none() {
             self.restore_line(block, &mut restored);
         } else {
-            for line in lines(block) {
-                if is_joined(line) { self.restore_line(line, &mut restored) } else { restored.push_str(line) }
+            for (line, is_joined) in lines {
+                if is_joined { self.restore_line(line, &mut restored) } else { restored.push_str(line) }
             }
         }
         Some(restored)

@@ -1,6 +1,6 @@
 //! Operands in AT&T's syntax: `0x10(%rax,%rbx,4),%ymm0{%k1}`. Most logs use it, so it is read in one pass.
 
-use super::registers::register_in;
+use super::registers::Name;
 use crate::isa::syntax::number_in;
 use crate::isa::{Mem, Op, Operand, Reg};
 
@@ -17,6 +17,11 @@ pub fn operands<'a>(text: &str, room: &'a mut [Operand], op: &mut Op) -> &'a mut
     &mut room[first..]
 }
 
+/// Of the punctuation that can follow a word, only `:` and `{` come after `-` in ASCII.
+fn is_in_word(byte: u8) -> bool {
+    (byte >= b'-') & (byte != b':') & (byte != b'{')
+}
+
 /// The text that is still to be read.
 struct Cursor<'a>(&'a [u8]);
 
@@ -26,9 +31,9 @@ impl<'a> Cursor<'a> {
         self.0.strip_prefix(&[wanted]).map(|rest| self.0 = rest.trim_ascii_start()).is_some()
     }
 
-    /// A name or a number. Digits and letters come after all of the punctuation that can end one, but for `:` and `{`.
+    /// A name or a number.
     fn word(&mut self) -> &'a [u8] {
-        let length = self.0.iter().position(|&byte| byte < b'-' || byte == b':' || byte == b'{');
+        let length = self.0.iter().position(|&byte| !is_in_word(byte));
         let (word, rest) = self.0.split_at(length.unwrap_or(self.0.len()));
         self.0 = rest;
         word
@@ -36,7 +41,13 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     fn register(&mut self) -> Option<Reg> {
-        self.take(b'%').then(|| register_in(self.word()))?
+        let [b'%', rest @ ..] = self.0 else { return None };
+        let (length, name) = rest
+            .iter()
+            .take_while(|&&byte| is_in_word(byte))
+            .fold((0, Name::default()), |(length, name), &byte| (length + 1, name.then(byte)));
+        self.0 = &rest[length..];
+        name.register()
     }
 
     fn operand(&mut self, op: &mut Op) -> Option<Operand> {
@@ -74,7 +85,10 @@ impl<'a> Cursor<'a> {
         while self.take(b'{') {
             self.take(b'%');
             let name = self.word();
-            register_in(name.strip_suffix(b"}").unwrap_or(name)).into_iter().for_each(|mask| op.reads.add(mask.id));
+            Name::of(name.strip_suffix(b"}").unwrap_or(name))
+                .register()
+                .into_iter()
+                .for_each(|mask| op.reads.add(mask.id));
             self.0 = self.0.trim_ascii_start();
         }
         let mut depth = 0;

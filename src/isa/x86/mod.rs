@@ -5,7 +5,7 @@ mod intel;
 mod mnemonic;
 mod registers;
 
-pub use registers::{register, register_in};
+pub use registers::{Name, register};
 
 use super::{Cond, FLAGS, Kind, Op, Operand, Reg, number, syntax};
 use crate::model::{Flow, digits, scan};

@@ -1,44 +1,56 @@
 //! The names of x86-64's registers.
 
 use crate::isa::Reg;
+use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
 
-pub fn register(name: &str) -> Option<Reg> {
-    register_in(name.as_bytes())
+/// A name, as the number that its last bytes spell. It is looked up in one step, where matching it would branch on
+/// every letter.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Name(u64);
+
+static REGISTERS: LazyLock<FxHashMap<Name, Reg>> = LazyLock::new(|| {
+    let mut all = FxHashMap::default();
+    let mut add =
+        |parts: &[&str], id: u8, bytes: u8| all.insert(Name::of(parts.concat().as_bytes()), Reg { id, bytes });
+    for (id, name) in (0..).zip(["ax", "cx", "dx", "bx", "sp", "bp", "si", "di"]) {
+        for (prefix, bytes) in [("r", 8), ("e", 4), ("", 2)] {
+            add(&[prefix, name], id, bytes);
+        }
+        match name.strip_suffix('x') {
+            Some(letter) => add(&[letter, "l"], id, 1).or(add(&[letter, "h"], id, 1)),
+            None => add(&[name, "l"], id, 1),
+        };
+        add(&["k", &id.to_string()], 64 + id, 8);
+    }
+    for id in 0..32u8 {
+        let number = id.to_string();
+        for (prefix, bytes) in [("xmm", 16), ("ymm", 32), ("zmm", 64)] {
+            add(&[prefix, &number], 32 + id, bytes);
+        }
+        for (suffix, bytes) in [("", 8), ("d", 4), ("w", 2), ("b", 1), ("l", 1)].into_iter().filter(|_| id >= 8) {
+            add(&["r", &number, suffix], id, bytes);
+        }
+    }
+    all
+});
+
+impl Name {
+    pub fn of(text: &[u8]) -> Self {
+        text.iter().copied().fold(Self::default(), Self::then)
+    }
+
+    /// No register's name is eight bytes long, so a longer word is never taken for one.
+    pub fn then(self, byte: u8) -> Self {
+        Self(self.0 << 8 | u64::from(byte))
+    }
+
+    #[inline]
+    pub fn register(self) -> Option<Reg> {
+        REGISTERS.get(&self).copied()
+    }
 }
 
-#[inline]
-pub fn register_in(name: &[u8]) -> Option<Reg> {
-    let legacy = |name: &[u8]| match name {
-        b"ax" => Some(0),
-        b"cx" => Some(1),
-        b"dx" => Some(2),
-        b"bx" => Some(3),
-        b"sp" => Some(4),
-        b"bp" => Some(5),
-        b"si" => Some(6),
-        b"di" => Some(7),
-        _ => None,
-    };
-    let numbered = |digits: &[u8]| match *digits {
-        [one @ b'0'..=b'9'] => Some(one - b'0'),
-        [ten @ b'1'..=b'3', one @ b'0'..=b'9'] => Some((ten - b'0') * 10 + one - b'0').filter(|&n| n < 32),
-        _ => None,
-    };
-    let extended = |digits: &[u8]| numbered(digits).filter(|&n| n >= 8);
-    let (id, bytes) = match name {
-        [b'r', rest @ ..] if rest.first().is_some_and(u8::is_ascii_digit) => match rest {
-            [digits @ .., b'd'] => (extended(digits)?, 4),
-            [digits @ .., b'w'] => (extended(digits)?, 2),
-            [digits @ .., b'b' | b'l'] => (extended(digits)?, 1),
-            digits => (extended(digits)?, 8),
-        },
-        [b'r', rest @ ..] => (legacy(rest)?, 8),
-        [b'e', rest @ ..] => (legacy(rest)?, 4),
-        [width @ b'x'..=b'z', b'm', b'm', digits @ ..] => (32 + numbered(digits)?, 16 << (width - b'x')),
-        [b'k', digit @ b'0'..=b'7'] => (64 + digit - b'0', 8),
-        [first, b'l' | b'h'] => (legacy(&[*first, b'x'])?, 1),
-        [first, second, b'l'] => (legacy(&[*first, *second]).filter(|&id| id >= 4)?, 1),
-        other => (legacy(other)?, 2),
-    };
-    Some(Reg { id, bytes })
+pub fn register(name: &str) -> Option<Reg> {
+    Name::of(name.as_bytes()).register()
 }

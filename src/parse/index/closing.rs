@@ -25,7 +25,8 @@ struct Row<'a> {
 }
 
 fn row(text: &str) -> Option<Row<'_>> {
-    let words: Vec<&str> = text.split_whitespace().collect();
+    let mut words = Vec::with_capacity(8);
+    words.extend(text.split_ascii_whitespace());
     let (at, mode) = words
         .iter()
         .enumerate()
@@ -54,8 +55,11 @@ impl Indexer {
             self.closing.heading = None;
             return false;
         };
-        let key = (last_two(row.name), Some(row.mode), row.values.join(" "));
-        if let Some(at) = self.closing.scoreless.remove(&key) {
+        let key = || (last_two(row.name), Some(row.mode), row.values.join(" "));
+        let scoreless = &mut self.closing.scoreless;
+        if !scoreless.is_empty()
+            && let Some(at) = scoreless.remove(&key())
+        {
             (self.benchmarks[at].score, self.benchmarks[at].closing) = (row.score, Some([heading, line.span]));
         } else if self.closing.alone && !row.name.contains(':') {
             let values = if row.values.len() == self.closing.names.len() {
