@@ -3,8 +3,9 @@
 //! C2 interleaves unrelated instructions freely, so the answers follow data flow and not position.
 
 use super::graph::Graph;
+use super::outline::{self, Outline};
 use crate::isa::{self, FLAGS, Kind, Op, Operand};
-use crate::model::{Flow, Instruction, Profile, scan};
+use crate::model::{Flow, Profile, scan};
 
 /// How many instructions a search looks back.
 const WINDOW: usize = 48;
@@ -20,11 +21,13 @@ pub struct Code<'a> {
 
 impl<'a> Code<'a> {
     pub fn prepare(profile: &Profile) -> (Vec<Op>, Graph) {
-        let mut ops = vec![Op::default(); profile.code.len()];
-        for (row, op) in ops.iter_mut().enumerate() {
-            op.decode(profile.arch, profile.code[row].flow, profile.mnemonic(row), profile.operands(row));
+        let (mut ops, mut outlines) = (Vec::with_capacity(profile.code.len()), Vec::with_capacity(profile.code.len()));
+        for (row, instruction) in profile.code.iter().enumerate() {
+            let op = ops.push_mut(Op::default());
+            op.decode(profile.arch, instruction.flow, profile.mnemonic(row), profile.operands(row));
+            outlines.push(Outline::of(instruction, op, isa::stack_register(profile.arch)));
         }
-        let graph = Graph::new(profile, &ops);
+        let graph = Graph::new(profile, outlines);
         (ops, graph)
     }
 
@@ -39,29 +42,17 @@ impl<'a> Code<'a> {
         Self { profile, ops, graph, stack: isa::stack_register(profile.arch), thread }
     }
 
-    /// The rows that pass a cheap test, which should use `&` and `|`. Sixty-four are tested at a time, without a
-    /// branch: instructions follow no pattern, and a mispredicted branch costs more than the whole test.
-    pub fn rows_where<F: Fn(&Instruction, &Op) -> bool>(self, test: F) -> impl Iterator<Item = usize> + use<'a, F> {
-        let mut chunks = self.profile.code.chunks(64).zip(self.ops.chunks(64));
-        let (mut end, mut hits) = (0, 0u64);
-        std::iter::from_fn(move || {
-            while hits == 0 {
-                let (code, ops) = chunks.next()?;
-                hits = code.iter().zip(ops).rfold(0, |hits, (code, op)| hits << 1 | u64::from(test(code, op)));
-                end += 64;
-            }
-            let row = end - 64 + hits.trailing_zeros() as usize;
-            hits &= hits - 1;
-            Some(row)
-        })
+    /// See [`outline::rows_where`].
+    pub fn rows_where<F: Fn(&Outline) -> bool>(self, test: F) -> impl Iterator<Item = usize> + use<'a, F> {
+        outline::rows_where(&self.graph.outlines, test)
     }
 
     pub fn flow(self, row: usize) -> Flow {
-        self.profile.code[row].flow
+        self.graph.outlines[row].flow
     }
 
     pub fn says(self, row: usize, text: &str) -> bool {
-        !self.profile.code[row].comment.is_empty() && scan::find(self.profile.comment(row), text).is_some()
+        self.graph.outlines[row].has_comment && scan::find(self.profile.comment(row), text).is_some()
     }
 
     /// The instructions run before `row`, nearest first, along one path.
@@ -134,12 +125,12 @@ impl<'a> Code<'a> {
 
     /// The rows that poll for a safepoint. A comment says so, or they read the polling page and drop the value.
     pub fn polls(self) -> Vec<usize> {
-        let may_read = |op: &Op| op.loads & ((op.kind == Kind::Test) | matches!(op.dst, Operand::Imm(_)));
-        let possible = self.rows_where(move |code, op| !code.comment.is_empty() | may_read(op));
+        let may_read = |it: &Outline| it.loads & ((it.kind == Kind::Test) | !it.writes_register);
+        let possible = self.rows_where(|it| it.has_comment | may_read(it));
         let is_poll = |&row: &usize| {
             (self.says(row, "{poll") && self.ops[row].kind != Kind::Other)
                 || self.says(row, "_please_self_suspend")
-                || (may_read(&self.ops[row]) && self.reads_polling_page(row))
+                || (may_read(&self.graph.outlines[row]) && self.reads_polling_page(row))
         };
         possible.filter(is_poll).collect()
     }
@@ -159,8 +150,10 @@ impl<'a> Code<'a> {
     }
 
     pub fn is_stack_access(self, row: usize) -> bool {
-        let op = &self.ops[row];
-        op.reads.has(self.stack) && (op.loads || op.stores) && op.mem.is_some_and(|mem| mem.base == Some(self.stack))
+        let outline = &self.graph.outlines[row];
+        outline.reads_stack_pointer
+            && (outline.loads || outline.stores)
+            && self.ops[row].mem.is_some_and(|mem| mem.base == Some(self.stack))
     }
 
     /// A path of at most `length` instructions after `from` that ends at a wanted one.

@@ -1,9 +1,11 @@
 //! The control-flow graph, with one node per instruction.
 
-use crate::isa::{Kind, Op};
+use super::outline::{Outline, rows_where};
+use crate::isa::Kind;
 use crate::model::{Flow, Profile};
 
 pub struct Graph {
+    pub outlines: Vec<Outline>,
     falls_through: Vec<bool>,
     targets: Vec<Option<u32>>,
     /// The jumps to row `r` are `sources[first_source[r]..first_source[r + 1]]`.
@@ -29,24 +31,25 @@ pub fn grouped(pairs: &[(u32, u32)], size: usize) -> (Vec<u32>, Vec<usize>) {
 }
 
 impl Graph {
-    pub fn new(profile: &Profile, ops: &[Op]) -> Self {
-        let rows = 0..profile.code.len();
-        let target = |row: usize| Some(profile.find_near(profile.code[row].target()?, row)? as u32);
-        let targets: Vec<Option<u32>> = rows.clone().map(target).collect();
-        let jumps: Vec<(u32, u32)> = rows.clone().filter_map(|row| Some((targets[row]?, row as u32))).collect();
-        let (first_source, sources) = grouped(&jumps, rows.len());
+    pub fn new(profile: &Profile, outlines: Vec<Outline>) -> Self {
+        let size = outlines.len();
+        let jump = |row: usize| Some((profile.find_near(profile.code[row].target()?, row)? as u32, row as u32));
+        let jumps: Vec<(u32, u32)> = rows_where(&outlines, |it| it.flow.jumps()).filter_map(jump).collect();
+        let (first_source, sources) = grouped(&jumps, size);
+        let mut targets = vec![None; size];
+        jumps.iter().for_each(|&(target, row)| targets[row as usize] = Some(target));
 
-        let mut falls_through: Vec<bool> = Vec::with_capacity(rows.len());
-        for row in rows {
+        let mut falls_through: Vec<bool> =
+            profile.code.iter().map(|it| it.adjoins_next & it.flow.continues()).collect();
+        for row in rows_where(&outlines, |it| (it.kind == Kind::Nop) | (it.flow == Flow::Call)) {
             // Padding after a jump is never run, so it is no way into the code below it.
-            let unreachable = || row > 0 && profile.code[row - 1].adjoins_next && !falls_through[row - 1];
-            let is_dead = ops[row].kind == Kind::Nop && unreachable() && first_source[row] == first_source[row + 1];
+            let unreachable = row > 0 && profile.code[row - 1].adjoins_next && !falls_through[row - 1];
+            let is_dead = outlines[row].kind == Kind::Nop && unreachable && first_source[row] == first_source[row + 1];
             // C1's stubs for failed checks stand one after the other, and none of them returns.
-            let throws = profile.code[row].flow == Flow::Call && profile.comment(row).contains("throw_");
-            falls_through
-                .push(profile.code[row].adjoins_next & profile.code[row].flow.continues() & !is_dead & !throws);
+            let throws = outlines[row].flow == Flow::Call && profile.comment(row).contains("throw_");
+            falls_through[row] &= !is_dead && !throws;
         }
-        Self { falls_through, targets, sources, first_source }
+        Self { outlines, falls_through, targets, sources, first_source }
     }
 
     pub fn next(&self, row: usize) -> Option<usize> {

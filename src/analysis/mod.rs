@@ -8,6 +8,7 @@ mod graph;
 mod idioms;
 pub mod inlining;
 mod loops;
+mod outline;
 mod scc;
 mod skid;
 mod timing;

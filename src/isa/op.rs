@@ -214,6 +214,6 @@ impl Op {
     }
 
     pub fn is_store(&self) -> bool {
-        (self.kind == Kind::Move) & self.stores
+        self.kind == Kind::Move && self.stores
     }
 }

@@ -68,6 +68,51 @@ fn every_x86_spelling_means_the_same() {
 }
 
 #[test]
+fn both_x86_syntaxes_give_the_same_operation() {
+    let pairs = [
+        ("vaddps  {rn-sae},%zmm1,%zmm2,%zmm3", "vaddps  zmm3,zmm2,zmm1{rn-sae}"),
+        ("vaddps  (%rax){1to16},%zmm2,%zmm3{%k1}{z}", "vaddps  zmm3{k1}{z},zmm2,[rax]{1to16}"),
+        ("vmovdqu32  %zmm31, -64(%r8, %r15, 8) {%k7}", "vmovdqu32  zmmword ptr [r8 + r15*8 - 64] {k7}, zmm31"),
+        ("lea  0x0(,%r10,4),%r11", "lea  r11,[r10*4+0x0]"),
+        ("mov  %gs:0x68,%rax", "mov  rax,QWORD PTR gs:0x68"),
+        ("and  $0xfffffffffffffff8,%rsp", "and  rsp,0fffffffffffffff8h"),
+        ("mov  %eax,0x10(%rsi)   ← the store, says a reader", "mov  [rsi+0x10],eax"),
+        ("mov  %sil,%r9b", "mov  r9l,sil"),
+        ("fxch  %st(1)", "fxch  st(1)"),
+        ("call  *0x8(%rbx)", "call  [rbx+0x8]"),
+    ];
+    for (att, intel) in pairs {
+        let [a, b] = [(Arch::X86Att, att), (Arch::X86Intel, intel)]
+            .map(|(arch, text)| format!("{:?}", decode(arch, Flow::Next, split(text).0, split(text).1)));
+        assert_eq!(a, b, "{att}");
+    }
+}
+
+#[test]
+fn x86_registers_have_their_numbers_and_sizes() {
+    let read = |name| register(Arch::X86Att, name).map(|reg| (reg.id, reg.bytes));
+    let names = ["%rax", "ecx", "dx", "bl", "ah", "spl", "edi", "r8", "r15d", "r31w", "xmm0", "ymm15", "zmm31", "k7"];
+    let known = [
+        (0, 8),
+        (1, 4),
+        (2, 2),
+        (3, 1),
+        (0, 1),
+        (4, 1),
+        (7, 4),
+        (8, 8),
+        (15, 4),
+        (31, 2),
+        (32, 16),
+        (47, 32),
+        (63, 64),
+        (71, 8),
+    ];
+    assert_eq!(names.map(read), known.map(Some));
+    assert_eq!(["", "rip", "r7", "r32", "xmm32", "k8", "axl", "some_long_name_rax"].map(read), [None; 8]);
+}
+
+#[test]
 fn describes_other_instruction_sets() {
     assert_eq!(help(Arch::Aarch64, "ldr  w11, [x10, w2, sxtw #2]"), "Loads 4 bytes from x10 + w2×4.");
     assert_eq!(help(Arch::Aarch64, "sub  x9, sp, #0x14, lsl #12"), "Sets x9 to sp − 81920.");

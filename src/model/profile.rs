@@ -115,7 +115,11 @@ impl Profile {
     /// The row at `address`, among the code that was live together with row `near`.
     pub fn find_near(&self, address: u64, near: usize) -> Option<usize> {
         let key = (self.code[near].epoch, address);
-        self.code.binary_search_by_key(&key, |i| (i.epoch, i.address)).ok()
+        // Rows are at least a byte apart, and most jumps are short.
+        let reach = address.abs_diff(self.code[near].address).min(self.code.len() as u64) as usize;
+        let first = if address < self.code[near].address { near.saturating_sub(reach) } else { near };
+        let rows = &self.code[first..self.code.len().min(first + reach + 1)];
+        Some(first + rows.binary_search_by_key(&key, |i| (i.epoch, i.address)).ok()?)
     }
 
     /// The row at `address` in the code that was live last.

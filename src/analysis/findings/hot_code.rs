@@ -104,9 +104,7 @@ fn allocation(study: &Study) -> Option<Finding> {
             && profile.origin == Origin::Report
             && !profile.filled_in
             && profile.listed_percent(0) >= 50.0
-            && !code
-                .rows_where(|code, op| (op.kind == Kind::Prefetch) | op.stores | !code.comment.is_empty())
-                .any(hints);
+            && !code.rows_where(|it| (it.kind == Kind::Prefetch) | it.stores | it.has_comment).any(hints);
         return is_absent
             .then(|| Finding::new("no_allocation", 1.0, "There is no allocation in the listed code".to_owned(), ""));
     }
@@ -164,7 +162,7 @@ fn barriers(study: &Study) -> Option<Finding> {
 fn scrambled_scopes(study: &Study) -> Option<Finding> {
     let profile = &study.profile;
     let (mut judged, mut wrong) = (0, Vec::new());
-    for row in study.code().rows_where(|code, _| code.scope.is_some()).filter(|&row| study.loop_at[row].is_some()) {
+    for row in study.code().rows_where(|it| it.has_scope).filter(|&row| study.loop_at[row].is_some()) {
         let scope = profile.code[row].scope;
         let mut run = (0..=row).rev().take(16).take_while(|&at| profile.code[at].run_scope == scope);
         let bytecode = profile.bytecode(scope);

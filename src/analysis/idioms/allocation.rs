@@ -17,12 +17,12 @@ const X86_HEAP_BASE: u8 = 12;
 
 pub(super) fn find(code: Code, idioms: &mut Vec<Idiom>) {
     let first = idioms.len();
-    for row in code.rows_where(|_, op| op.is_store() & (op.bytes == 8)) {
+    for row in code.rows_where(|it| it.is_store() & (it.bytes == 8)) {
         if let Some(bump) = bump(code, row) {
             describe(code, &bump, idioms);
         }
     }
-    for row in (0..code.ops.len()).filter(|&row| code.ops[row].kind == Kind::Fill) {
+    for row in code.rows_where(|it| it.kind == Kind::Fill) {
         let fills_zero =
             !code.profile.arch.is_x86() || code.constant(row, Operand::Reg(Reg { id: 0, bytes: 8 })) == Some(0);
         if fills_zero && !idioms[first..].iter().rev().take(64).any(|idiom| idiom.rows.contains(&row)) {

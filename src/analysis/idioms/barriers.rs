@@ -19,7 +19,7 @@ pub(super) fn find(code: Code, setup: &Setup, idioms: &mut Vec<Idiom>) {
     // Without an option the collector is G1 or, on a small machine, a simpler one that has no such barriers.
     let chosen = chosen.or(setup.vm_options.as_ref().map(|_| "G1"));
     let mut found = Vec::new();
-    for row in code.rows_where(|code, op| (code.flow == Flow::Branch) | (op.kind == Kind::ShiftRight)) {
+    for row in code.rows_where(|it| (it.flow == Flow::Branch) | (it.kind == Kind::ShiftRight)) {
         if code.flow(row) == Flow::Branch {
             found.extend(thread_flag(code, row, chosen).or_else(|| generational_z(code, row, chosen)));
         } else {
@@ -38,7 +38,7 @@ pub(super) fn find(code: Code, setup: &Setup, idioms: &mut Vec<Idiom>) {
             (fence.label, fence.explanation) = ("G1 fence".into(), G1_FENCE.into());
         }
     }
-    let byte_stores = code.rows_where(|_, op| op.is_store() & (op.bytes == 1));
+    let byte_stores = code.rows_where(|it| it.is_store() & (it.bytes == 1));
     found.extend(byte_stores.filter(|&row| !in_g1[row]).filter_map(|row| card_mark(code, row)));
     idioms.append(&mut found);
 }

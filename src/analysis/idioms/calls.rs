@@ -2,7 +2,7 @@
 
 use super::{Idiom, IdiomKind};
 use crate::analysis::code::Code;
-use crate::isa::{Kind, Op, Operand};
+use crate::isa::Kind;
 use crate::model::{Arch, Flow, short_method};
 use rustc_hash::FxHashMap;
 
@@ -12,8 +12,7 @@ const REASONS: [&str; 7] =
 
 pub(super) fn find(code: Code, idioms: &mut Vec<Idiom>) {
     let mut callees = None;
-    let moves_constant = |op: &Op| (op.kind == Kind::Move) & matches!(op.a, Operand::Imm(_));
-    for row in code.rows_where(|code, op| matches!(code.flow, Flow::Call | Flow::Trap) | moves_constant(op)) {
+    for row in code.rows_where(|it| matches!(it.flow, Flow::Call | Flow::Trap) | it.has_constant) {
         match code.flow(row) {
             Flow::Call => idioms.push(call(code, row, callees.get_or_insert_with(|| methods_by_name(code)))),
             Flow::Trap => idioms.push(trap(code, row)),

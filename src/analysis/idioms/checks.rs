@@ -8,14 +8,14 @@ use crate::model::Flow;
 
 /// `taken` marks the rows that other idioms explain.
 pub(super) fn find(code: Code, taken: &[bool], idioms: &mut Vec<Idiom>) {
-    let commented = code.rows_where(|code, op| (op.loads | op.stores) & !code.comment.is_empty());
+    let commented = code.rows_where(|it| (it.loads | it.stores) & it.has_comment);
     for row in commented.filter(|&row| code.says(row, "implicit exception")) {
         let explanation = "This access doubles as the null check: a null reference faults here. It adds no instruction, so its heat is not the check's cost.";
         idioms.push(Idiom::new(IdiomKind::NullCheck, row, explanation).labelled(IMPLICIT_NULL_CHECK));
     }
     // The last sure range check, whose length is one for the checks after it too.
     let mut known: Option<usize> = None;
-    for branch in code.rows_where(|code, _| code.flow == Flow::Branch) {
+    for branch in code.rows_where(|it| it.flow == Flow::Branch) {
         let Some(test) = code.test_of(branch).filter(|&test| !taken[test]) else { continue };
         let check = Check { code, test, branch };
         let found = if code.ops[branch].cond.is_equality() {

@@ -8,8 +8,8 @@ use crate::model::Flow;
 const PAGE: i64 = 4096;
 
 pub(super) fn find(code: Code, idioms: &mut Vec<Idiom>) {
-    idioms.extend(code.rows_where(|_, op| op.is_store()).filter_map(|row| stack_bang(code, row)));
-    let jumps = code.rows_where(|code, _| code.flow.jumps());
+    idioms.extend(code.rows_where(|it| it.is_store()).filter_map(|row| stack_bang(code, row)));
+    let jumps = code.rows_where(|it| it.flow.jumps());
     idioms.extend(jumps.filter_map(|row| inline_cache(code, row).or_else(|| entry_barrier(code, row))));
 }
 

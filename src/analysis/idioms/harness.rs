@@ -11,7 +11,7 @@ use crate::model::{Flow, is_harness};
 
 pub(super) fn find(code: Code, loops: &[Loop], loop_at: &[Option<u32>], idioms: &mut Vec<Idiom>) {
     let profile = code.profile;
-    let scoped = code.rows_where(|code, _| code.scope.is_some());
+    let scoped = code.rows_where(|it| it.has_scope);
     let flag_reads = scoped.filter(|&row| profile.bytecode(profile.code[row].scope) == "getfield isDone");
     let mut is_named = vec![false; loops.len()];
     flag_reads.filter_map(|row| loop_at[row]).for_each(|index| is_named[index as usize] = true);

@@ -2,14 +2,14 @@
 
 use super::{Idiom, IdiomKind};
 use crate::analysis::code::Code;
-use crate::isa::{Cond, Kind, Op};
+use crate::isa::{Cond, Kind};
 use crate::model::Flow;
 
 pub(super) fn find(code: Code, polls: &[usize], idioms: &mut Vec<Idiom>) {
     let is_nop = |row: usize| code.ops[row].kind == Kind::Nop;
     let follows_nop = |row: usize| row > 0 && is_nop(row - 1) && code.profile.code[row - 1].adjoins_next;
-    let stands_alone = |op: &Op| matches!(op.kind, Kind::Nop | Kind::Fence | Kind::Atomic | Kind::Div);
-    for row in code.rows_where(|_, op| stands_alone(op)) {
+    let stands_alone = |kind| matches!(kind, Kind::Nop | Kind::Fence | Kind::Atomic | Kind::Div);
+    for row in code.rows_where(|it| stands_alone(it.kind)) {
         idioms.push(match code.ops[row].kind {
             Kind::Fence => Idiom::new(IdiomKind::Fence, row, FENCE),
             Kind::Atomic => Idiom::new(IdiomKind::Atomic, row, ATOMIC),
@@ -20,9 +20,9 @@ pub(super) fn find(code: Code, polls: &[usize], idioms: &mut Vec<Idiom>) {
             }
         });
     }
-    let on_return = code.rows_where(|_, op| (op.kind == Kind::Compare) & op.reads.has(code.stack));
+    let on_return = code.rows_where(|it| (it.kind == Kind::Compare) & it.reads_stack_pointer);
     let on_return = on_return.filter(|&row| polls_on_return(code, row) && polls.binary_search(&row).is_err());
-    let polls = polls.iter().copied().filter(|&row| !stands_alone(&code.ops[row]));
+    let polls = polls.iter().copied().filter(|&row| !stands_alone(code.ops[row].kind));
     idioms.extend(polls.chain(on_return).map(|row| poll(code, row)));
 }
 

@@ -12,9 +12,9 @@ const VECTOR: &str = "A general value is parked in a vector register, because th
 
 pub(super) fn find(code: Code, taken: &[bool], idioms: &mut Vec<Idiom>) {
     let profile = code.profile;
-    let parks = |op: &Op| !op.loads & !op.stores & op.reads.union(op.writes).meets(RegSet::VECTORS);
+
     let mut may_spill = vec![false; code.ops.len()];
-    code.rows_where(|_, op| (op.kind == Kind::Move) & (op.reads.has(code.stack) | parks(op)))
+    code.rows_where(|it| (it.kind == Kind::Move) & (it.reads_stack_pointer | it.uses_vector))
         .for_each(|row| may_spill[row] = true);
     let mut done = taken.to_vec();
     for (index, listing) in profile.listings.iter().enumerate() {

@@ -30,8 +30,9 @@ struct Search<'a> {
     code: Code<'a>,
     cycles: Cycles<'a>,
     /// Per row. Each level of the nest reads these again, and they stay in the cache where the instructions do not.
-    branches: Vec<bool>,
     polls: Vec<bool>,
+    counted: Vec<bool>,
+    /// Counted branches that go backward.
     latches: Vec<bool>,
     /// Per row, the first row of its tight cycle.
     tight: Vec<Option<u32>>,
@@ -50,16 +51,18 @@ pub fn find(code: Code, polls: &[usize]) -> Vec<Loop> {
     let mut search = Search {
         code,
         cycles,
-        branches: (0..size).map(|row| code.flow(row) == Flow::Branch).collect(),
+
         polls: vec![false; size],
+        counted: vec![false; size],
         latches: vec![false; size],
         tight: vec![None; size],
         marks: vec![0; size],
         mark: 0,
     };
     polls.iter().for_each(|&row| search.polls[row] = true);
-    for row in code.rows_where(|code, op| (code.flow == Flow::Branch) & op.cond.is_signed()) {
-        search.latches[row] = is_latch(code, row);
+    for row in code.rows_where(|it| it.flow == Flow::Branch).filter(|&row| is_counted(code, row)) {
+        search.counted[row] = true;
+        search.latches[row] = code.graph.target(row).is_some_and(|target| target <= row);
     }
     outermost.iter().for_each(|rows| search.find_tight(rows));
 
@@ -80,17 +83,9 @@ pub fn find(code: Code, polls: &[usize]) -> Vec<Loop> {
     loops
 }
 
-/// A backward counted branch.
-fn is_latch(code: Code, row: usize) -> bool {
-    code.graph.target(row).is_some_and(|target| target <= row) && is_counted(code, row)
-}
-
-/// A branch on a counter that was just advanced.
+/// Whether a branch is on a counter that was just advanced.
 fn is_counted(code: Code, row: usize) -> bool {
-    if code.flow(row) != Flow::Branch || !code.ops[row].cond.is_signed() {
-        return false;
-    }
-    let Some(test) = code.test_of(row) else { return false };
+    let Some(test) = code.ops[row].cond.is_signed().then(|| code.test_of(row)).flatten() else { return false };
     let op = &code.ops[test];
     let advanced =
         |operand| code.origin(test, operand).is_some_and(|at| at != test && code.ops[at].constant_add().is_some());
@@ -152,13 +147,13 @@ impl Search<'_> {
     /// Whether the rows of the last split component that are not in `inner` can end the loop, or poll.
     fn has_own_test(&self, rows: &[usize], inner: &[usize]) -> bool {
         let code = self.code;
-        let leaves = |row: usize| self.branches[row] && !code.graph.stays_within(row, |next| self.holds(next));
+        let leaves =
+            |row: usize| code.flow(row) == Flow::Branch && !code.graph.stays_within(row, |next| self.holds(next));
         // When the inner cycle's counter ends the whole component, the rest needs a counter of its own: its other
         // exits are checks. An unsigned comparison that leaves is always one.
-        let is_ended_inside = inner.iter().any(|&row| leaves(row) && is_counted(code, row));
+        let is_ended_inside = inner.iter().any(|&row| self.counted[row] && leaves(row));
         let exits = |row: usize| {
-            leaves(row)
-                && if is_ended_inside { is_counted(code, row) } else { code.ops[row].cond != Cond::AboveOrEqual }
+            leaves(row) && if is_ended_inside { self.counted[row] } else { code.ops[row].cond != Cond::AboveOrEqual }
         };
         rows.iter().any(|&row| (self.polls[row] || exits(row)) && inner.binary_search(&row).is_err())
     }

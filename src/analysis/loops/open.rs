@@ -16,7 +16,7 @@ pub fn find(code: Code, closed: &[Option<u32>]) -> Vec<Loop> {
     if profile.filled_in || matches!(profile.origin, Origin::Listing | Origin::SavedLog) {
         return Vec::new();
     }
-    let unlisted = code.rows_where(|code, _| code.flow.jumps()).filter(|&row| code.graph.target(row).is_none());
+    let unlisted = code.rows_where(|it| it.flow.jumps()).filter(|&row| code.graph.target(row).is_none());
     let unlisted: Vec<usize> = unlisted.collect();
     let mut start = 0;
     let ends = (0..code.ops.len()).filter(|&row| !profile.code[row].adjoins_next);

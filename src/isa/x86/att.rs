@@ -7,12 +7,12 @@ use crate::isa::{Mem, Op, Operand, Reg};
 /// Returns them in Intel's order, and records address registers and masks in `op`.
 pub fn operands<'a>(text: &str, room: &'a mut [Operand], op: &mut Op) -> &'a mut [Operand] {
     let (mut text, mut first) = (Cursor(text.as_bytes()), room.len());
-    while first > 0 && !text.0.is_empty() {
+    let mut has_more = !text.0.is_empty();
+    while has_more && first > 0 {
         first -= 1;
-        room[first] = text.operand(op).unwrap_or_default();
-        if !text.0.is_empty() && !text.take(b',') && !text.finish_operand(op) {
-            room[first] = Operand::None;
-        }
+        room[first] = text.operand(op).unwrap_or_else(|| text.skip_unknown());
+        // Whatever follows the last operand is a reader's remark.
+        has_more = text.take(b',') || (!text.0.is_empty() && text.masks(op).take(b','));
     }
     &mut room[first..]
 }
@@ -79,26 +79,26 @@ impl<'a> Cursor<'a> {
         Some(Operand::Mem)
     }
 
-    /// Skips past the next comma. Returns whether only AVX-512's `{%k1}{z}` or `{1to16}` came before it.
-    fn finish_operand(&mut self, op: &mut Op) -> bool {
+    /// AVX-512's `{%k1}{z}` or `{1to16}`.
+    fn masks(&mut self, op: &mut Op) -> &mut Self {
         self.0 = self.0.trim_ascii_start();
         while self.take(b'{') {
             self.take(b'%');
-            let name = self.word();
-            Name::of(name.strip_suffix(b"}").unwrap_or(name))
-                .register()
-                .into_iter()
-                .for_each(|mask| op.reads.add(mask.id));
+            let mask = self.word().strip_suffix(b"}").and_then(|name| Name::of(name).register());
+            mask.into_iter().for_each(|mask| op.reads.add(mask.id));
             self.0 = self.0.trim_ascii_start();
         }
+        self
+    }
+
+    /// The rest of an operand such as `%st(1)`, `{rn-sae}` or `table(,%rax,8)`.
+    fn skip_unknown(&mut self) -> Operand {
         let mut depth = 0;
         let ends = |&byte: &u8| {
             depth += i32::from(byte == b'(') - i32::from(byte == b')');
             byte == b',' && depth <= 0
         };
-        let length = self.0.iter().position(ends).unwrap_or(self.0.len());
-        self.0 = &self.0[length..];
-        self.take(b',');
-        length == 0
+        self.0 = &self.0[self.0.iter().position(ends).unwrap_or(self.0.len())..];
+        Operand::None
     }
 }
