@@ -2,6 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -137,8 +138,9 @@ export async function download(folder, start) {
   await start();
   for (let attempt = 0; attempt < 600; attempt++) {
     const fresh = readdirSync(folder).filter((name) => !before.has(name));
-    const path = fresh.length === 1 && /\.(html|svg)$/.test(fresh[0]) && join(folder, fresh[0]);
-    if (path && /<\/(html|svg)>\s*$/.test(readFileSync(path, "utf8"))) return path;
+    // Firefox first writes to a random name with a single dot, and may replace an empty file of the final name.
+    const path = fresh.length === 1 && /\..+\.(html|svg)$/.test(fresh[0]) && join(folder, fresh[0]);
+    if (path && /<\/(html|svg)>\s*$/.test(await readFile(path, "utf8").catch(() => ""))) return path;
     await new Promise((done) => setTimeout(done, 50));
   }
   throw new Error("nothing was downloaded");
