@@ -15,7 +15,7 @@ impl Components {
         Self { order: vec![OUTSIDE; size], admitted: 0 }
     }
 
-    /// Makes a node part of the next search. Edges to other nodes are ignored.
+    /// Makes a node part of the searches, until one of them reaches it. Edges to other nodes are ignored.
     pub fn admit(&mut self, node: usize) {
         self.order[node] = UNSEEN;
         self.admitted += 1;

@@ -62,11 +62,14 @@ fn megamorphic(profile: &Profile, dispatch: &Dispatch) -> Option<Finding> {
         let name = profile.owner(profile.listing_of(*rows.first()?)?).short_name();
         aside = format!(" JMH lists the stub under a wrong name, {name}.");
     }
-    (share >= 3.0).then(|| {
+    if share < 3.0 {
+        return None;
+    }
     let title = format!("{share:.2}% is in {} stub: a megamorphic {} call", with_article(dispatch.stub), dispatch.call);
-    let detail = format!("The call site has seen too many receiver classes to inline or cache its target, so every call looks the method up.{aside}");
-    Finding::new("megamorphic_call", share * 1.5, title, detail).at(rows)
-    })
+    let detail = format!(
+        "The call site has seen too many receiver classes to inline or cache its target, so every call looks the method up.{aside}"
+    );
+    Some(Finding::new("megamorphic_call", share * 1.5, title, detail).at(rows))
 }
 
 /// Older JMH misses a stub's heading, and keeps the name and tier of the code that was printed before it.

@@ -20,7 +20,7 @@ pub(super) fn find(code: Code, loops: &[Loop], loop_at: &[Option<u32>], idioms: 
         let in_stub =
             || profile.region_of(found.header).is_some_and(|region| is_harness(&profile.regions[region].owner.name));
         let is_named = is_named[index];
-        if !is_named && (found.parent.is_some() || !in_stub()) {
+        if !is_named && found.parent.is_some() {
             continue;
         }
         let counter = own().rfind(|&row| {
@@ -30,7 +30,7 @@ pub(super) fn find(code: Code, loops: &[Loop], loop_at: &[Option<u32>], idioms: 
                     .constant_add()
                     .is_some_and(|(source, step)| step == 1 && (source == op.dst || profile.arch.is_x86()))
         });
-        if !is_named && counter.is_none() {
+        if !is_named && (counter.is_none() || !in_stub()) {
             continue;
         }
         let leaves = |row: usize| !code.graph.stays_within(row, |next| found.rows.binary_search(&next).is_ok());

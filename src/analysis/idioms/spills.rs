@@ -12,7 +12,6 @@ const VECTOR: &str = "A general value is parked in a vector register, because th
 
 pub(super) fn find(code: Code, taken: &[bool], idioms: &mut Vec<Idiom>) {
     let profile = code.profile;
-
     let mut may_spill = vec![false; code.ops.len()];
     code.rows_where(|it| (it.kind == Kind::Move) & (it.reads_stack_pointer | it.uses_vector))
         .for_each(|row| may_spill[row] = true);

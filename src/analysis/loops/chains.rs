@@ -48,7 +48,7 @@ struct Values<'a> {
     code: Code<'a>,
     rows: &'a [usize],
     /// The locations that the loop both writes and reads. No other can carry a value.
-    written: Vec<usize>,
+    carriers: Vec<usize>,
     /// The values that each value needs. Nodes are the rows, then each block's merges.
     needed: Vec<u32>,
     first_edge: Vec<u32>,
@@ -67,10 +67,10 @@ pub fn carried(code: Code, found: &Loop) -> Carried {
         let rows: Vec<usize> = cycle[..count].iter().map(|&node| found.rows[node]).collect();
         let only = |wanted: fn(&Op) -> bool| rows.iter().all(|&row| wanted(&code.ops[row]));
         // The header's merges come first.
-        let Some(&merge) = cycle.get(count).filter(|&&merge| merge < found.rows.len() + values.written.len()) else {
+        let Some(&merge) = cycle.get(count).filter(|&&merge| merge < found.rows.len() + values.carriers.len()) else {
             continue;
         };
-        let location = values.written[merge - found.rows.len()];
+        let location = values.carriers[merge - found.rows.len()];
         if location == usize::from(code.stack) || only(is_copy) {
             continue;
         } else if only(|op| is_copy(op) || op.constant_add().is_some()) {
@@ -114,7 +114,7 @@ impl<'a> Values<'a> {
         let all =
             |of: fn(&Op) -> RegSet| rows.iter().fold(RegSet::default(), |set, &row| set.union(of(&code.ops[row])));
         let registers = all(|op| op.writes).and(all(|op| op.reads)).ids().map(usize::from);
-        let written: Vec<usize> = registers.chain(FIRST_SLOT..FIRST_SLOT + slots.len()).collect();
+        let carriers: Vec<usize> = registers.chain(FIRST_SLOT..FIRST_SLOT + slots.len()).collect();
 
         let node = |row: usize| rows.binary_search(&row).ok();
         let is_start = |at: usize| {
@@ -126,7 +126,7 @@ impl<'a> Values<'a> {
         let mut blocks = vec![None; rows.len()];
         let starts = std::iter::once(header).chain((0..rows.len()).filter(|&at| at != header && is_start(at)));
         let block_count = starts.enumerate().map(|(block, at)| blocks[at] = Some(block)).count();
-        if block_count * written.len() > MOST_MERGES {
+        if block_count * carriers.len() > MOST_MERGES {
             return None;
         }
 
@@ -134,16 +134,16 @@ impl<'a> Values<'a> {
             code,
             rows,
             needed: Vec::with_capacity(rows.len() * 4),
-            first_edge: Vec::with_capacity(rows.len() + block_count * written.len() + 1),
-            written,
+            first_edge: Vec::with_capacity(rows.len() + block_count * carriers.len() + 1),
+            carriers,
         };
         let mut holder = vec![NOTHING; FIRST_SLOT + slots.len()];
-        // What holds each written location on the way into a block, and for each such way the block and its place there.
-        let (mut held, mut ways) = (Vec::with_capacity(2 * block_count * values.written.len()), Vec::new());
+        // What holds each carrier on the way into a block, and per way its block and its start in `held`.
+        let (mut held, mut ways) = (Vec::with_capacity(2 * block_count * values.carriers.len()), Vec::new());
         for (at, &row) in rows.iter().enumerate() {
             if let Some(block) = blocks[at] {
-                let merges = rows.len() + block * values.written.len();
-                values.written.iter().zip(merges..).for_each(|(&location, merge)| holder[location] = merge as u32);
+                let merges = rows.len() + block * values.carriers.len();
+                values.carriers.iter().zip(merges..).for_each(|(&location, merge)| holder[location] = merge as u32);
             }
             let op = &code.ops[row];
             let slot = slot(op);
@@ -159,14 +159,14 @@ impl<'a> Values<'a> {
             for next in [stays, code.graph.target(row).and_then(node)] {
                 if let Some(block) = next.and_then(|next| blocks[next]) {
                     ways.push((block as u32, held.len() as u32));
-                    held.extend(values.written.iter().map(|&location| holder[location]));
+                    held.extend(values.carriers.iter().map(|&location| holder[location]));
                 }
             }
         }
         let (first_way, ways) = grouped(&ways, block_count);
         for bounds in first_way.windows(2) {
             let ways = &ways[bounds[0] as usize..bounds[1] as usize];
-            (0..values.written.len()).for_each(|n| values.add_node(ways.iter().map(|way| held[way + n])));
+            (0..values.carriers.len()).for_each(|n| values.add_node(ways.iter().map(|way| held[way + n])));
         }
         values.add_node(std::iter::empty());
         Some(values)

@@ -52,7 +52,7 @@ struct Work {
 impl Work {
     fn of(code: Code, row: usize, is_overhead: bool) -> Self {
         let (op, idle) = (&code.ops[row], Self { flow: code.flow(row), ..Self::default() });
-        if code.is_stack_access(row) | matches!(op.kind, Kind::Push | Kind::Pop) {
+        if code.is_stack_access(row) || matches!(op.kind, Kind::Push | Kind::Pop) {
             Self { is_stack_access: op.kind != Kind::Fence, ..idle }
         } else if is_overhead {
             Self { stores: op.stores, ..idle }

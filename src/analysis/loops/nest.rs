@@ -51,7 +51,6 @@ pub fn find(code: Code, polls: &[usize]) -> Vec<Loop> {
     let mut search = Search {
         code,
         cycles,
-
         polls: vec![false; size],
         counted: vec![false; size],
         latches: vec![false; size],
@@ -96,7 +95,6 @@ fn is_counted(code: Code, row: usize) -> bool {
 impl Search<'_> {
     fn find_tight(&mut self, rows: &[usize]) {
         let code = self.code;
-
         let mut free = rows.to_vec();
         free.retain(|&row| !self.polls[row] && !code.is_java_call(row));
         let latches = &self.latches;
