@@ -189,6 +189,11 @@ impl State {
         let mut all = (*self.notes).clone();
         all.retain(|known| !known.has_subject_of(&note));
         all.extend((!note.text.is_empty()).then_some(note));
+        // What another tab has stored in the meantime is kept. After a refused write, the stored notes are only stale.
+        if !self.notes_at_risk {
+            let stored = notes::restore(&self.workspace, &[], &[]).into_iter();
+            stored.filter(|note| !self.notes.contains(note)).for_each(|note| note.merge_into(&mut all));
+        }
         self.notes_at_risk = !notes::store(&self.workspace, &all, &[]);
         self.notes = Shared::new(all);
     }

@@ -60,6 +60,27 @@ pageTest("a dropped log, its view and its notes survive a reload", () => pageWit
   await shows(page, ".note-row", "the last check");
 });
 
+pageTest("two tabs with one log keep each other's notes", () => `${pageWith(own("pair-before.log"))}#at=0.0.0&tab=code`, async (page) => {
+  const other = await page.browserContext().newPage();
+  await other.goto(page.url());
+  const write = async (tab, benchmark, text) => {
+    await tab.bringToFront();
+    await (await tab.$$(".benchmark"))[benchmark].click();
+    await tab.waitForFunction((at) => location.hash.includes(`at=0.${at}.0`), {}, benchmark);
+    await tab.type("textarea.note", text);
+  };
+  const hasStored = (tab, text) => tab.waitForFunction((text) => Object.values(localStorage).join().includes(text), { polling: 50 }, text);
+  await other.waitForSelector("textarea.note");
+  await write(page, 0, "from the first");
+  await hasStored(other, "from the first");
+  await write(other, 1, "from the second");
+  await hasStored(page, "from the second");
+  await other.close();
+  await page.reload();
+  await shows(page, "textarea.note", "from the first");
+  await hasStored(page, "from the second");
+});
+
 pageTest("notes that the browser will not store are not lost silently", () => pageWith(DEMO), async (page) => {
   await page.waitForSelector("textarea.note");
   await page.evaluate(() => (Storage.prototype.setItem = () => { throw new Error("full"); }));
