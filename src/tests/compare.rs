@@ -1,7 +1,7 @@
 //! Comparisons.
 
 use super::*;
-use crate::analysis::compare::{Comparison, Difference, align};
+use crate::analysis::compare::{Comparison, Difference, align, listing_pairs};
 use crate::export;
 
 fn compare(workspace: &Workspace, pair: [Place; 2]) -> Comparison {
@@ -30,6 +30,15 @@ fn two_runs_read_as_recorded() {
         assert!(report.contains(part), "{part}");
     }
     insta::assert_snapshot!(report);
+}
+
+#[test]
+fn the_code_opens_on_the_loop_that_the_facts_describe() {
+    let (workspace, places) = (open(&["demo"]), [Place::new(0, 6), Place::new(0, 7)]);
+    let opened = places.map(|place| workspace.open(place));
+    let first = listing_pairs([0, 1].map(|side| workspace.side(places[side], &opened[side])))[0];
+    let names = [0, 1].map(|side| study(&opened[side]).profile.owner(first[side].unwrap()).short_name());
+    assert_eq!(names, ["Max::branchy", "Max::cmov"]);
 }
 
 #[test]

@@ -36,7 +36,7 @@ impl<'a> Side<'a> {
             .is_none_or(|(study, listing)| study.profile.listings[listing].rows.binary_search(&row).is_ok())
     }
 
-    fn main_loop(&self) -> Option<(&'a Study, &'a Loop)> {
+    pub(super) fn main_loop(&self) -> Option<(&'a Study, &'a Loop)> {
         let study = self.study?;
         let mut ranked =
             study.ranked_loops().into_iter().map(|index| &study.loops[index]).filter(|found| self.covers(found.header));

@@ -74,8 +74,8 @@ pub(super) fn without_lambda_id(method: &str) -> String {
     }
 }
 
-/// Listings of the same role, hottest first; then those that only one side has. With nothing in common,
-/// the two hottest make a pair.
+/// Listings of the same role, from that of the main loop on and then by heat; then those that only one side has.
+/// With nothing in common, the first two make a pair.
 pub fn listing_pairs(sides: [Side; 2]) -> Vec<[Option<usize>; 2]> {
     if sides.iter().any(|side| side.listing.is_some()) {
         return vec![
@@ -91,7 +91,11 @@ pub fn listing_pairs(sides: [Side; 2]) -> Vec<[Option<usize>; 2]> {
                 .filter(move |&at| warm(profile, at))
                 .map(move |at| (at, role(profile.owner(at), side.benchmark)))
         });
-        listings.take(50).collect::<Vec<_>>()
+        let mut listings: Vec<_> = listings.take(50).collect();
+        let main = side.main_loop().and_then(|(study, found)| study.profile.listing_of(found.header));
+        let place = listings.iter().position(|listing| Some(listing.0) == main);
+        place.into_iter().for_each(|place| listings[..=place].rotate_right(1));
+        listings
     });
     let mut pairs: Vec<[Option<usize>; 2]> = Vec::new();
     for (at, role) in first {
