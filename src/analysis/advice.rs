@@ -1,10 +1,11 @@
 //! Why a benchmark has no code to show, or less than it could, and what to run next.
 
-use crate::model::{Benchmark, Body, Diagnostic, Origin, Profile, Report, format};
+use crate::model::{Benchmark, Body, Diagnostic, Origin, Profile, Profiler, Region, Report, format};
 
-/// The command that records this benchmark again, with further JMH arguments and options for perfasm.
+/// The command that records this benchmark again, with further JMH arguments and options for its profiler.
 pub(super) fn rerun(benchmark: &Benchmark, arguments: &str, options: &str) -> String {
-    let profiler = if options.is_empty() { "perfasm".to_owned() } else { format!("'perfasm:{options}'") };
+    let name = benchmark.profiler.unwrap_or_default().name();
+    let profiler = if options.is_empty() { name.to_owned() } else { format!("'{name}:{options}'") };
     rerun_under(benchmark, arguments, &profiler)
 }
 
@@ -19,6 +20,19 @@ pub(super) fn rerun_under(benchmark: &Benchmark, arguments: &str, profiler: &str
 /// A value for `hotThreshold` that is just below a region of this many percent.
 pub(super) fn threshold_below(percent: f64) -> f64 {
     [0.05, 0.02, 0.01, 0.005].into_iter().find(|threshold| threshold * 100.0 < percent).unwrap_or(0.001)
+}
+
+/// The regions that JMH left out for their size, each with its number of lines.
+pub(super) fn too_big(profile: &Profile) -> impl Iterator<Item = (&Region, u32)> {
+    profile.regions.iter().filter(|region| region.rows.is_empty()).filter_map(|region| match region.body {
+        Body::TooBig { lines } => Some((region, lines)),
+        _ => None,
+    })
+}
+
+/// The option that lets JMH print a region of this many lines.
+pub(super) fn room_for(lines: u32) -> String {
+    format!("tooBigThreshold={}", (u64::from(lines) / 1000 + 2) * 1000)
 }
 
 /// For a benchmark, or for one of its reports.
@@ -38,7 +52,7 @@ pub fn advice(benchmark: &Benchmark, report: Option<(&Report, &Profile)>) -> Vec
                 )
                 .run(again(""))
             }
-            None if benchmark.reports.is_empty() && benchmark.profiled => Diagnostic::new(
+            None if benchmark.reports.is_empty() && benchmark.profiler.is_some() => Diagnostic::new(
                 "cut_off",
                 "The profiler ran, but its report is not in this text. It comes after the result.",
             )
@@ -58,7 +72,12 @@ pub fn advice(benchmark: &Benchmark, report: Option<(&Report, &Profile)>) -> Vec
         .rows
         .first()
         .is_some_and(|top| top.owner.source.ends_with(".map") && top.owner.name == "[unknown]");
-    if report.no_perf_data {
+    let is_perf = benchmark.profiler.unwrap_or_default() == Profiler::Perf;
+    if report.no_perf_data && !is_perf {
+        let message =
+            "The profiler recorded no samples. Check that it has the rights it needs, and measure for longer.";
+        found.push(Diagnostic::new("no_perf_data", message).run(rerun(benchmark, "-f 1 -r 10s", "")));
+    } else if report.no_perf_data {
         let message = "perf recorded no samples. Check that “perf stat echo 1” works. Without hardware counters, sample the CPU clock.";
         found.push(Diagnostic::new("no_perf_data", message).run(again("events=cpu-clock")));
     } else if report.skipped_assembly {
@@ -80,20 +99,15 @@ pub fn advice(benchmark: &Benchmark, report: Option<(&Report, &Profile)>) -> Vec
         let message = "JMH has no assembly for the hottest code: it is native, or was not printed by the JVM. A lower threshold lists cooler Java code.";
         found.push(Diagnostic::new("native_code", message).run(again("hotThreshold=0.01")));
     }
-    found.extend(hex_dump(profile));
-    let too_big =
-        profile.regions.iter().filter(|region| region.rows.is_empty()).filter_map(|region| match region.body {
-            Body::TooBig { lines } => Some((region, lines)),
-            _ => None,
-        });
-    found.extend(too_big.map(|(region, lines)| {
+    let library_path = if is_perf { "LD_LIBRARY_PATH=/path/to/hsdis " } else { "" };
+    found.extend(hex_dump(profile, || format!("{library_path}{}", again(""))));
+    found.extend(too_big(profile).map(|(region, lines)| {
         let message = format!(
             "Region {} has {}, more than JMH was allowed to print.",
             region.rank.unwrap_or(0),
             format::counted(lines as usize, "line")
         );
-        Diagnostic::new("too_big", message)
-            .run(again(&format!("tooBigThreshold={}", (u64::from(lines) / 1000 + 2) * 1000)))
+        Diagnostic::new("too_big", message).run(again(&room_for(lines)))
     }));
     if report.reused_addresses {
         let message = "The JVM reused code addresses during the run, so samples may be on the wrong method.";
@@ -132,7 +146,7 @@ fn nothing_printed(benchmark: &Benchmark, report: &Report, profile: &Profile) ->
     }
 }
 
-fn hex_dump(profile: &Profile) -> Option<Diagnostic> {
+fn hex_dump(profile: &Profile, command: impl FnOnce() -> String) -> Option<Diagnostic> {
     let dumps = || profile.regions.iter().filter(|region| region.body == Body::HexDump);
     dumps().next()?;
     let mut message = match profile.arch {
@@ -153,8 +167,5 @@ fn hex_dump(profile: &Profile) -> Option<Diagnostic> {
         message += &format!(": {} of this code's {} could be placed", format::percent(placed), format::percent(total));
     }
     message += ". A blank cell here does not mean cold. For all of the heat, put hsdis on the JVM's library path.";
-    Some(
-        Diagnostic::new("hex_dump", message)
-            .run("LD_LIBRARY_PATH=/path/to/hsdis java -jar benchmarks.jar -f 1 -prof perfasm"),
-    )
+    Some(Diagnostic::new("hex_dump", message).run(command()))
 }

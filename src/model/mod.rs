@@ -16,7 +16,8 @@ pub use diagnostic::{Diagnostic, RECORD_COMMAND};
 pub use method::{Owner, Tier, is_harness, method_label, short_method};
 pub use profile::{Listing, Profile, Region};
 pub use run::{
-    Benchmark, Body, CountMode, Event, Fork, Iteration, Log, Mode, Origin, RegionIndex, Report, Score, Secondary, Setup,
+    Benchmark, Body, CountMode, Event, Fork, Iteration, Log, Mode, Origin, Profiler, RegionIndex, Report, Score,
+    Secondary, Setup,
 };
 pub use table::{Counts, LazyTable, Table, TableRow};
 pub use text::{Span, Text};

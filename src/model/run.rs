@@ -1,6 +1,6 @@
 //! The index of a log: benchmarks, scores, and where each report's parts lie in the text.
 
-use super::{Diagnostic, Span, Text};
+use super::{Diagnostic, Span, Text, scan};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -49,6 +49,35 @@ impl Setup {
     /// `JDK 21.0.10` out of the long version line.
     pub fn jdk(&self) -> Option<&str> {
         self.vm_version.as_ref()?.split([',', '-', '+']).next()
+    }
+}
+
+/// JMH's profilers that print assembly. They share one format, and each works on one system.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Profiler {
+    #[default]
+    Perf,
+    Xctrace,
+    Dtrace,
+    Xperf,
+}
+
+impl Profiler {
+    /// From the classes that JMH lists.
+    pub fn among(classes: &str) -> Option<Self> {
+        let others = [("XCTraceAsm", Self::Xctrace), ("DTraceAsm", Self::Dtrace), ("WinPerfAsm", Self::Xperf)];
+        let other = others.into_iter().find(|(class, _)| scan::find(classes, class).is_some());
+        other.map(|(_, profiler)| profiler).or_else(|| scan::find(classes, "Asm").map(|_| Self::Perf))
+    }
+
+    /// For `-prof`.
+    pub fn name(self) -> &'static str {
+        ["perfasm", "xctraceasm", "dtraceasm", "xperfasm"][self as usize]
+    }
+
+    /// The profiler that reads hardware counters with the same tool.
+    pub fn counters(self) -> Option<&'static str> {
+        [Some("perfnorm"), Some("xctracenorm"), None, None][self as usize]
     }
 }
 
@@ -118,8 +147,8 @@ pub struct Benchmark {
     pub secondary: Vec<Secondary>,
     /// The first line of the exception that ended it.
     pub failure: Option<String>,
-    /// JMH announced an assembly profiler, whether or not its report follows.
-    pub profiled: bool,
+    /// The one that JMH announced, whether or not its report follows.
+    pub profiler: Option<Profiler>,
     pub reports: Vec<Report>,
     pub span: Span,
     /// The closing table's heading and this benchmark's row in it, when the score stands only there.

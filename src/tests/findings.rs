@@ -43,6 +43,44 @@ fn findings_say_what_the_logs_show() {
     assert_eq!(message(&open(&["own/nohsdis-jdk17.log"]), "", "hot_spot"), None);
 }
 
+fn commands(log: &str) -> Vec<String> {
+    let opened = benchmark(&read(log), "");
+    let advised = opened.advice.iter().map(|found| &found.command);
+    advised.chain(opened.findings().iter().map(|finding| &finding.command)).flatten().cloned().collect()
+}
+
+#[test]
+fn commands_use_the_profiler_of_the_log() {
+    let log = text("own/nohsdis-jdk17.log");
+    for (class, name) in [("XCTraceAsm", "xctraceasm"), ("DTraceAsm", "dtraceasm"), ("WinPerfAsm", "xperfasm")] {
+        let commands = commands(&log.replace("LinuxPerfAsm", class));
+        assert!(!commands.is_empty());
+        assert!(commands.iter().all(|command| command.starts_with("java ") && command.contains(name)), "{commands:?}");
+    }
+    assert!(commands(&log)[0].starts_with("LD_LIBRARY_PATH="));
+}
+
+#[test]
+fn one_command_lists_both_the_cool_and_the_too_big_regions() {
+    let log = text("own/c1-only.log");
+    let (start, end) = (log.find("....[Hottest Region 1]").unwrap(), log.find("<total for region 1>").unwrap());
+    let lines: Vec<&str> = log[start..end].lines().collect();
+    let emptied = [
+        &lines[..2],
+        &[" <region is too big to display, has 1500 lines, but threshold is 1000>"],
+        &lines[lines.len() - 2..],
+    ];
+    let commands = commands(&[&log[..start], &emptied.concat().join("\n"), &log[end..]].concat());
+    assert!(commands.iter().any(|command| command.contains("tooBigThreshold=3000;hotThreshold=")), "{commands:?}");
+}
+
+#[test]
+fn a_long_class_name_is_shortened_in_a_finding() {
+    let class = "org/example/shapes/Escape$$Lambda$69+0x0000000800c85c88";
+    let found = message(&read(text("demo").replace("demo/Escape$Point", class)), "Escape.escaping", "allocation");
+    assert!(found.unwrap().contains("a 24-byte Escape$$Lambda. "));
+}
+
 #[test]
 fn a_debug_jvm_and_a_busy_collector_are_warnings() {
     let log = text("own/single-default.log");
@@ -82,6 +120,11 @@ fn a_shift_is_a_step_between_two_levels() {
         shift(&[900, 620, 617, 618, 616, 615, 617, 618, 616, 500, 501, 499]).unwrap(),
         "The score shifted from about 617 to 500 us/op at iteration 2"
     );
+    assert_eq!(
+        shift(&[253, 258, 559, 553, 546, 546, 546, 548, 534, 557, 563]).unwrap(),
+        "The score shifted from about 258 to 548 us/op at warm-up iteration 3"
+    );
+    assert_eq!(shift(&[450, 455, 559, 553, 546, 546, 546, 548, 534, 557, 563]), None);
     assert_eq!(shift(&[900, 620, 617, 618, 616, 500, 501, 499, 500, 502, 498]), None);
     assert_eq!(shift(&[500, 620, 480, 610, 505, 640, 490, 600, 510, 630, 495]), None);
 }

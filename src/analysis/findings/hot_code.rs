@@ -110,8 +110,8 @@ fn allocation(study: &Study) -> Option<Finding> {
     }
     let mut things: Vec<String> = Vec::new();
     for site in &sites {
-        let thing = match (site.bytes, &site.class) {
-            (Some(bytes), class) => format!("{} {}", sized(bytes), class.as_deref().unwrap_or("object")),
+        let thing = match (site.bytes, site.class.as_deref().map(brief)) {
+            (Some(bytes), class) => format!("{} {}", sized(bytes), class.unwrap_or("object")),
             (None, Some(class)) => with_article(class),
             (None, None) => "an array".to_owned(),
         };
@@ -139,6 +139,13 @@ fn allocation(study: &Study) -> Option<Finding> {
         )
         .at(rows),
     )
+}
+
+/// A lambda loses its number and address, and a long name its package.
+fn brief(class: &str) -> &str {
+    const LAMBDA: &str = "$$Lambda";
+    let class = scan::find(class, LAMBDA).map_or(class, |at| &class[..at + LAMBDA.len()]);
+    class.rsplit_once('.').filter(|_| class.len() > 32).map_or(class, |(_, name)| name)
 }
 
 fn barriers(study: &Study) -> Option<Finding> {

@@ -233,9 +233,8 @@ fn branches(study: &Study, benchmark: &Benchmark, found: &Loop, weight: f64) -> 
         "The conditional code of {} of them has a fair share of the samples. If the outcome follows the data, mispredictions may be the cost; samples of time alone cannot tell.",
         if live.len() == found.facts.forks.len() { "all".to_owned() } else { live.len().to_string() }
     );
-    Some(
-        Finding::new("branches", weight * 0.55, title, detail).at(live).run(rerun_under(benchmark, "-f 1", "perfnorm")),
-    )
+    let command = benchmark.profiler.unwrap_or_default().counters().map(|name| rerun_under(benchmark, "-f 1", name));
+    Some(Finding { command, ..Finding::new("branches", weight * 0.55, title, detail).at(live) })
 }
 
 fn registers(study: &Study, found: &Loop, weight: f64) -> Option<Finding> {
@@ -262,7 +261,7 @@ fn registers(study: &Study, found: &Loop, weight: f64) -> Option<Finding> {
             let places: Vec<String> =
                 places.map(|(n, place)| format!("{} to or from {place}", counted(n, "move"))).collect();
             let cause = if calls {
-                "It makes calls, and no register survives a call to Java code."
+                "It makes calls, and almost no register survives a call to Java code."
             } else {
                 "It needs more registers than there are."
             };

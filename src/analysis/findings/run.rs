@@ -72,13 +72,16 @@ fn median(values: &[f64]) -> f64 {
 fn shift(fork: &Fork, unit: &str) -> Option<Finding> {
     const STEADY: usize = 3;
     const LOOK: usize = 8;
+    const LARGE: f64 = 0.5;
     let series: Vec<_> = fork.warmup.iter().chain(&fork.iterations).collect();
     let values: Vec<f64> = series.iter().map(|iteration| iteration.value).collect();
     let range =
         |values: &[f64]| (values.iter().copied().fold(f64::MAX, f64::min), values.iter().copied().fold(0.0, f64::max));
-    // The first iteration is always slow.
-    (1 + STEADY..=values.len().saturating_sub(STEADY)).find_map(|at| {
-        let (before, after) = (&values[at.saturating_sub(LOOK).max(1)..at], &values[at..values.len().min(at + LOOK)]);
+    (2..=values.len().saturating_sub(STEADY)).find_map(|at| {
+        // The first iteration is usually slow, and is left out. A short first level needs it, and a large slowdown.
+        let is_early = at <= STEADY;
+        let first = if is_early { 0 } else { at.saturating_sub(LOOK).max(1) };
+        let (before, after) = (&values[first..at], &values[at..values.len().min(at + LOOK)]);
         let ((low, high), (next_low, next_high)) = (range(before), range(after));
         let gap = (next_low - high).max(low - next_high);
         let is_slower = (next_low > high) != unit.starts_with("ops/");
@@ -86,6 +89,7 @@ fn shift(fork: &Fork, unit: &str) -> Option<Finding> {
         if gap <= (high - low).max(next_high - next_low)
             || gap < NOTABLE * low
             || (at <= fork.warmup.len() && !is_slower)
+            || (is_early && (!is_slower || gap < LARGE * low.min(next_low)))
         {
             return None;
         }
@@ -104,6 +108,6 @@ fn shift(fork: &Fork, unit: &str) -> Option<Finding> {
         } else {
             "The result and the profile mix both states. A recompilation or the machine may be the cause."
         };
-        Some(Finding::warning("score_shift", 45.0, title, detail))
+        Some(Finding::warning("score_shift", if is_early { 20.0 } else { 45.0 }, title, detail))
     })
 }

@@ -3,7 +3,7 @@
 use super::Finding;
 use super::hot_method::misplaced_shares;
 use crate::analysis::Study;
-use crate::analysis::advice::{rerun, threshold_below};
+use crate::analysis::advice::{rerun, room_for, threshold_below, too_big};
 use crate::model::format::{counted, grouped, percent};
 use crate::model::{Benchmark, CountMode, Origin, Owner, Profile, TableRow, Tier};
 
@@ -171,10 +171,13 @@ fn unlisted(profile: &Profile, benchmark: &Benchmark) -> Option<Finding> {
             finding(detail).run(rerun(benchmark, "-f 1", "saveLog=true"))
         });
     };
-    detail += "JMH prints only regions above hotThreshold. Lower it, or add saveLog=true and open the saved file beside this log.";
-    Some(finding(detail).run(rerun(
-        benchmark,
-        "-f 1",
-        &format!("hotThreshold={};saveLog=true", threshold_below(smallest)),
-    )))
+    let mut options = format!("hotThreshold={};saveLog=true", threshold_below(smallest));
+    if let Some(lines) = too_big(profile).map(|(_, lines)| lines).max() {
+        detail += "JMH prints only regions above hotThreshold and below tooBigThreshold. Change both";
+        options = format!("{};{options}", room_for(lines));
+    } else {
+        detail += "JMH prints only regions above hotThreshold. Lower it";
+    }
+    detail += ", or add saveLog=true and open the saved file beside this log.";
+    Some(finding(detail).run(rerun(benchmark, "-f 1", &options)))
 }

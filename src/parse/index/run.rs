@@ -1,7 +1,7 @@
 //! JMH's run text: settings, parameters, forks, iterations and results.
 
 use super::{Indexer, Line};
-use crate::model::{Benchmark, Fork, Iteration, Mode, Secondary, Setup, scan};
+use crate::model::{Benchmark, Fork, Iteration, Mode, Profiler, Secondary, Setup, scan};
 use crate::parse::number;
 use nom::bytes::complete::tag;
 use nom::character::complete::{char, space1, u32 as integer};
@@ -88,7 +88,7 @@ impl Indexer {
                 self.run.in_warmup_fork = key != "Fork";
                 self.current(line).forks.extend((key == "Fork").then(Fork::default));
             }
-            "Preparing profilers" => self.current(line).profiled = value.to_ascii_lowercase().contains("asm"),
+            "Preparing profilers" => self.current(line).profiler = Profiler::among(value),
             _ if key.starts_with("Run complete") => self.end_benchmark(line.span.start as usize),
             _ => return self.header_setting(key, value, line),
         }
@@ -153,7 +153,7 @@ impl Indexer {
         }
         let primary = label.is_empty() && current.score.is_none();
         if label == "asm" {
-            current.profiled = true;
+            current.profiler.get_or_insert_default();
             return self.run.awaited = Awaited::Nothing;
         } else if !primary {
             current.secondary.push(Secondary {

@@ -35,7 +35,7 @@ pub fn card(store: &Store, study: &Study, found: &Loop) -> Html {
                     <h3>{"Carried from trip to trip"}</h3>
                     {for chains.into_iter().take(MOST_CHAINS).map(chain)}
                 } else if is_followed && found.facts.step.is_some() {
-                    <p>{"No register or stack slot but the counters depends on its own value from the trip before."}</p>
+                    <p>{"Apart from counters and plain copies such as spills, no register or stack slot depends on its own value from the trip before."}</p>
                 }
                 {export_buttons(store, found.rows.clone())}
             </div>
