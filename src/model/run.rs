@@ -63,11 +63,16 @@ pub enum Profiler {
 }
 
 impl Profiler {
-    /// From the classes that JMH lists.
-    pub fn among(classes: &str) -> Option<Self> {
-        let others = [("XCTraceAsm", Self::Xctrace), ("DTraceAsm", Self::Dtrace), ("WinPerfAsm", Self::Xperf)];
-        let other = others.into_iter().find(|(class, _)| scan::find(classes, class).is_some());
-        other.map(|(_, profiler)| profiler).or_else(|| scan::find(classes, "Asm").map(|_| Self::Perf))
+    /// From the names that JMH lists: classes, or in old JMH and on Zing labels such as `perfasm`.
+    pub fn among(names: &str) -> Option<Self> {
+        let names = names.to_ascii_lowercase();
+        let known = [
+            ("xctraceasm", Self::Xctrace),
+            ("dtraceasm", Self::Dtrace),
+            ("winperfasm", Self::Xperf),
+            ("asm", Self::Perf),
+        ];
+        known.into_iter().find(|(name, _)| scan::find(&names, name).is_some()).map(|(_, profiler)| profiler)
     }
 
     /// For `-prof`.

@@ -61,6 +61,21 @@ fn commands_use_the_profiler_of_the_log() {
 }
 
 #[test]
+fn a_run_that_names_its_profiler_in_any_way_is_not_said_to_lack_one() {
+    let log = text("own/single-default.log");
+    let before_report = &log[..log.find("Secondary result").unwrap()];
+    for (name, kind) in [
+        ("LinuxPerfAsmProfiler", "cut_off"),
+        ("perfasm", "cut_off"),
+        ("zingperfasm", "cut_off"),
+        ("GCProfiler", "no_perfasm"),
+    ] {
+        let opened = benchmark(&read(before_report.replace("LinuxPerfAsmProfiler", name)), "");
+        assert_eq!(opened.advice[0].kind, kind, "{name}");
+    }
+}
+
+#[test]
 fn one_command_lists_both_the_cool_and_the_too_big_regions() {
     let log = text("own/c1-only.log");
     let (start, end) = (log.find("....[Hottest Region 1]").unwrap(), log.find("<total for region 1>").unwrap());
