@@ -7,27 +7,25 @@ const OUTSIDE: u32 = u32::MAX - 1;
 pub struct Components {
     /// Per node, its place among the open ones.
     order: Vec<u32>,
-    admitted: usize,
 }
 
 impl Components {
     pub fn new(size: usize) -> Self {
-        Self { order: vec![OUTSIDE; size], admitted: 0 }
+        Self { order: vec![OUTSIDE; size] }
     }
 
     /// Makes a node part of the searches, until one of them reaches it. Edges to other nodes are ignored.
     pub fn admit(&mut self, node: usize) {
         self.order[node] = UNSEEN;
-        self.admitted += 1;
     }
 
     /// The components that hold a cycle and can be reached from `roots`, each ascending, ordered by their first node.
     pub fn find<I: Iterator<Item = usize>>(
         &mut self,
-        roots: impl Iterator<Item = usize>,
+        roots: impl ExactSizeIterator<Item = usize>,
         successors: impl Fn(usize) -> I,
     ) -> Vec<Vec<usize>> {
-        let (order, size) = (&mut self.order[..], std::mem::take(&mut self.admitted));
+        let (order, size) = (&mut self.order[..], roots.len());
         let mut found = Vec::new();
         let mut open: Vec<usize> = Vec::with_capacity(size);
         // A node, the lowest place in `open` that it reaches, and the edges that are still to be followed.

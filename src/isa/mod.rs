@@ -23,10 +23,8 @@ pub fn detect<'a>(instructions: impl Iterator<Item = (&'a str, &'a str)>) -> Arc
     for (mnemonic, operands) in instructions.filter(|(_, operands)| !operands.is_empty()) {
         let mut words = operands.split(|c: char| !c.is_ascii_alphanumeric());
         // `r8` and `%r8` are registers of POWER and s390 too.
-        let mut x86_registers = operands
-            .as_bytes()
-            .split(|byte| !byte.is_ascii_alphanumeric())
-            .filter_map(|word| x86::Name::of(word).register());
+        let mut x86_registers =
+            operands.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).filter_map(x86::register_in);
         let is_x86 = matches!(mnemonic, "jmp" | "jmpq" | "jne" | "jl" | "jge" | "lea" | "movabs")
             || x86_registers.clone().any(|reg| reg.id < 8 || reg.bytes != 8);
         if is_x86 {

@@ -101,6 +101,12 @@ pub fn method_label(name: &str) -> &str {
     if is_harness(name) { name.rsplit("::").next().unwrap_or(name) } else { short_method(name) }
 }
 
+/// A lambda's class, without the number and address that it gets anew in every run.
+pub fn lambda_class(name: &str) -> Option<&str> {
+    const LAMBDA: &str = "$$Lambda";
+    find(name, LAMBDA).map(|at| &name[..at + LAMBDA.len()])
+}
+
 /// Whether JMH generated this method to call the benchmark in a loop.
 pub fn is_harness(method: &str) -> bool {
     method.trim_end_matches("[Falcon]").ends_with("_jmhStub")

@@ -13,7 +13,7 @@ mod text;
 
 pub use code::{Arch, Flow, Frame, Instruction, Scope};
 pub use diagnostic::{Diagnostic, RECORD_COMMAND};
-pub use method::{Owner, Tier, is_harness, method_label, short_method};
+pub use method::{Owner, Tier, is_harness, lambda_class, method_label, short_method};
 pub use profile::{Listing, Profile, Region};
 pub use run::{
     Benchmark, Body, CountMode, Event, Fork, Iteration, Log, Mode, Origin, Profiler, RegionIndex, Report, Score,

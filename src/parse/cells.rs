@@ -23,8 +23,8 @@ fn cell(line: &[u8], start: usize) -> Option<Cell> {
     (!percent || decimals > 0).then_some(Cell { value, decimals, percent, end: start + length + usize::from(percent) })
 }
 
-/// Appends the cells among the first `lead` bytes of a line, which come before its address. They are read from the right, past the arrows,
-/// so that any prefix to the left of the cells does no harm.
+/// Appends the cells among the first `lead` bytes of a line, which come before its address. They are read from the
+/// right, past the arrows, so that any prefix to the left of the cells does no harm.
 pub fn before_address(line: &str, lead: usize, cells: &mut Vec<Cell>) {
     let bytes = &line.as_bytes()[..lead];
     let first = cells.len();

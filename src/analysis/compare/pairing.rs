@@ -1,7 +1,7 @@
 //! What belongs together: benchmarks across logs, and code across profiles.
 
 use super::Side;
-use crate::model::{Benchmark, Log, Owner, is_harness, short_method};
+use crate::model::{Benchmark, Log, Owner, is_harness, lambda_class, short_method};
 use rustc_hash::FxHashMap;
 
 #[derive(Debug, Default, PartialEq)]
@@ -68,8 +68,8 @@ pub(super) fn is_benchmark_method(method: &str, benchmark: &Benchmark) -> bool {
 
 /// `Solver$$Lambda$190.0x0000000080242::apply` gets another number and address in every run.
 pub(super) fn without_lambda_id(method: &str) -> String {
-    match method.split_once("$$Lambda").zip(method.rsplit_once("::")) {
-        Some(((class, _), (_, name))) => format!("{}$$Lambda::{name}", short_method(class)),
+    match lambda_class(method).zip(method.rsplit_once("::")) {
+        Some((class, (_, name))) => format!("{}::{name}", short_method(class)),
         None => method.to_owned(),
     }
 }

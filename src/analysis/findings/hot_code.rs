@@ -4,7 +4,7 @@ use super::Finding;
 use crate::analysis::{Idiom, IdiomKind, Study};
 use crate::isa::Kind;
 use crate::model::format::{counted, listed, percent, short_address, sized, with_article};
-use crate::model::{Arch, CountMode, Flow, Origin, scan};
+use crate::model::{Arch, CountMode, Flow, Origin, lambda_class, scan};
 
 pub fn find(study: &Study) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -143,8 +143,7 @@ fn allocation(study: &Study) -> Option<Finding> {
 
 /// A lambda loses its number and address, and a long name its package.
 fn brief(class: &str) -> &str {
-    const LAMBDA: &str = "$$Lambda";
-    let class = scan::find(class, LAMBDA).map_or(class, |at| &class[..at + LAMBDA.len()]);
+    let class = lambda_class(class).unwrap_or(class);
     class.rsplit_once('.').filter(|_| class.len() > 32).map_or(class, |(_, name)| name)
 }
 

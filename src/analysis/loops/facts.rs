@@ -42,7 +42,6 @@ pub struct Facts {
 /// What one row adds to each loop around it.
 #[derive(Clone, Copy, Default)]
 struct Work {
-    flow: Flow,
     is_stack_access: bool,
     loads: bool,
     stores: bool,
@@ -51,13 +50,13 @@ struct Work {
 
 impl Work {
     fn of(code: Code, row: usize, is_overhead: bool) -> Self {
-        let (op, idle) = (&code.ops[row], Self { flow: code.flow(row), ..Self::default() });
+        let op = &code.ops[row];
         if code.is_stack_access(row) || matches!(op.kind, Kind::Push | Kind::Pop) {
-            Self { is_stack_access: op.kind != Kind::Fence, ..idle }
+            Self { is_stack_access: op.kind != Kind::Fence, ..Self::default() }
         } else if is_overhead {
-            Self { stores: op.stores, ..idle }
+            Self { stores: op.stores, ..Self::default() }
         } else {
-            Self { loads: op.loads, stores: op.stores, vector_bits: op.vector_bits, ..idle }
+            Self { loads: op.loads, stores: op.stores, vector_bits: op.vector_bits, is_stack_access: false }
         }
     }
 }
@@ -88,8 +87,8 @@ pub fn gather(code: Code, loops: &mut [Loop], loop_at: &[Option<u32>], idioms: &
             facts.stores += usize::from(work.stores);
             facts.vector_bits = facts.vector_bits.max(work.vector_bits);
             facts.vector_instructions += usize::from(work.vector_bits > 0);
-            facts.calls += usize::from(work.flow == Flow::Call);
-            if work.flow == Flow::Branch {
+            facts.calls += usize::from(code.flow(row) == Flow::Call);
+            if code.flow(row) == Flow::Branch {
                 facts.exits += usize::from(!code.graph.stays_within(row, holds));
                 facts.forks.extend((is_own(row) && code.graph.stays_within(row, is_own)).then_some(row));
             }

@@ -32,8 +32,6 @@ struct Search<'a> {
     /// Per row. Each level of the nest reads these again, and they stay in the cache where the instructions do not.
     polls: Vec<bool>,
     counted: Vec<bool>,
-    /// Counted branches that go backward.
-    latches: Vec<bool>,
     /// Per row, the first row of its tight cycle.
     tight: Vec<Option<u32>>,
     /// Per row, the last component that was marked with it inside.
@@ -53,7 +51,6 @@ pub fn find(code: Code, polls: &[usize]) -> Vec<Loop> {
         cycles,
         polls: vec![false; size],
         counted: vec![false; size],
-        latches: vec![false; size],
         tight: vec![None; size],
         marks: vec![0; size],
         mark: 0,
@@ -61,7 +58,6 @@ pub fn find(code: Code, polls: &[usize]) -> Vec<Loop> {
     polls.iter().for_each(|&row| search.polls[row] = true);
     for row in code.rows_where(|it| it.flow == Flow::Branch).filter(|&row| is_counted(code, row)) {
         search.counted[row] = true;
-        search.latches[row] = code.graph.target(row).is_some_and(|target| target <= row);
     }
     outermost.iter().for_each(|rows| search.find_tight(rows));
 
@@ -82,6 +78,11 @@ pub fn find(code: Code, polls: &[usize]) -> Vec<Loop> {
     loops
 }
 
+/// A backward counted branch.
+fn is_latch(code: Code, counted: &[bool], row: usize) -> bool {
+    counted[row] && code.graph.target(row).is_some_and(|target| target <= row)
+}
+
 /// Whether a branch is on a counter that was just advanced.
 fn is_counted(code: Code, row: usize) -> bool {
     let Some(test) = code.ops[row].cond.is_signed().then(|| code.test_of(row)).flatten() else { return false };
@@ -97,8 +98,8 @@ impl Search<'_> {
         let code = self.code;
         let mut free = rows.to_vec();
         free.retain(|&row| !self.polls[row] && !code.is_java_call(row));
-        let latches = &self.latches;
-        for cycle in self.cycles.among(&free, |row, next| !latches[row] || next != row + 1) {
+        let counted = &self.counted;
+        for cycle in self.cycles.among(&free, |row, next| !is_latch(code, counted, row) || next != row + 1) {
             cycle.iter().for_each(|&row| self.tight[row] = Some(cycle[0] as u32));
         }
     }
@@ -118,7 +119,8 @@ impl Search<'_> {
         let (graph, tight) = (self.code.graph, &self.tight);
         let has_poll = rows.iter().any(|&row| self.polls[row]);
         let leads_on = |&&row: &&usize| {
-            self.latches[row] && graph.next(row).is_some_and(|next| self.holds(next) && tight[next] != tight[row])
+            is_latch(self.code, &self.counted, row)
+                && graph.next(row).is_some_and(|next| self.holds(next) && tight[next] != tight[row])
         };
         let mut counted: Vec<u32> = rows.iter().filter(leads_on).filter_map(|&row| tight[row]).collect();
         counted.sort();

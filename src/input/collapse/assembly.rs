@@ -45,7 +45,7 @@ pub fn find(text: &str, cells: Cells, titled: bool, breaks: &mut Breaks) -> usiz
     let mut next_mark = 0;
     let mut notes = |from: usize, to: usize, breaks: &mut Breaks| {
         if next_mark <= from {
-            next_mark = scan::each(&bytes[from..], (b'A'..=b'[', *b"#<=")).next().map_or(bytes.len(), |at| from + at);
+            next_mark = scan::first(&text[from..], (b'A'..=b'[', *b"#<=")).map_or(text.len(), |at| from + at);
         }
         let is_title = titled && from == 0;
         (is_title || next_mark < to || bytes[from..to].ends_with(b"- ")) && find_notes(text, from, to, is_title, breaks)

@@ -1,6 +1,6 @@
 //! Operands in AT&T's syntax: `0x10(%rax,%rbx,4),%ymm0{%k1}`. Most logs use it, so it is read in one pass.
 
-use super::registers::Name;
+use super::registers::register_in;
 use crate::isa::syntax::number_in;
 use crate::isa::{Mem, Op, Operand, Reg};
 
@@ -41,13 +41,8 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     fn register(&mut self) -> Option<Reg> {
-        let [b'%', rest @ ..] = self.0 else { return None };
-        let (length, name) = rest
-            .iter()
-            .take_while(|&&byte| is_in_word(byte))
-            .fold((0, Name::default()), |(length, name), &byte| (length + 1, name.then(byte)));
-        self.0 = &rest[length..];
-        name.register()
+        self.0 = self.0.strip_prefix(b"%")?;
+        register_in(self.word())
     }
 
     fn operand(&mut self, op: &mut Op) -> Option<Operand> {
@@ -84,7 +79,7 @@ impl<'a> Cursor<'a> {
         self.0 = self.0.trim_ascii_start();
         while self.take(b'{') {
             self.take(b'%');
-            let mask = self.word().strip_suffix(b"}").and_then(|name| Name::of(name).register());
+            let mask = self.word().strip_suffix(b"}").and_then(register_in);
             mask.into_iter().for_each(|mask| op.reads.add(mask.id));
             self.0 = self.0.trim_ascii_start();
         }

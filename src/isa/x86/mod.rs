@@ -5,7 +5,7 @@ mod intel;
 mod mnemonic;
 mod registers;
 
-pub use registers::{Name, register};
+pub use registers::{register, register_in};
 
 use super::{Cond, FLAGS, Kind, Op, Operand, Reg, number, syntax};
 use crate::model::{Flow, digits, scan};
@@ -146,7 +146,6 @@ fn assign(op: &mut Op, name: &str, meaning: &Meaning, list: &[Operand]) {
         Quirk::UpdatesRax => implied(op, &[RAX], &[RAX]),
         Quirk::UpdatesRsp => implied(op, &[RSP], &[RSP]),
         Quirk::ExtendsIntoRdx => implied(op, &[RAX], &[RDX]),
-
         Quirk::StoresString => {
             (op.stores, op.mem) = (true, None);
             implied(op, &[RAX, RCX, RDI], &[RCX, RDI]);

@@ -4,23 +4,18 @@ use crate::isa::Reg;
 use rustc_hash::FxHashMap;
 use std::sync::LazyLock;
 
-/// A name, as the number that its last bytes spell. It is looked up in one step, where matching it would branch on
-/// every letter.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Name(u64);
-
-static REGISTERS: LazyLock<FxHashMap<Name, Reg>> = LazyLock::new(|| {
+/// Keyed by [`key`], so that a name is looked up in one step. Matching it would branch on every letter.
+static REGISTERS: LazyLock<FxHashMap<u64, Reg>> = LazyLock::new(|| {
     let mut all = FxHashMap::default();
-    let mut add =
-        |parts: &[&str], id: u8, bytes: u8| all.insert(Name::of(parts.concat().as_bytes()), Reg { id, bytes });
+    let mut add = |parts: &[&str], id: u8, bytes: u8| all.insert(key(parts.concat().as_bytes()), Reg { id, bytes });
     for (id, name) in (0..).zip(["ax", "cx", "dx", "bx", "sp", "bp", "si", "di"]) {
         for (prefix, bytes) in [("r", 8), ("e", 4), ("", 2)] {
             add(&[prefix, name], id, bytes);
         }
-        match name.strip_suffix('x') {
-            Some(letter) => add(&[letter, "l"], id, 1).or(add(&[letter, "h"], id, 1)),
-            None => add(&[name, "l"], id, 1),
-        };
+        add(&[name.trim_end_matches('x'), "l"], id, 1);
+        if let Some(letter) = name.strip_suffix('x') {
+            add(&[letter, "h"], id, 1);
+        }
         add(&["k", &id.to_string()], 64 + id, 8);
     }
     for id in 0..32u8 {
@@ -35,22 +30,16 @@ static REGISTERS: LazyLock<FxHashMap<Name, Reg>> = LazyLock::new(|| {
     all
 });
 
-impl Name {
-    pub fn of(text: &[u8]) -> Self {
-        text.iter().copied().fold(Self::default(), Self::then)
-    }
-
-    /// No register's name is eight bytes long, so a longer word is never taken for one.
-    pub fn then(self, byte: u8) -> Self {
-        Self(self.0 << 8 | u64::from(byte))
-    }
-
-    #[inline]
-    pub fn register(self) -> Option<Reg> {
-        REGISTERS.get(&self).copied()
-    }
+/// The number that a name's last eight bytes spell. No register's name is that long, so a longer word is never one.
+fn key(name: &[u8]) -> u64 {
+    name.iter().fold(0, |key, &byte| key << 8 | u64::from(byte))
 }
 
 pub fn register(name: &str) -> Option<Reg> {
-    Name::of(name.as_bytes()).register()
+    register_in(name.as_bytes())
+}
+
+#[inline]
+pub fn register_in(name: &[u8]) -> Option<Reg> {
+    REGISTERS.get(&key(name)).copied()
 }
