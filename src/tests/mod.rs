@@ -9,6 +9,7 @@ mod listings;
 mod loops;
 mod reading;
 mod sharing;
+mod summaries;
 
 use crate::analysis::Study;
 use crate::export::Json;
