@@ -4,25 +4,38 @@
 //! command's JSON output, or `window.hotloop.parse` in the page.
 
 // The command and the page each use only a part of the core. With both features on, as in CI, nothing is unused.
-#![cfg_attr(not(all(feature = "cli", feature = "ui")), allow(dead_code, unused_imports))]
+#![allow(dead_code, unused_imports)]
 
 // In the order of data flow: a module imports only from those above it.
-mod threads;
-
 mod model;
-
-mod input;
 
 mod isa;
 
-mod parse;
+mod input;
 
-mod analysis;
+mod formats;
 
+mod link;
+
+mod flow;
+
+mod explain;
+
+mod words;
+
+#[cfg(any(feature = "cli", feature = "ui"))]
+mod legacy;
+
+#[cfg(any(feature = "cli", feature = "ui"))]
 mod workspace;
 
+#[cfg(any(feature = "cli", feature = "ui"))]
+mod session;
+
+#[cfg(any(feature = "cli", feature = "ui"))]
 mod layout;
 
+#[cfg(any(feature = "cli", feature = "ui"))]
 mod export;
 
 #[cfg(feature = "ui")]

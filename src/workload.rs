@@ -1,10 +1,10 @@
 //! The work that benches/native.rs times.
 
-use crate::analysis::compare::{Comparison, align};
-use crate::analysis::count_loops;
-use crate::input::CLI_LIMIT;
+use crate::legacy::analysis::compare::{Comparison, align};
+use crate::legacy::analysis::count_loops;
+use crate::legacy::input::CLI_LIMIT;
+use crate::legacy::{parse, threads};
 use crate::workspace::{Document, Opened, Place, Workspace};
-use crate::{parse, threads};
 use std::rc::Rc;
 
 /// Reads a file and does one kind of work on every profile. Returns how many things that found.

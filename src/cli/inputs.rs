@@ -2,8 +2,8 @@
 
 use super::Failure;
 use crate::export::{Bundle, bundle_in_page, is_page};
-use crate::input::{self, is_gzip, unreadable};
-use crate::model::Diagnostic;
+use crate::legacy::input::{self, is_gzip, unreadable};
+use crate::legacy::model::Diagnostic;
 use crate::workspace::{Document, Place, Workspace};
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};

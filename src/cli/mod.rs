@@ -6,7 +6,7 @@ mod files;
 mod inputs;
 
 use crate::export::{self, Bundle, Json, Prose, printable};
-use crate::model::Diagnostic;
+use crate::legacy::model::Diagnostic;
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use inputs::{Inputs, Purpose};

@@ -1,8 +1,8 @@
 //! What a saved page or a link carries: the logs themselves, the view and the notes, never a parsed model.
 //! docs/sharing.md describes the format, and tests/fixtures pins it.
 
-use crate::input;
-use crate::model::Diagnostic;
+use crate::legacy::input;
+use crate::legacy::model::Diagnostic;
 use crate::workspace::{Note, View};
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};

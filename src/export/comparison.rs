@@ -1,8 +1,8 @@
 //! Comparisons, fit for a pull request.
 
 use super::Prose;
-use crate::analysis::compare::{Comparison, Fact, PartKind};
-use crate::model::format::{self, listed};
+use crate::legacy::analysis::compare::{Comparison, Fact, PartKind};
+use crate::legacy::model::format::{self, listed};
 use crate::workspace::{Note, Place, Workspace};
 
 /// `unpaired` names what only one log has.

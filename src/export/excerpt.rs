@@ -1,9 +1,9 @@
 //! Some rows of a listing, as text that people and hotloop can both read.
 
 use super::{Prose, printable};
-use crate::analysis::Study;
 use crate::layout::{Row, Sheet};
-use crate::model::CountMode;
+use crate::legacy::analysis::Study;
+use crate::legacy::model::CountMode;
 use crate::workspace::Note;
 use std::fmt::Write;
 

@@ -1,7 +1,7 @@
 //! The self-contained page: the viewer, with a bundle and a summary that needs no script.
 
 use super::{Bundle, summary};
-use crate::model::Diagnostic;
+use crate::legacy::model::Diagnostic;
 use crate::workspace::Workspace;
 use memchr::memmem;
 

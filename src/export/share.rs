@@ -2,7 +2,7 @@
 
 use super::scrub::{Removals, scrub};
 use super::{Bundle, Excerpt};
-use crate::model::{Benchmark, Log};
+use crate::legacy::model::{Benchmark, Log};
 use crate::workspace::{Note, Place, Tab, View, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! Scores, hot loops and findings.
 
 use super::Prose;
-use crate::analysis::Study;
-use crate::model::Benchmark;
-use crate::model::format::{self, counted, percent, short_address};
+use crate::legacy::analysis::Study;
+use crate::legacy::model::Benchmark;
+use crate::legacy::model::format::{self, counted, percent, short_address};
 use crate::workspace::{Note, Opened, Place, Workspace};
 
 const MOST_LOOPS: usize = 4;
@@ -125,7 +125,7 @@ fn loops(prose: &mut Prose, study: &Study) {
         let share =
             profile.sum(&found.rows).first().copied().flatten().map(|count| profile.print(count)).unwrap_or_default();
         let phrases: Vec<String> = found.phrases(study).into_iter().map(|phrase| phrase.0).collect();
-        let name = if found.starts_at.is_some() && found.facts.role != crate::analysis::Role::Plain {
+        let name = if found.starts_at.is_some() && found.facts.role != crate::legacy::analysis::Role::Plain {
             format!("{}, partly listed", found.name())
         } else {
             found.name().to_owned()

@@ -1,6 +1,6 @@
 //! The rectangles of a flame graph.
 
-use crate::analysis::inlining::Node;
+use crate::legacy::analysis::inlining::Node;
 
 /// Narrower rectangles are left out.
 const NARROWEST: f64 = 0.002;

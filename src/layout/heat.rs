@@ -1,7 +1,7 @@
 //! Counts in the unit that the user chose.
 
-use crate::analysis::Study;
-use crate::model::format::significant;
+use crate::legacy::analysis::Study;
+use crate::legacy::model::format::significant;
 use crate::workspace::Unit;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +50,7 @@ impl Heat {
             (Unit::Time, Some(timing)) => {
                 let decimals =
                     significant(timing.part(100.0), 4).split_once('.').map_or(0, |(_, fraction)| fraction.len());
-                crate::model::format::grouped(timing.part(study.profile.percent(count, event)), decimals)
+                crate::legacy::model::format::grouped(timing.part(study.profile.percent(count, event)), decimals)
             }
             _ => study.profile.print(count),
         }

@@ -1,8 +1,8 @@
 //! The rows of a listing: instructions, loop headers, labels, and folds over cold code.
 
-use crate::analysis::Study;
-use crate::analysis::compare::Pair;
-use crate::isa::Kind;
+use crate::legacy::analysis::Study;
+use crate::legacy::analysis::compare::Pair;
+use crate::legacy::isa::Kind;
 use std::collections::BTreeSet;
 
 /// A row is warm from this fraction of its listing's heat.

@@ -1,7 +1,7 @@
 //! What the search box finds.
 
-use crate::analysis::Study;
-use crate::model::{Log, short_method};
+use crate::legacy::analysis::Study;
+use crate::legacy::model::{Log, short_method};
 
 const MOST_OF_A_KIND: usize = 40;
 

@@ -2,8 +2,8 @@
 
 use super::Row;
 use super::arrows::{self, Arrow, ArrowKind};
-use crate::analysis::Study;
-use crate::model::format::short_address;
+use crate::legacy::analysis::Study;
+use crate::legacy::model::format::short_address;
 
 #[derive(Debug)]
 pub struct Sheet {

@@ -3,11 +3,11 @@
 use super::state::{Action, Props, Store, on};
 use super::widgets::{bar, link, table};
 use super::{code, source};
-use crate::analysis::Study;
-use crate::analysis::inlining::{self, Line, Node};
 use crate::layout::flame;
-use crate::model::format::grouped;
-use crate::model::method_label;
+use crate::legacy::analysis::Study;
+use crate::legacy::analysis::inlining::{self, Line, Node};
+use crate::legacy::model::format::grouped;
+use crate::legacy::model::method_label;
 use yew::prelude::*;
 
 const LEVEL: usize = 26;

@@ -3,9 +3,9 @@
 use super::browser::{self, Pieces, history, session};
 use super::state::{Action, Arrival, Message, Original, Progress, Shared, State};
 use crate::export::{Bundle, bundle_in_page, is_page};
-use crate::input::{GzipSize, Loader, PAGE_LIMIT, is_gzip, too_large};
-use crate::model::{Diagnostic, Log};
-use crate::parse::Builder;
+use crate::legacy::input::{GzipSize, Loader, PAGE_LIMIT, is_gzip, too_large};
+use crate::legacy::model::{Diagnostic, Log};
+use crate::legacy::parse::Builder;
 use crate::workspace::{Document, Place, View, Workspace};
 use std::cell::Cell;
 use std::rc::Rc;

@@ -28,7 +28,7 @@ mod state;
 mod widgets;
 
 use crate::export::Json;
-use crate::input::PAGE_LIMIT;
+use crate::legacy::input::PAGE_LIMIT;
 use crate::workspace::{Document, Workspace};
 use serde::Serialize;
 use std::rc::Rc;

@@ -3,7 +3,7 @@
 use super::browser;
 use super::hooks::use_scroller;
 use super::state::{Action, Props};
-use crate::model::format::{counted, listed};
+use crate::legacy::model::format::{counted, listed};
 use yew::prelude::*;
 
 const ROW: f64 = 20.0;

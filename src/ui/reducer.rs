@@ -2,7 +2,7 @@
 
 use super::browser::{history, notes};
 use super::state::{Action, Arrival, Dialog, Message, Original, Reveal, Shared, State};
-use crate::analysis::Study;
+use crate::legacy::analysis::Study;
 use crate::workspace::{Note, Place, Selection, Tab, View, Workspace};
 use std::rc::Rc;
 use yew::Reducible;

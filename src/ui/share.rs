@@ -3,11 +3,11 @@
 use super::browser::{self, history};
 use super::state::{Action, Dialog, Message, Shared, State, Store};
 use super::widgets::{Modal, table};
-use crate::analysis::Study;
 use crate::export::{self, Bundle, Excerpt, LONGEST_LINK, Scope, Share};
-use crate::input::PAGE_LIMIT;
-use crate::model::Diagnostic;
-use crate::model::format::{self, counted, grouped};
+use crate::legacy::analysis::Study;
+use crate::legacy::input::PAGE_LIMIT;
+use crate::legacy::model::Diagnostic;
+use crate::legacy::model::format::{self, counted, grouped};
 use crate::workspace::{Document, Tab, Workspace};
 use std::rc::Rc;
 use yew::prelude::*;

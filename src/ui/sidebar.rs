@@ -4,9 +4,9 @@ use super::browser::element;
 use super::hooks::use_page;
 use super::state::{Action, Props, Shared, Store, on};
 use super::widgets::{bar, toggle};
-use crate::analysis::Study;
-use crate::model::format::{counted, percent, score_value, significant};
-use crate::model::{Body, Origin};
+use crate::legacy::analysis::Study;
+use crate::legacy::model::format::{counted, percent, score_value, significant};
+use crate::legacy::model::{Body, Origin};
 use crate::workspace::Place;
 use yew::prelude::*;
 

@@ -3,8 +3,8 @@
 use super::inlining::{amount, marking};
 use super::state::Store;
 use super::widgets::link;
-use crate::analysis::Study;
-use crate::analysis::inlining::{Line, is_in_source};
+use crate::legacy::analysis::Study;
+use crate::legacy::analysis::inlining::{Line, is_in_source};
 use rustc_hash::FxHashMap;
 use yew::prelude::*;
 

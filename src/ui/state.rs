@@ -1,7 +1,7 @@
 //! Everything the page knows, and what can happen to it.
 
-use crate::analysis::Study;
-use crate::model::Diagnostic;
+use crate::legacy::analysis::Study;
+use crate::legacy::model::Diagnostic;
 use crate::workspace::{Document, Note, Opened, Place, Selection, Tab, View, Workspace};
 use std::cell::Cell;
 use std::collections::BTreeSet;

@@ -2,8 +2,8 @@
 
 use super::browser;
 use super::state::{Action, Store, on};
-use crate::analysis::Finding;
-use crate::model::Diagnostic;
+use crate::legacy::analysis::Finding;
+use crate::legacy::model::Diagnostic;
 use crate::workspace::Note;
 use web_sys::{HtmlDialogElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;

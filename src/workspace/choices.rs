@@ -1,8 +1,8 @@
 //! What to show and to compare when the user has not chosen.
 
 use super::{Place, Tab, View, Workspace};
-use crate::analysis::compare::{pair_logs, siblings};
-use crate::model::{Benchmark, Origin};
+use crate::legacy::analysis::compare::{pair_logs, siblings};
+use crate::legacy::model::{Benchmark, Origin};
 
 impl Workspace {
     /// The logs that are runs of their own. A saved log is a part of its report.

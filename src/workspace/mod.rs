@@ -9,9 +9,9 @@ pub use note::Note;
 pub use opened::Opened;
 pub use view::{Place, Selection, Tab, Unit, View};
 
-use crate::analysis::compare::Side;
-use crate::model::{Benchmark, Diagnostic, Log, Origin, Profile};
-use crate::{parse, threads};
+use crate::legacy::analysis::compare::Side;
+use crate::legacy::model::{Benchmark, Diagnostic, Log, Origin, Profile};
+use crate::legacy::{parse, threads};
 use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;

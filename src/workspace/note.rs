@@ -1,7 +1,7 @@
 //! A reader's notes.
 
 use super::{Place, Selection, Workspace};
-use crate::model::format::short_address;
+use crate::legacy::model::format::short_address;
 use serde::{Deserialize, Serialize};
 
 /// On a benchmark; with `rows`, on some of its instructions; with `versus`, on a comparison.

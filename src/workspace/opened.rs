@@ -1,9 +1,9 @@
 //! One place, parsed and analysed.
 
 use super::Place;
-use crate::analysis::{Finding, Study, advice, run_findings};
-use crate::model::{Diagnostic, Log, Origin, Profile};
-use crate::parse;
+use crate::legacy::analysis::{Finding, Study, advice, run_findings};
+use crate::legacy::model::{Diagnostic, Log, Origin, Profile};
+use crate::legacy::parse;
 
 pub struct Opened {
     /// `None` for a benchmark without a report.

@@ -2,7 +2,7 @@
 
 mod profile;
 
-use crate::model::{Diagnostic, Fork, Score, Setup};
+use crate::legacy::model::{Diagnostic, Fork, Score, Setup};
 use crate::workspace::{Opened, Workspace};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use std::cell::RefCell;

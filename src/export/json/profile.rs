@@ -1,8 +1,8 @@
 //! A profile in the JSON model.
 
-use crate::analysis::{Finding, Idiom, IdiomKind, Loop, Role, Study};
-use crate::isa::Op;
-use crate::model::{Arch, Body, CountMode, Event, Flow, Origin, Region, TableRow};
+use crate::legacy::analysis::{Finding, Idiom, IdiomKind, Loop, Role, Study};
+use crate::legacy::isa::Op;
+use crate::legacy::model::{Arch, Body, CountMode, Event, Flow, Origin, Region, TableRow};
 use serde::{Serialize, Serializer};
 
 struct Address(u64);

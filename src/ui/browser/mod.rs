@@ -8,7 +8,7 @@ pub mod session;
 pub use pieces::Pieces;
 
 use super::state::{Action, Message, Store};
-use crate::model::Diagnostic;
+use crate::legacy::model::Diagnostic;
 use gloo::utils::{document, window};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};

@@ -2,7 +2,7 @@
 
 use super::{history, pause, read};
 use crate::export::Bundle;
-use crate::input::{compress, is_gzip};
+use crate::legacy::input::{compress, is_gzip};
 use crate::ui::state::Original;
 
 /// Session storage holds about five million characters, and compressing must not hold up the page.

@@ -1,7 +1,7 @@
 //! A listing, laid out and ready to draw.
 
-use crate::analysis::Study;
 use crate::layout::{Heat, Row, Sheet};
+use crate::legacy::analysis::Study;
 use crate::workspace::Opened;
 use std::rc::Rc;
 

@@ -2,8 +2,8 @@
 
 use super::toolbar::set_event;
 use super::{Board, Look, ROW, RowView, arrows, minimap, moves};
-use crate::analysis::Study;
 use crate::layout::{Arrow, Folding, Heat, Row, listing_rows};
+use crate::legacy::analysis::Study;
 use crate::ui::browser::{target, target_number};
 use crate::ui::hooks::{Scroller, use_keys, use_scroller};
 use crate::ui::state::{Action, Props, Shared, Store, on};

@@ -2,8 +2,8 @@
 
 use super::Board;
 use super::toolbar::{UNITS, flip_folds, flip_frames, set_event, set_unit};
-use crate::isa::{self, Token};
 use crate::layout::Row;
+use crate::legacy::isa::{self, Token};
 use crate::ui::browser::{self, history};
 use crate::ui::share::{copy_text, shared_rows};
 use crate::ui::state::{Action, Store};

@@ -1,11 +1,11 @@
 //! One row of a listing. Its handlers are on the list, and find it by its `data-…` attributes.
 
 use super::Board;
-use crate::analysis::{IdiomKind, Role};
-use crate::isa::{self, Kind, Token};
 use crate::layout::Row;
-use crate::model::format::{counted, grouped, short_address};
-use crate::model::{Flow, Frame, Profile, is_harness, short_method};
+use crate::legacy::analysis::{IdiomKind, Role};
+use crate::legacy::isa::{self, Kind, Token};
+use crate::legacy::model::format::{counted, grouped, short_address};
+use crate::legacy::model::{Flow, Frame, Profile, is_harness, short_method};
 use crate::ui::state::Shared;
 use crate::workspace::Unit;
 use yew::prelude::*;
@@ -157,7 +157,7 @@ fn operands(board: &Board, row: usize, register: Option<u8>) -> Html {
             tokens[at].0 == Token::Register(id) && op.writes.has(id) && profile.code[row].flow == Flow::Next
         })
     });
-    let written = if profile.arch == crate::model::Arch::X86Att { uses.next_back() } else { uses.next() };
+    let written = if profile.arch == crate::legacy::model::Arch::X86Att { uses.next_back() } else { uses.next() };
     let token = |(at, &(token, text)): (usize, &(Token, &str))| match token {
         Token::Register(id) => {
             let state = (register == Some(id)).then_some(if written == Some(at) { "write" } else { "read" });

@@ -1,9 +1,9 @@
 //! The title above a view, and the switches of the Code view.
 
-use crate::analysis::Study;
 use crate::layout::Heat;
-use crate::model::CountMode;
-use crate::model::format::{self, counted};
+use crate::legacy::analysis::Study;
+use crate::legacy::model::CountMode;
+use crate::legacy::model::format::{self, counted};
 use crate::ui::state::{Action, Store, on};
 use crate::ui::widgets::toggle;
 use crate::workspace::{Unit, View};

@@ -8,7 +8,7 @@ mod side_by_side;
 use super::hooks::use_keys;
 use super::state::{Action, Props, Shared, on};
 use super::widgets;
-use crate::analysis::compare::Comparison;
+use crate::legacy::analysis::compare::Comparison;
 use crate::workspace::{Note, Place};
 use yew::prelude::*;
 

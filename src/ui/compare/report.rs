@@ -1,7 +1,7 @@
 //! Where the time went, and what changed in the code.
 
-use crate::analysis::compare::{Breakdown, Comparison, Fact, OneSided, Part, PartKind};
 use crate::export;
+use crate::legacy::analysis::compare::{Breakdown, Comparison, Fact, OneSided, Part, PartKind};
 use crate::ui::browser;
 use crate::ui::state::{Action, Store, on};
 use crate::ui::widgets::{link, table, words};

@@ -1,7 +1,7 @@
 //! The ratio of every pair in the two logs, or among the siblings in one.
 
-use crate::analysis::compare::{Side, Verdict, siblings};
-use crate::model::format;
+use crate::legacy::analysis::compare::{Side, Verdict, siblings};
+use crate::legacy::model::format;
 use crate::ui::hooks::use_page;
 use crate::ui::state::{Action, Store, on};
 use crate::ui::widgets::{link, table};

@@ -1,8 +1,8 @@
 //! Two listings in one scrolling list.
 
-use crate::analysis::compare::{Difference, Pair, align, listing_pairs};
 use crate::layout::{Heat, side_rows};
-use crate::model::format::counted;
+use crate::legacy::analysis::compare::{Difference, Pair, align, listing_pairs};
+use crate::legacy::model::format::counted;
 use crate::ui::browser::{self, target_number};
 use crate::ui::code::{Board, Look, ROW, RowView, arrows};
 use crate::ui::hooks::{use_keys, use_scroller};

@@ -1,9 +1,9 @@
 //! Everything about one instruction.
 
 use super::{address_link, numbers};
-use crate::analysis::Study;
-use crate::isa;
-use crate::model::{Frame, is_harness, short_method};
+use crate::legacy::analysis::Study;
+use crate::legacy::isa;
+use crate::legacy::model::{Frame, is_harness, short_method};
 use crate::ui::state::{Action, Store, on};
 use crate::ui::widgets::link;
 use crate::workspace::Tab;
@@ -19,7 +19,7 @@ pub fn details(store: &Store, study: &Study, row: usize, note: Html) -> Html {
     let idioms = study.idioms.iter().filter(|idiom| idiom.rows.binary_search(&row).is_ok()).map(|idiom| {
         let rows = idiom.rows.clone();
         let show = (rows.len() > 1).then(|| link("Show", on(store, move || Action::Mark(rows.clone()))));
-        html! { <div class="card"><h3>{crate::model::format::capitalised(&idiom.caption())}</h3><p>{idiom.explanation.to_string()}{" "}{show}</p></div> }
+        html! { <div class="card"><h3>{crate::legacy::model::format::capitalised(&idiom.caption())}</h3><p>{idiom.explanation.to_string()}{" "}{show}</p></div> }
     });
     let sources = study.jumps_to(row);
     html! {

@@ -1,7 +1,7 @@
 //! The loop around the selection, and the dependency chains that it carries.
 
-use crate::analysis::{Chain, Loop, Study};
-use crate::model::format::counted;
+use crate::legacy::analysis::{Chain, Loop, Study};
+use crate::legacy::model::format::counted;
 use crate::ui::share::export_buttons;
 use crate::ui::state::{Action, Store, on};
 use crate::ui::widgets::link;

@@ -6,8 +6,8 @@ mod loop_card;
 use super::share::export_buttons;
 use super::state::{Action, Props, Store, on};
 use super::widgets::{self, fact, link};
-use crate::analysis::Study;
-use crate::model::format::{counted, grouped, percent};
+use crate::legacy::analysis::Study;
+use crate::legacy::model::format::{counted, grouped, percent};
 use crate::workspace::Note;
 use yew::prelude::*;
 
@@ -67,7 +67,7 @@ fn numbers(store: &Store, study: &Study, rows: &[usize]) -> Html {
     let (profile, main) = (&study.profile, store.view.event);
     let sums = profile.sum(rows);
     let printed = |event: usize| {
-        let is_share = profile.mode == crate::model::CountMode::Percent;
+        let is_share = profile.mode == crate::legacy::model::CountMode::Percent;
         let label = match (profile.events.len(), is_share) {
             (1, true) => "Share of all samples".to_owned(),
             (_, true) => format!("Share of {}", profile.event_name(event)),

@@ -1,7 +1,7 @@
 //! The score of each iteration, with one line per fork.
 
-use crate::model::format::{grouped, significant};
-use crate::model::{Benchmark, Fork, Iteration};
+use crate::legacy::model::format::{grouped, significant};
+use crate::legacy::model::{Benchmark, Fork, Iteration};
 use yew::prelude::*;
 
 /// More points than this get no dots.

@@ -6,7 +6,7 @@ mod tables;
 
 use super::state::{Action, Props, Store, on};
 use super::widgets::{self, link, table};
-use crate::model::{Benchmark, Secondary, format};
+use crate::legacy::model::{Benchmark, Secondary, format};
 use crate::workspace::{Note, Place, Tab, View};
 use yew::prelude::*;
 

@@ -1,8 +1,8 @@
 //! The log's scores, with error bars.
 
 use super::chart;
-use crate::model::Benchmark;
-use crate::model::format::{grouped, score_value};
+use crate::legacy::model::Benchmark;
+use crate::legacy::model::format::{grouped, score_value};
 use crate::ui::hooks::use_page;
 use crate::ui::state::{Action, Props, on};
 use crate::ui::widgets::{link, table};

@@ -1,8 +1,8 @@
 //! JMH's three tables, as bars that link to the code.
 
-use crate::analysis::Study;
-use crate::model::format::percent;
-use crate::model::{Owner, Table, TableRow};
+use crate::legacy::analysis::Study;
+use crate::legacy::model::format::percent;
+use crate::legacy::model::{Owner, Table, TableRow};
 use crate::ui::state::{Action, Store, on};
 use crate::ui::widgets::{bar, link, table};
 use yew::prelude::*;

@@ -1,0 +1,1 @@
+//! Blocks, loops and values.

@@ -1,0 +1,1 @@
+//! Joins the sources of one fork into a profile.
