@@ -1,1 +1,5 @@
-//! Joins the sources of one fork into a profile.
+//! Joins the sources of one fork into a profile, or says why not.
+
+mod profile;
+
+pub use profile::Profile;

@@ -1,1 +1,24 @@
-//! Plain types.
+//! Plain types. A [`Log`] is a cheap index over its text. [`Code`] is one compilation's instructions, and [`Heat`] is
+//! the evidence about them.
+
+mod annotation;
+mod code;
+mod compilation;
+mod diagnostic;
+mod heat;
+mod ids;
+mod method;
+mod run;
+mod table;
+mod text;
+
+pub use annotation::*;
+pub use code::*;
+pub use compilation::*;
+pub use diagnostic::*;
+pub use heat::*;
+pub use ids::*;
+pub use method::*;
+pub use run::*;
+pub use table::*;
+pub use text::*;

@@ -1,0 +1,237 @@
+//! The index of a log: benchmarks, scores, and where each report's parts lie in the text.
+
+use super::{CountMode, Diagnostic, Event, Span, Text};
+use serde::Serialize;
+use std::sync::Arc;
+
+#[derive(Debug)]
+pub struct Log {
+    pub text: Text,
+    pub benchmarks: Vec<Benchmark>,
+    pub has_several_modes: bool,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Log {
+    pub fn new(text: Text, benchmarks: Vec<Benchmark>) -> Self {
+        let has_several_modes = benchmarks.windows(2).any(|pair| pair[0].mode != pair[1].mode);
+        Self { text, benchmarks, has_several_modes, diagnostics: Vec::new() }
+    }
+}
+
+/// The `# …` lines above a benchmark, as printed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Setup {
+    pub jmh_version: Option<String>,
+    pub vm_version: Option<String>,
+    pub vm_invoker: Option<String>,
+    pub vm_options: Option<String>,
+    pub blackhole: Option<String>,
+    pub warmup: Option<String>,
+    pub measurement: Option<String>,
+    pub threads: Option<String>,
+}
+
+impl Setup {
+    pub fn thread_count(&self) -> Option<f64> {
+        self.threads.as_ref()?.split(' ').next()?.parse::<u32>().ok().map(f64::from)
+    }
+
+    /// A `@Group` whose threads run different methods.
+    pub fn is_group(&self) -> bool {
+        self.threads.as_ref().is_some_and(|threads| threads.contains("group"))
+    }
+
+    pub fn options(&self) -> impl Iterator<Item = &str> {
+        self.vm_options.iter().flat_map(|options| options.split_whitespace()).filter(|&option| option != "<none>")
+    }
+
+    /// `JDK 21.0.10` out of the long version line.
+    pub fn jdk(&self) -> Option<&str> {
+        self.vm_version.as_ref()?.split([',', '-', '+']).next()
+    }
+}
+
+/// JMH's profilers that print assembly. They share one format, and each works on one system.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Profiler {
+    #[default]
+    Perf,
+    Xctrace,
+    Dtrace,
+    Xperf,
+}
+
+impl Profiler {
+    /// From the names that JMH lists: classes, or in old JMH and on Zing labels such as `perfasm`.
+    pub fn among(names: &str) -> Option<Self> {
+        let names = names.to_ascii_lowercase();
+        let known = [
+            ("xctraceasm", Self::Xctrace),
+            ("dtraceasm", Self::Dtrace),
+            ("winperfasm", Self::Xperf),
+            ("asm", Self::Perf),
+        ];
+        known.into_iter().find(|(name, _)| names.contains(name)).map(|(_, profiler)| profiler)
+    }
+
+    /// For `-prof`.
+    pub fn name(self) -> &'static str {
+        ["perfasm", "xctraceasm", "dtraceasm", "xperfasm"][self as usize]
+    }
+
+    /// The profiler that reads hardware counters with the same tool.
+    pub fn counters(self) -> Option<&'static str> {
+        [Some("perfnorm"), Some("xctracenorm"), None, None][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mode {
+    Throughput,
+    AverageTime,
+    Sample,
+    SingleShot,
+}
+
+impl Mode {
+    pub const ALL: [Self; 4] = [Self::Throughput, Self::AverageTime, Self::Sample, Self::SingleShot];
+
+    /// JMH's short name, as in `-bm` and the closing table.
+    pub fn label(self) -> &'static str {
+        ["thrpt", "avgt", "sample", "ss"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Score {
+    pub value: f64,
+    /// Half the width of JMH's 99.9% confidence interval.
+    pub error: Option<f64>,
+    pub unit: String,
+    /// JMH printed only an order of magnitude, such as `≈ 10⁻⁵`.
+    pub approximate: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Iteration {
+    pub number: u32,
+    pub value: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Fork {
+    pub warmup: Vec<Iteration>,
+    pub iterations: Vec<Iteration>,
+}
+
+impl Fork {
+    pub fn mean(&self) -> Option<f64> {
+        let sum = self.iterations.iter().map(|iteration| iteration.value).reduce(|a, b| a + b)?;
+        Some(sum / self.iterations.len() as f64)
+    }
+}
+
+/// The result of another profiler, a group member or an auxiliary counter.
+#[derive(Clone, Debug)]
+pub struct Secondary {
+    pub label: String,
+    /// `None` for a profiler that prints only text.
+    pub score: Option<Score>,
+    pub offset: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Benchmark {
+    pub name: Option<String>,
+    pub params: Vec<(String, String)>,
+    pub mode: Option<Mode>,
+    pub setup: Arc<Setup>,
+    pub forks: Vec<Fork>,
+    pub score: Option<Score>,
+    pub secondary: Vec<Secondary>,
+    /// The first line of the exception that ended it.
+    pub failure: Option<String>,
+    /// The one that JMH announced, whether or not its report follows.
+    pub profiler: Option<Profiler>,
+    pub reports: Vec<Report>,
+    pub span: Span,
+    /// The closing table's heading and this benchmark's row in it, when the score stands only there.
+    pub closing: Option<[Span; 2]>,
+}
+
+impl Benchmark {
+    /// Of its first fork.
+    pub fn has_regions(&self) -> bool {
+        self.reports.first().is_some_and(|report| !report.regions.is_empty())
+    }
+
+    /// `Class.method`, or what the text is when it has no name.
+    pub fn short_name(&self) -> &str {
+        match (&self.name, self.reports.first().map(|report| report.origin)) {
+            (Some(name), _) => name.rmatch_indices('.').nth(1).map_or(name, |(dot, _)| &name[dot + 1..]),
+            (None, Some(Origin::SavedLog)) => "Saved log",
+            (None, Some(Origin::Listing)) => "Compiled code",
+            (None, Some(Origin::Fragment)) => "Fragment",
+            (None, _) => "Unnamed benchmark",
+        }
+    }
+
+    /// The mean of one fork's measured iterations, when there are several forks and each has a report.
+    pub fn fork_score(&self, report: usize) -> Option<Score> {
+        let fork = self.forks.get(report).filter(|_| self.forks.len() > 1 && self.forks.len() == self.reports.len())?;
+        Some(Score { value: fork.mean()?, error: None, ..self.score.clone()? })
+    }
+
+    pub fn param_text(&self) -> String {
+        self.params.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn title(&self) -> String {
+        match self.param_text().as_str() {
+            "" => self.short_name().to_owned(),
+            params => format!("{} ({params})", self.short_name()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    /// What `-prof perfasm` prints.
+    #[default]
+    Report,
+    /// Lines of assembly with nothing around them.
+    Fragment,
+    /// HotSpot's own `PrintAssembly` output.
+    Listing,
+    /// The file of `saveLog=true`.
+    SavedLog,
+}
+
+/// One fork's perfasm report, located but not parsed.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub origin: Origin,
+    pub events: Vec<Event>,
+    /// `None` when the heading that would tell is missing.
+    pub counts: Option<CountMode>,
+    /// In percent.
+    pub threshold: Option<f64>,
+    pub regions: Vec<RegionIndex>,
+    /// Hottest regions, hottest methods, distribution.
+    pub tables: [Span; 3],
+    pub skipped_assembly: bool,
+    pub no_address_lines: bool,
+    pub no_perf_data: bool,
+    pub reused_addresses: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct RegionIndex {
+    pub rank: Option<u32>,
+    pub title: Span,
+    /// Several when the output of compiler threads is interleaved.
+    pub parts: Vec<Span>,
+    pub total: Span,
+}
