@@ -1,1 +1,13 @@
-//! Every sentence.
+//! Every sentence, and the spelling of numbers. Nothing here finds a fact, and no rule reads what is written here.
+
+pub mod advice;
+pub mod code_view;
+pub mod command;
+pub mod compare;
+pub mod decisions;
+pub mod findings;
+pub mod idioms;
+pub mod instructions;
+pub mod numbers;
+pub mod page;
+pub mod reading;

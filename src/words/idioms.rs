@@ -1,0 +1,1 @@
+//! The labels and explanations of idioms.

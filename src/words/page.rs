@@ -1,0 +1,1 @@
+//! What the page says about logs, notes and sharing.
