@@ -1,0 +1,213 @@
+//! Values that one trip of a loop hands to the next.
+//!
+//! Each is a cycle in the [graph of values](super::Values) that passes the loop's header. In
+//!
+//! ```text
+//! top: cmp   %ecx,%edx      the flags need %edx
+//!      cmovl %ecx,%edx      %edx needs the flags
+//!      add   $4,%r10d
+//!      cmp   %esi,%r10d
+//!      jl    top
+//! ```
+//!
+//! there are two: `cmp`/`cmovl` through `%edx`, and the `add`. The second only adds a constant and decides
+//! the exit, so it is the index.
+
+use super::cycles::cycles;
+use super::{Body, Location, Value, ValueId, Values};
+use crate::isa::{Kind, Op};
+use crate::model::{Flow, InstId, LoopId};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// "There is none" and "it was not looked for" are different answers.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Carried {
+    Found {
+        /// What a trip adds to the index.
+        step: Option<i64>,
+        /// Without counters, and without values that are only moved about.
+        chains: Vec<Chain>,
+    },
+    /// A loop around other loops. Its chains would run through theirs.
+    OnlyStep(Option<i64>),
+    NotFollowed(NotFollowed),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NotFollowed {
+    /// A part of the loop is not listed.
+    PartlyListed,
+    /// It is C2's or JMH's loop around the user's.
+    Wrapper,
+    /// The graph of values would be too large.
+    TooLarge,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chain {
+    /// Ascending.
+    pub insts: Vec<InstId>,
+    /// Those that compute, without those that only copy.
+    pub links: Vec<InstId>,
+    /// What holds it between trips.
+    pub through: Location,
+}
+
+impl Carried {
+    pub fn of(body: Body, id: LoopId) -> Self {
+        if body.loops[id].is_open() {
+            return Self::NotFollowed(NotFollowed::PartlyListed);
+        }
+        let Some(values) = body.values() else { return Self::NotFollowed(NotFollowed::TooLarge) };
+        let trip = Trip { body, values, id };
+        let mut chains = Vec::new();
+        let mut counters = Vec::new();
+        for cycle in cycles(&trip.values(), |value| trip.inputs(value)) {
+            let Some((through, merge)) = trip.at_header(&cycle) else { continue };
+            let insts: Vec<InstId> = cycle.iter().filter_map(|&value| values.def(value)).collect();
+            let ops = || insts.iter().map(|&inst| &body.ops[inst]);
+            if ops().all(is_copy) {
+                continue;
+            }
+            if ops().all(is_copy_or_constant_add) {
+                counters.extend(trip.exit_on(&cycle).zip(trip.step(&cycle, merge)));
+            } else {
+                let links = insts.iter().copied().filter(|&inst| is_link(body, inst)).collect();
+                chains.push(Chain { insts, links, through });
+            }
+        }
+        let step = counters.into_iter().max().map(|(_, step)| step);
+        if body.loops[id].has_children { Self::OnlyStep(step) } else { Self::Found { step, chains } }
+    }
+
+    pub fn step(&self) -> Option<i64> {
+        match self {
+            Self::Found { step, .. } | Self::OnlyStep(step) => *step,
+            Self::NotFollowed(_) => None,
+        }
+    }
+
+    /// `None` when they were not looked for.
+    pub fn chains(&self) -> Option<&[Chain]> {
+        match self {
+            Self::Found { chains, .. } => Some(chains),
+            Self::OnlyStep(_) | Self::NotFollowed(_) => None,
+        }
+    }
+
+    /// The one with the most links.
+    pub fn longest_chain(&self) -> Option<&Chain> {
+        self.chains()?.iter().max_by_key(|chain| chain.links.len())
+    }
+}
+
+/// A load through the register that it overwrites follows a pointer, and an indexed one looks something up.
+fn is_copy(op: &Op) -> bool {
+    op.kind == Kind::Move && op.mem.is_none_or(|mem| mem.index.is_none()) && !(op.loads && op.reads.meets(op.writes))
+}
+
+fn is_copy_or_constant_add(op: &Op) -> bool {
+    is_copy(op) || op.constant_add().is_some()
+}
+
+fn is_link(body: Body, inst: InstId) -> bool {
+    body.ops[inst].kind != Kind::Move || (body.ops[inst].loads && !body.is_stack_access(inst))
+}
+
+/// A branch that ends a loop. The greatest is the one that counts: a signed one, and of those the last.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Exit {
+    is_signed: bool,
+    branch: InstId,
+}
+
+/// The part of the graph of values that lies in one loop.
+struct Trip<'a> {
+    body: Body<'a>,
+    values: &'a Values,
+    id: LoopId,
+}
+
+impl Trip<'_> {
+    /// What a call returns is taken to be new.
+    fn holds(&self, value: ValueId) -> bool {
+        match self.values.get(value) {
+            Value::Def(inst) => self.body.loops[self.id].holds(inst) && self.body.flow(inst) != Flow::Call,
+            Value::Merge(block, _) => self.body.loops[self.id].holds_block(block),
+        }
+    }
+
+    fn inputs(&self, value: ValueId) -> impl Iterator<Item = ValueId> {
+        self.values.inputs(value).iter().copied().filter(|&input| self.holds(input))
+    }
+
+    /// Ascending.
+    fn values(&self) -> Vec<ValueId> {
+        let mut values: Vec<ValueId> = self.body.loops[self.id].insts.iter().map(|&inst| self.values.of(inst)).collect();
+        let mut merges = FxHashSet::default();
+        let mut followed = 0;
+        while let Some(&value) = values.get(followed) {
+            values.extend(self.inputs(value).filter(|&input| self.values.def(input).is_none() && merges.insert(input)));
+            followed += 1;
+        }
+        values.sort();
+        values
+    }
+
+    /// The merge by which a cycle passes the header. One that does not belongs to a loop inside.
+    fn at_header(&self, cycle: &[ValueId]) -> Option<(Location, ValueId)> {
+        let header = self.body.graph.block_of(self.body.loops[self.id].header);
+        let at_header = |&value: &ValueId| match self.values.get(value) {
+            Value::Merge(block, location) if block == header => Some((location, value)),
+            _ => None,
+        };
+        cycle.iter().filter_map(at_header).min()
+    }
+
+    /// The branch that leaves the loop on a comparison of this counter.
+    fn exit_on(&self, counter: &[ValueId]) -> Option<Exit> {
+        let body = self.body;
+        let is_counter = |value: ValueId| counter.binary_search(&value).is_ok();
+        let is_derived = |value: ValueId| {
+            let op = self.values.def(value).map(|inst| &body.ops[inst]);
+            op.is_some_and(|op| !op.loads && is_copy_or_constant_add(op)) && self.inputs(value).any(is_counter)
+        };
+        let tests_counter = |test: InstId| {
+            let op = &body.ops[test];
+            let compares = matches!(op.kind, Kind::Compare | Kind::Test | Kind::Control);
+            let is_indexed = !body.is_stack_access(test) && op.mem.is_some_and(|mem| mem.index.is_some());
+            let value = self.values.of(test);
+            is_counter(value)
+                || (compares && !is_indexed && self.inputs(value).any(|input| is_counter(input) || is_derived(input)))
+        };
+        let branches = body.loops[self.id].blocks.iter().map(|&block| body.graph.blocks[block].last);
+        let exits = branches.filter(|&branch| body.leaves(self.id, branch) && body.test_of(branch).is_some_and(tests_counter));
+        exits.map(|branch| Exit { is_signed: body.ops[branch].cond.is_signed(), branch }).max()
+    }
+
+    /// What a trip adds to a counter, if all paths agree. It walks back from the end of the trip to `merge`.
+    fn step(&self, counter: &[ValueId], merge: ValueId) -> Option<i64> {
+        let mut added_after: FxHashMap<ValueId, i64> = FxHashMap::default();
+        let mut pending: Vec<(ValueId, i64)> = self.inputs(merge).map(|value| (value, 0)).collect();
+        while let Some((value, added)) = pending.pop() {
+            // A value from outside the cycle means that some path resets the counter.
+            counter.binary_search(&value).ok()?;
+            match added_after.insert(value, added) {
+                Some(on_other_path) if on_other_path != added => return None,
+                Some(_) => continue,
+                None if value == merge => continue,
+                None => {}
+            }
+            let mut constant = 0;
+            if let Some(inst) = self.values.def(value) {
+                // A load through a counter is no copy of it.
+                if self.body.ops[inst].loads && self.body.stack_offset(inst).is_none() {
+                    return None;
+                }
+                constant = self.body.ops[inst].constant_add().map_or(0, |(_, constant)| constant);
+            }
+            pending.extend(self.inputs(value).map(|input| (input, added.wrapping_add(constant))));
+        }
+        added_after.get(&merge).copied().filter(|&step| step != 0)
+    }
+}
