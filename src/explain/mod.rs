@@ -1,1 +1,17 @@
-//! Typed facts about a profile.
+//! What a profile means, as typed facts: idioms, loops, the ledger, causes, warnings and comparisons.
+
+pub mod advice;
+mod analysis;
+pub mod compare;
+mod compiled;
+pub mod decisions;
+pub mod findings;
+pub mod idioms;
+pub mod inlining;
+mod loops;
+mod timing;
+
+pub use analysis::{Analysis, Run};
+pub use compiled::Compiled;
+pub use loops::{ExplainedLoop, LoopFacts, Role, Work};
+pub use timing::*;

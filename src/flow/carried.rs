@@ -143,7 +143,8 @@ impl Trip<'_> {
 
     /// Ascending.
     fn values(&self) -> Vec<ValueId> {
-        let mut values: Vec<ValueId> = self.body.loops[self.id].insts.iter().map(|&inst| self.values.of(inst)).collect();
+        let mut values: Vec<ValueId> =
+            self.body.loops[self.id].insts.iter().map(|&inst| self.values.of(inst)).collect();
         let mut merges = FxHashSet::default();
         let mut followed = 0;
         while let Some(&value) = values.get(followed) {
@@ -181,7 +182,8 @@ impl Trip<'_> {
                 || (compares && !is_indexed && self.inputs(value).any(|input| is_counter(input) || is_derived(input)))
         };
         let branches = body.loops[self.id].blocks.iter().map(|&block| body.graph.blocks[block].last);
-        let exits = branches.filter(|&branch| body.leaves(self.id, branch) && body.test_of(branch).is_some_and(tests_counter));
+        let exits =
+            branches.filter(|&branch| body.leaves(self.id, branch) && body.test_of(branch).is_some_and(tests_counter));
         exits.map(|branch| Exit { is_signed: body.ops[branch].cond.is_signed(), branch }).max()
     }
 

@@ -18,7 +18,12 @@ pub fn cycles<Node: Idx, Edges: Iterator<Item = Node>>(
         loop {
             if let Some(place) = entering.take() {
                 states[place] = State::Open(open.len());
-                path.push(Visit { depth: open.len(), lowest: open.len(), is_on_cycle: false, edges: edges_from(place) });
+                path.push(Visit {
+                    depth: open.len(),
+                    lowest: open.len(),
+                    is_on_cycle: false,
+                    edges: edges_from(place),
+                });
                 open.push(place);
             }
             let Some(visit) = path.last_mut() else { break };

@@ -52,7 +52,13 @@ impl Graph {
                     block.last = inst;
                 }
                 _ => {
-                    blocks.push(Block { first: inst, last: inst, next: None, target: None, jumps_from: SmallVec::new() });
+                    blocks.push(Block {
+                        first: inst,
+                        last: inst,
+                        next: None,
+                        target: None,
+                        jumps_from: SmallVec::new(),
+                    });
                 }
             }
             block_of.push(blocks.last_idx());

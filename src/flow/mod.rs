@@ -38,7 +38,8 @@ impl Structure {
         let decode = |inst| isa.decode(code.instructions[inst].flow, code.mnemonic(inst), code.operands(inst));
         let ops: IndexVec<InstId, Op> = code.ids().map(decode).collect();
         let graph = Graph::new(code, &ops, safepoints::flows_with_traps(code, &ops, &abi));
-        let mut structure = Self { abi, ops, graph, polls: Vec::new(), loops: Loops::default(), values: OnceLock::new() };
+        let mut structure =
+            Self { abi, ops, graph, polls: Vec::new(), loops: Loops::default(), values: OnceLock::new() };
         structure.polls = safepoints::polls(structure.body(listing));
         structure.loops = Loops::find(structure.body(listing), is_complete);
         structure

@@ -114,7 +114,8 @@ impl<'a> Search<'a> {
 
     fn split(&self, component: &[BlockId]) -> Split {
         let inner_cycles = self.tight_inner_cycles(component);
-        let is_inner = |block: BlockId| self.tight[block].is_some_and(|cycle| inner_cycles.binary_search(&cycle).is_ok());
+        let is_inner =
+            |block: BlockId| self.tight[block].is_some_and(|cycle| inner_cycles.binary_search(&cycle).is_ok());
         let header = self.header(component, is_inner);
         let has_tight_header = is_inner(header);
         // A tight cycle stays whole, so there the edges that enter it are cut.
@@ -136,7 +137,8 @@ impl<'a> Search<'a> {
         let polls = component.iter().any(|&block| self.has_poll[block]);
         let leads_on = |block: BlockId| {
             let next = self.body.graph.blocks[block].next;
-            self.is_latch(block) && next.is_some_and(|next| holds(component, next) && self.tight[next] != self.tight[block])
+            self.is_latch(block)
+                && next.is_some_and(|next| holds(component, next) && self.tight[next] != self.tight[block])
         };
         let telling = component.iter().filter(|&&block| polls || leads_on(block));
         let mut cycles: Vec<BlockId> = telling.filter_map(|&block| self.tight[block]).collect();

@@ -63,7 +63,8 @@ fn loop_in(body: Body, run: &[BlockId], closed: &Loops) -> Option<Loop> {
 fn distance_above(body: Body, block: BlockId, top: u64) -> Option<u64> {
     let block = &body.graph.blocks[block];
     let distance = top.checked_sub(body.code.instructions[block.last].target()?)?;
-    let goes_to_jvm = body.annotations(block.last).iter().any(|annotation| matches!(annotation, Annotation::RuntimeCall(_)));
+    let goes_to_jvm =
+        body.annotations(block.last).iter().any(|annotation| matches!(annotation, Annotation::RuntimeCall(_)));
     if block.target.is_none() && (1..=REACH).contains(&distance) && !goes_to_jvm { Some(distance) } else { None }
 }
 

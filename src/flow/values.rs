@@ -100,7 +100,8 @@ impl Builder {
 
             let registers = op.reads.ids().filter(|&register| !body.is_stack_pointer(Some(register)));
             let read_slot = if op.loads { slot } else { None };
-            let inputs = registers.map(Location::Register).chain(read_slot).map(|read| self.held(block, read)).collect();
+            let inputs =
+                registers.map(Location::Register).chain(read_slot).map(|read| self.held(block, read)).collect();
             self.values.inputs[value] = inputs;
 
             let written_slot = if op.stores { slot } else { None };

@@ -1,0 +1,133 @@
+//! A profile, and everything that is derived from it. Each part is derived when it is first needed.
+
+use super::compiled::Explained;
+use super::findings::{self, Finding};
+use super::{Compiled, ExplainedLoop, Timing};
+use crate::isa::{self, Abi};
+use crate::link::Profile;
+use crate::model::{Benchmark, CompilationId, Coverage, EventId, IndexVec, InstRef, LoopRef, Setup, Share};
+use std::sync::OnceLock;
+
+/// A listing without heat can hold every method of a JVM's life. Only this many, the last compiled, are searched for
+/// a main loop and findings. The others are analysed when they are opened.
+const MOST_UNSAMPLED: usize = 200;
+
+/// Below this share no loop is the main one.
+const LEAST_MAIN_LOOP: Share = Share(3.0);
+
+/// The fork of a benchmark that a profile is from.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub benchmark: Benchmark,
+    /// Indexes the benchmark's reports.
+    pub fork: usize,
+}
+
+pub struct Analysis {
+    pub profile: Profile,
+    /// `None` for a saved log on its own.
+    pub run: Option<Run>,
+    pub timing: Option<Timing>,
+    pub abi: Abi,
+    explained: IndexVec<CompilationId, OnceLock<Explained>>,
+    ranked_loops: OnceLock<Vec<LoopRef>>,
+    findings: OnceLock<Vec<Finding>>,
+}
+
+impl Analysis {
+    pub fn new(profile: Profile, run: Option<Run>) -> Self {
+        Self {
+            timing: run.as_ref().and_then(|run| Timing::of(&run.benchmark, run.fork)),
+            abi: abi_of(&profile),
+            explained: profile.compilations.iter().map(|_| OnceLock::new()).collect(),
+            ranked_loops: OnceLock::new(),
+            findings: OnceLock::new(),
+            profile,
+            run,
+        }
+    }
+
+    pub fn benchmark(&self) -> Option<&Benchmark> {
+        self.run.as_ref().map(|run| &run.benchmark)
+    }
+
+    pub fn setup(&self) -> Option<&Setup> {
+        self.benchmark().map(|benchmark| &*benchmark.setup)
+    }
+
+    pub fn compiled(&self, id: CompilationId) -> Compiled<'_> {
+        self.explained[id].get_or_init(|| Explained::new(self, id)).view(self, id)
+    }
+
+    /// The compilations that the profile as a whole is judged by, hottest first.
+    pub fn relevant(&self) -> impl Iterator<Item = Compiled<'_>> {
+        let compilations = &self.profile.compilations;
+        let is_unsampled = self.profile.coverage == Coverage::None;
+        let skipped = if is_unsampled { compilations.len().saturating_sub(MOST_UNSAMPLED) } else { 0 };
+        let is_relevant = move |&id: &CompilationId| {
+            let compilation = &compilations[id];
+            is_unsampled || !compilation.is_complete || compilation.weights.iter().any(Option::is_some)
+        };
+        compilations.indices().skip(skipped).filter(is_relevant).map(|id| self.compiled(id))
+    }
+
+    pub fn address(&self, inst: InstRef) -> u64 {
+        self.profile.listing(inst.compilation).code.address(inst.inst)
+    }
+
+    pub fn explained_loop(&self, reference: LoopRef) -> ExplainedLoop<'_> {
+        self.compiled(reference.compilation).explained_loop(reference.id)
+    }
+
+    /// The loops of the relevant compilations, by [`ExplainedLoop::rank`] and then by address.
+    pub fn ranked_loops(&self) -> impl Iterator<Item = ExplainedLoop<'_>> {
+        let ranked = self.ranked_loops.get_or_init(|| {
+            let mut compilations: Vec<Compiled> = self.relevant().collect();
+            compilations.sort_by_key(|compiled| compiled.code.instructions.first().map(|first| first.address));
+            let mut loops: Vec<ExplainedLoop> = compilations.into_iter().flat_map(Compiled::explained_loops).collect();
+            loops.sort_by(ExplainedLoop::rank);
+            loops.iter().map(ExplainedLoop::reference).collect()
+        });
+        ranked.iter().map(|&reference| self.explained_loop(reference))
+    }
+
+    /// The loop that "the main loop" means everywhere: the first by rank, unless it is known to be cold.
+    pub fn main_loop(&self) -> Option<ExplainedLoop<'_>> {
+        self.ranked_loops().next().filter(can_be_main)
+    }
+
+    /// The instruction that a profile opens on.
+    pub fn first_focus(&self) -> Option<InstRef> {
+        let compiled = match self.main_loop() {
+            Some(main) if main.facts.own_weight * 10.0 >= self.listed_weight() => main.compiled,
+            _ => self.compiled(self.profile.compilations.indices().next()?),
+        };
+        Some(compiled.reference(compiled.focus(EventId::FIRST)?))
+    }
+
+    fn listed_weight(&self) -> f64 {
+        self.profile.compilations.iter().filter_map(|compilation| *compilation.weights.first()?).sum()
+    }
+
+    /// How the time of one operation divides by an event's samples, if they measure time.
+    pub fn timing_for(&self, event: EventId) -> Option<Timing> {
+        let scale = &self.profile.scale;
+        let is_time = scale.events.get(event)?.measures_time() && scale.whole[event].is_some();
+        if is_time { self.timing } else { None }
+    }
+
+    pub fn findings(&self) -> &[Finding] {
+        self.findings.get_or_init(|| findings::find(self))
+    }
+}
+
+pub(super) fn can_be_main(candidate: &ExplainedLoop) -> bool {
+    candidate.own_share().is_none_or(|share| share >= LEAST_MAIN_LOOP)
+}
+
+fn abi_of(profile: &Profile) -> Abi {
+    let abi = *isa::of(profile.arch).abi();
+    let mut names = profile.regions.iter().map(|region| &region.owner.name);
+    // Zing tags each method with its compiler.
+    if names.any(|name| name.ends_with("[Falcon]") || name.ends_with("[C1]")) { abi.for_zing() } else { abi }
+}

@@ -1,0 +1,1 @@
+//! The compiler's decisions, tied to the code.

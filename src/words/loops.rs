@@ -1,0 +1,108 @@
+//! A loop's facts, the same on the page and in the terminal.
+
+use super::numbers::counted;
+use crate::explain::idioms::IdiomKind;
+use crate::explain::{Compiled, ExplainedLoop, Role};
+use crate::flow::{Chain, Location};
+use crate::isa::{self, VectorWidth};
+use crate::model::Arch;
+
+/// A chain is named by at most this many mnemonics.
+const MOST_MNEMONICS: usize = 4;
+
+pub fn name(explained: &ExplainedLoop) -> &'static str {
+    match explained.facts.role {
+        Role::Measurement => "JMH measurement loop",
+        Role::StripMining => "Strip-mining loop",
+        Role::Plain if explained.shape.is_open() => "Partly listed loop",
+        Role::Plain if explained.shape.has_children => "Outer loop",
+        Role::Plain if explained.shape.parent.is_some() => "Inner loop",
+        Role::Plain => "Loop",
+    }
+}
+
+/// `scalar`, `512-bit` or `partly 128-bit`.
+pub fn width(explained: &ExplainedLoop) -> String {
+    let partly = if explained.is_partly_vector() { "partly " } else { "" };
+    match explained.facts.work.vector {
+        None => "scalar".to_owned(),
+        Some(VectorWidth::Scalable) => format!("{partly}scalable"),
+        Some(VectorWidth::Bits(bits)) => format!("{partly}{bits}-bit"),
+    }
+}
+
+/// One fact of a loop, in a few words.
+pub struct Phrase {
+    pub text: String,
+    pub deserves_attention: bool,
+}
+
+/// Absences are stated too.
+pub fn phrases(explained: &ExplainedLoop) -> Vec<Phrase> {
+    let plain = |text: String| Phrase { text, deserves_attention: false };
+    let ExplainedLoop { shape, facts, .. } = explained;
+    let noun = if shape.is_open() { "listed instruction" } else { "instruction" };
+    let mut phrases = vec![plain(counted(shape.insts.len(), noun))];
+    if explained.compiled.code.arch == Arch::Unknown {
+        return phrases;
+    }
+    if let Some(step) = facts.carried.step() {
+        phrases.push(plain(format!("index {step:+}")));
+    }
+    if !explained.is_body() {
+        return phrases;
+    }
+    let work = &facts.work;
+    phrases.push(plain(if work.vector.is_none() { width(explained) } else { format!("{} vectors", width(explained)) }));
+    for (count, noun) in [(work.loads, "load"), (work.stores, "store"), (work.calls, "call")] {
+        phrases.push(plain(counted(count, noun)));
+    }
+    let checks = [
+        (IdiomKind::RangeCheck, "range check"),
+        (IdiomKind::TypeCheck, "type check"),
+        (IdiomKind::NullCheck, "null check"),
+    ];
+    let others = [(IdiomKind::Allocation, "allocation"), (IdiomKind::GcBarrier, "GC barrier")];
+    for (kind, noun) in checks.into_iter().chain(others) {
+        let count = explained.idioms(kind).count();
+        if count > 0 {
+            phrases.push(Phrase { text: counted(count, noun), deserves_attention: true });
+        }
+    }
+    // A check leaves the loop when it fails, so a loop with one exit has none, recognised or not.
+    let has_checks = checks.iter().any(|&(kind, _)| explained.idioms(kind).next().is_some());
+    if !has_checks && facts.exits <= 1 && !shape.is_open() {
+        phrases.push(plain("no checks".to_owned()));
+    }
+    phrases.push(plain(match work.stack_accesses {
+        0 => "no stack traffic".to_owned(),
+        accesses => counted(accesses, "stack access"),
+    }));
+    phrases
+}
+
+/// `cmp/cmovl`
+pub fn chain_mnemonics(compiled: Compiled, chain: &Chain) -> String {
+    let mut names: Vec<&str> = Vec::new();
+    for &link in &chain.links {
+        let name = compiled.code.mnemonic(link);
+        if names.contains(&name) {
+            continue;
+        }
+        if names.len() == MOST_MNEMONICS {
+            names.push("…");
+            break;
+        }
+        names.push(name);
+    }
+    names.join("/")
+}
+
+/// The register that holds a chain between trips, as the listing spells it, or "the stack".
+pub fn chain_holder<'a>(compiled: Compiled<'a>, chain: &Chain) -> &'a str {
+    let Location::Register(register) = chain.through else { return "the stack" };
+    let code = compiled.body.code;
+    let mut spellings =
+        chain.insts.iter().filter_map(|&inst| isa::of(code.arch).spelling(code.operands(inst), register));
+    spellings.next().unwrap_or("a register")
+}
