@@ -17,9 +17,9 @@ mod formats;
 
 mod link;
 
-mod flow;
+// mod flow;
 
-mod explain;
+// mod explain;
 
 mod words;
 

@@ -1,6 +1,7 @@
 //! Tests of the core, from text to results. They share the helpers here, and the inputs in tests/.
 
 mod advice;
+pub mod assembly;
 mod compare;
 mod damage;
 mod findings;

@@ -8,7 +8,7 @@ pub mod decisions;
 pub mod findings;
 pub mod idioms;
 pub mod instructions;
-pub mod loops;
+// pub mod loops;
 pub mod numbers;
 pub mod page;
 pub mod reading;
