@@ -1,4 +1,7 @@
 //! Builds the page that the command embeds: this crate again, as wasm32, inlined into index.html.
+//!
+//! A release build optimises the wasm for size, which takes minutes. Any other build makes a larger page in seconds.
+//! `HOTLOOP_VIEWER=FILE` builds no wasm, and embeds the empty page that `hotloop html -o FILE` wrote before.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -8,7 +11,9 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() {
     if let Err(error) = build() {
-        error.to_string().lines().for_each(|line| println!("cargo::error={line}"));
+        for line in error.to_string().lines() {
+            println!("cargo::error={line}");
+        }
     }
 }
 
@@ -21,31 +26,56 @@ fn build() -> Result<()> {
     Ok(())
 }
 
+fn is_release() -> bool {
+    env::var("PROFILE").is_ok_and(|profile| profile == "release")
+}
+
 fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    let level = if is_release() { flate2::Compression::best() } else { flate2::Compression::fast() };
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), level);
     encoder.write_all(bytes)?;
     Ok(encoder.finish()?)
 }
 
 #[cfg(feature = "cli")]
 mod viewer {
-    use super::Result;
+    use super::{Result, gzip, is_release};
     use base64::{Engine, engine::general_purpose::STANDARD};
     use sha2::{Digest, Sha256};
-    use std::io::Write;
     use std::path::{Path, PathBuf};
     use std::process::Command;
     use std::{env, fs};
 
     const TARGET: &str = "wasm32-unknown-unknown";
-    /// In the order of the cascade.
-    const STYLES: [&str; 5] = ["base", "frame", "code", "panels", "small"];
+    /// These open the cascade, in this order. The other sheets follow by name.
+    const FIRST_STYLES: [&str; 4] = ["base.css", "frame.css", "code.css", "panels.css"];
+    /// It overrides the others on small screens.
+    const LAST_STYLE: &str = "small.css";
 
     pub fn page(out: &Path) -> Result<String> {
+        println!("cargo::rerun-if-env-changed=HOTLOOP_VIEWER");
+        match env::var("HOTLOOP_VIEWER") {
+            Ok(path) if !path.is_empty() => built_before(&path),
+            _ => build(out),
+        }
+    }
+
+    fn built_before(path: &str) -> Result<String> {
+        println!("cargo::rerun-if-changed={path}");
+        let page = read(path).map_err(|error| format!("HOTLOOP_VIEWER: {error}"))?;
+        let generator = format!("hotloop {}", env::var("CARGO_PKG_VERSION")?);
+        let is_same_version = page.contains(&format!("<meta name=\"generator\" content=\"{generator}\">"));
+        let is_empty = page.contains("<!--hotloop:start--><!--hotloop:end-->");
+        if !is_same_version || !is_empty {
+            return Err(format!("HOTLOOP_VIEWER: {path} is not the empty page of {generator}").into());
+        }
+        Ok(page)
+    }
+
+    fn build(out: &Path) -> Result<String> {
         for input in ["src", "www", "index.html", "Cargo.toml"] {
             println!("cargo::rerun-if-changed={input}");
         }
-        println!("cargo::rerun-if-env-changed=HOTLOOP_QUICK");
         require_target()?;
         let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
         bindgen
@@ -56,45 +86,50 @@ mod viewer {
             .remove_producers_section(true);
         let mut output = bindgen.generate_output()?;
 
-        // Browsers hash what they parse, and they parse CRLF as LF.
-        let read = |path: &str| fs::read_to_string(path).map(|text| text.replace("\r\n", "\n"));
-        let style = STYLES.iter().map(|name| read(&format!("www/{name}.css"))).collect::<std::io::Result<String>>()?;
+        let style = style()?;
         let guard = read("www/guard.js")?;
-        let script = [output.js(), &read("www/unpack.js")?, &read("www/loader.js")?]
-            .iter()
-            .flat_map(|text| text.lines())
-            .map(|line| format!("{}\n", line.trim()))
-            .collect::<String>();
-        let hash = |text: &str| format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)));
+        let script = format!("{}\n{}", output.js(), read("www/loader.js")?);
         let parts = [
             ("version", env::var("CARGO_PKG_VERSION")?),
-            ("script-hashes", format!("{} {}", hash(&guard), hash(&script))),
-            ("style-hash", hash(&style)),
+            ("script-hashes", format!("{} {}", policy_hash(&guard), policy_hash(&script))),
+            ("style-hash", policy_hash(&style)),
             ("style", style),
             ("guard", guard),
             ("script", script),
-            ("wasm", pack(&output.wasm_mut().emit_wasm())?),
+            ("wasm", STANDARD.encode(gzip(&output.wasm_mut().emit_wasm())?)),
         ];
-        Ok(parts.iter().fold(read("index.html")?, |page, (name, text)| page.replace(&format!("{{{{{name}}}}}"), text)))
+        let mut page = read("index.html")?;
+        for (name, text) in parts {
+            page = page.replace(&format!("{{{{{name}}}}}"), &text);
+        }
+        Ok(page)
     }
 
-    /// LZMA in base 85, as www/unpack.js reads it.
-    fn pack(wasm: &[u8]) -> Result<String> {
-        let mut options = lzma_rust2::LzmaOptions::with_preset(if is_quick() { 0 } else { 6 });
-        (options.lc, options.lp, options.pb) = (3, 0, 0);
-        let mut writer = lzma_rust2::LzmaWriter::new_use_header(Vec::new(), &options, Some(wasm.len() as u64))?;
-        writer.write_all(wasm)?;
-        let mut packed = writer.finish()?;
-        packed.resize(packed.len().next_multiple_of(4), 0);
-        let alphabet: Vec<char> = ('('..='}').filter(|&digit| digit != '<').collect();
-        let groups = packed.as_chunks::<4>().0.iter().map(|&group| u32::from_be_bytes(group));
-        Ok(groups
-            .flat_map(|value| [4, 3, 2, 1, 0].map(|place| alphabet[(value / 85u32.pow(place) % 85) as usize]))
-            .collect())
+    /// Browsers hash what they parse, and they parse CRLF as LF.
+    fn read(path: &str) -> Result<String> {
+        let text = fs::read_to_string(path).map_err(|error| format!("cannot read {path}: {error}"))?;
+        Ok(text.replace("\r\n", "\n"))
     }
 
-    fn is_quick() -> bool {
-        env::var_os("HOTLOOP_QUICK").is_some()
+    /// How the page's content security policy names an inline script or style sheet.
+    fn policy_hash(text: &str) -> String {
+        format!("'sha256-{}'", STANDARD.encode(Sha256::digest(text)))
+    }
+
+    /// Every style sheet in www, in the order of the cascade.
+    fn style() -> Result<String> {
+        let mut names = Vec::new();
+        for entry in fs::read_dir("www")? {
+            let name = entry?.file_name().to_string_lossy().into_owned();
+            if name.ends_with(".css") {
+                names.push(name);
+            }
+        }
+        names.sort_by_cached_key(|name| {
+            let rank = FIRST_STYLES.iter().position(|first| first == name).unwrap_or(FIRST_STYLES.len());
+            (name == LAST_STYLE, rank, name.clone())
+        });
+        names.iter().map(|name| read(&format!("www/{name}"))).collect()
     }
 
     fn require_target() -> Result<()> {
@@ -109,29 +144,13 @@ mod viewer {
         .into())
     }
 
+    /// Returns the path of the wasm.
     fn compile(out: &Path) -> Result<PathBuf> {
-        // The outer cargo holds the lock on its own directory. One directory beside it serves clippy, tests
-        // and releases alike: OUT_DIR is target/PROFILE/build/PACKAGE/out.
-        let folder = out
-            .ancestors()
-            .nth(4)
-            .filter(|_| out.ancestors().nth(2).is_some_and(|dir| dir.ends_with("build")))
-            .unwrap_or(out)
-            .join("viewer-build");
-        let profile = if is_quick() { "viewer-quick" } else { "viewer" };
+        let folder = build_folder(out);
+        let profile = if is_release() { "viewer" } else { "viewer-quick" };
         let mut cargo = Command::new(env::var("CARGO")?);
-        cargo.args([
-            "rustc",
-            "--lib",
-            "--crate-type=cdylib",
-            "--no-default-features",
-            "--features=ui",
-            "--target",
-            TARGET,
-            "--profile",
-            profile,
-        ]);
-        cargo.arg("--target-dir").arg(&folder);
+        cargo.args(["rustc", "--lib", "--crate-type=cdylib", "--no-default-features", "--features=ui"]);
+        cargo.args(["--target", TARGET, "--profile", profile]).arg("--target-dir").arg(&folder);
         for (name, _) in env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("CARGO_FEATURE_")) {
             cargo.env_remove(name);
         }
@@ -139,21 +158,33 @@ mod viewer {
             cargo.env_remove(name);
         }
         cargo.env("CARGO_BUILD_BUILD_DIR", &folder);
+        let done = cargo.env("CARGO_ENCODED_RUSTFLAGS", compiler_flags().join("\x1f")).output()?;
+        if !done.status.success() {
+            return Err(format!("the wasm32 build failed:\n{}", String::from_utf8_lossy(&done.stderr)).into());
+        }
+        Ok(folder.join(TARGET).join(profile).join("hotloop.wasm"))
+    }
+
+    /// The outer cargo holds the lock on its own directory. One directory beside it serves clippy, tests and releases
+    /// alike: OUT_DIR is target/PROFILE/build/PACKAGE/out.
+    fn build_folder(out: &Path) -> PathBuf {
+        match out.ancestors().collect::<Vec<_>>()[..] {
+            [_, _, build, _, target, ..] if build.ends_with("build") => target.join("viewer-build"),
+            _ => out.join("viewer-build"),
+        }
+    }
+
+    fn compiler_flags() -> Vec<String> {
         // Panic messages name source files, and the builder's home is nobody else's business.
         let home = env::var_os("CARGO_HOME")
             .map(PathBuf::from)
             .or_else(|| Some(env::home_dir()?.join(".cargo")))
             .unwrap_or_default();
-        let sources =
-            fs::read_dir(home.join("registry/src")).into_iter().flatten().flatten().map(|registry| registry.path());
-        let remaps = std::iter::once(home.clone())
-            .chain(sources)
-            .map(|path| format!("--remap-path-prefix={}=crates", path.display()));
-        let flags: Vec<String> = std::iter::once("-Ctarget-feature=+simd128".to_owned()).chain(remaps).collect();
-        let done = cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")).output()?;
-        if !done.status.success() {
-            return Err(format!("the wasm32 build failed:\n{}", String::from_utf8_lossy(&done.stderr)).into());
+        let registries = fs::read_dir(home.join("registry/src")).into_iter().flatten().flatten();
+        let mut flags = vec!["-Ctarget-feature=+simd128".to_owned()];
+        for folder in std::iter::once(home.clone()).chain(registries.map(|registry| registry.path())) {
+            flags.push(format!("--remap-path-prefix={}=crates", folder.display()));
         }
-        Ok(folder.join(TARGET).join(profile).join("hotloop.wasm"))
+        flags
     }
 }

@@ -64,10 +64,9 @@ fn a_saved_page_is_an_input_like_its_log() {
 }
 
 #[test]
-fn the_empty_page_is_small_and_forbids_the_network() {
+fn the_empty_page_forbids_the_network() {
     let page = succeeds(&["html", "-o", "-"]);
     assert!(page.contains("default-src 'none'") && !page.contains("connect-src"));
-    assert!(page.len() < 900_000, "{} bytes; was HOTLOOP_QUICK set?", page.len());
 }
 
 #[test]
