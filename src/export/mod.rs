@@ -16,6 +16,7 @@ pub use comparison::comparison;
 pub use excerpt::Excerpt;
 pub use json::Json;
 pub use page::{bundle_in_page, is_page, page};
-pub use prose::{Prose, printable};
+pub use prose::{Prose, is_obeyed, printable};
+pub use scrub::{Removals, Scrubber};
 pub use share::{Scope, Share};
 pub use summary::summary;
