@@ -17,9 +17,9 @@ mod formats;
 
 mod link;
 
-// mod flow;
+mod flow;
 
-// mod explain;
+mod explain;
 
 mod words;
 
@@ -29,7 +29,6 @@ mod legacy;
 #[cfg(any(feature = "cli", feature = "ui"))]
 mod workspace;
 
-#[cfg(any(feature = "cli", feature = "ui"))]
 mod session;
 
 #[cfg(any(feature = "cli", feature = "ui"))]
@@ -44,15 +43,11 @@ mod ui;
 #[cfg(feature = "cli")]
 mod cli;
 
-#[cfg(feature = "cli")]
-mod workload;
-
-/// The entry points of the binary and the benchmark. They can change in any release.
+/// The entry point of the binary. It can change in any release.
 #[doc(hidden)]
 #[cfg(feature = "cli")]
 pub mod internal {
     pub use crate::cli::main;
-    pub use crate::workload::run as workload;
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

@@ -98,15 +98,16 @@ impl Analysis {
 
     /// The instruction that a profile opens on.
     pub fn first_focus(&self) -> Option<InstRef> {
+        let hottest = self.profile.compilations.indices().next()?;
         let compiled = match self.main_loop() {
-            Some(main) if main.facts.own_weight * 10.0 >= self.listed_weight() => main.compiled,
-            _ => self.compiled(self.profile.compilations.indices().next()?),
+            Some(main) if self.weight(main.compiled.id) * 2.0 >= self.weight(hottest) => main.compiled,
+            _ => self.compiled(hottest),
         };
         Some(compiled.reference(compiled.focus(EventId::FIRST)?))
     }
 
-    fn listed_weight(&self) -> f64 {
-        self.profile.compilations.iter().filter_map(|compilation| *compilation.weights.first()?).sum()
+    fn weight(&self, id: CompilationId) -> f64 {
+        self.profile.compilations[id].weights.first().copied().flatten().unwrap_or(0.0)
     }
 
     /// How the time of one operation divides by an event's samples, if they measure time.

@@ -1,7 +1,7 @@
 //! Basic blocks, and the edges between them. An edge to code that is not listed is left out.
 
 use crate::isa::{Kind, Op};
-use crate::model::{Annotation, BlockId, Code, Flow, IndexVec, InstId, index_vec};
+use crate::model::{BlockId, Code, Flow, IndexVec, InstId, Role, index_vec};
 use smallvec::SmallVec;
 
 /// Instructions that always run together. A call does not end a block, unless it cannot return.
@@ -148,7 +148,7 @@ fn falls_through(
         // Padding after a jump is never run, so it is no way into the code below it.
         let is_dead_padding = ops[inst].kind == Kind::Nop && follows_dead_end && !is_target[inst];
         // C1's stubs for failed checks stand one after the other, and none of them returns.
-        let throws = flows[inst] == Flow::Call && instruction.has(&Annotation::Throw);
+        let throws = flows[inst] == Flow::Call && instruction.role().is_some_and(Role::throws);
         let has_next = instruction.adjoins_next && inst < code.instructions.last_idx();
         let continues = has_next && flows[inst].continues() && !is_dead_padding && !throws;
         falls_through.push(continues);

@@ -35,8 +35,9 @@ impl Structure {
     pub fn new(listing: &Listing, abi: Abi, is_complete: bool) -> Self {
         let code = &listing.code;
         let isa = isa::of(code.arch);
-        let decode = |inst| isa.decode(code.instructions[inst].flow, code.mnemonic(inst), code.operands(inst));
-        let ops: IndexVec<InstId, Op> = code.ids().map(decode).collect();
+        let decode = |inst: InstId| isa.decode(code.instructions[inst].flow, code.mnemonic(inst), code.operands(inst));
+        let mut ops: IndexVec<InstId, Op> = code.ids().map(decode).collect();
+        isa::mark_scalars(&mut ops.raw);
         let graph = Graph::new(code, &ops, safepoints::flows_with_traps(code, &ops, &abi));
         let mut structure =
             Self { abi, ops, graph, polls: Vec::new(), loops: Loops::default(), values: OnceLock::new() };

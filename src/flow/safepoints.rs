@@ -2,7 +2,7 @@
 
 use super::Body;
 use crate::isa::{Abi, Kind, Op, Operand};
-use crate::model::{Annotation, Code, Flow, IndexVec, InstId};
+use crate::model::{Annotation, Code, Flow, IndexVec, InstId, Role};
 
 /// Between setting a trap's request and calling it, C2 saves the live values. This many instructions cover that.
 const LONGEST_TRAP_SETUP: usize = 24;
@@ -28,7 +28,7 @@ pub(super) fn flows_with_traps(code: &Code, ops: &IndexVec<InstId, Op>, abi: &Ab
     let flow = |inst: InstId| {
         let instruction = &code.instructions[inst];
         let is_trap = instruction.flow == Flow::Call
-            && (instruction.has(&Annotation::Deoptimise)
+            && (instruction.role().is_some_and(Role::deoptimises)
                 || (instruction.has(&Annotation::RuntimeCall(None)) && has_request(inst)));
         if is_trap { Flow::Trap } else { instruction.flow }
     };

@@ -23,7 +23,8 @@ pub struct Assembly {
 impl Assembly {
     pub fn new(source: &str) -> Self {
         let lines: Vec<Line> = source.lines().filter(|line| !line.trim().is_empty()).map(Line::new).collect();
-        let address_of = |label: &str| lines.iter().position(|line| line.label == Some(label)).map_or(FAR_AWAY, address);
+        let address_of =
+            |label: &str| lines.iter().position(|line| line.label == Some(label)).map_or(FAR_AWAY, address);
         let has_shares = lines.iter().any(|line| line.share.is_some());
         let mut log = String::new();
         for (number, line) in lines.iter().enumerate() {

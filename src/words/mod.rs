@@ -2,13 +2,12 @@
 
 pub mod advice;
 pub mod code_view;
-pub mod command;
 pub mod compare;
 pub mod decisions;
 pub mod findings;
 pub mod idioms;
 pub mod instructions;
-// pub mod loops;
+pub mod loops;
 pub mod numbers;
 pub mod page;
 pub mod reading;

@@ -1,1 +1,0 @@
-//! What an instruction does.
