@@ -5,6 +5,7 @@ mod comparison;
 mod excerpt;
 mod json;
 mod page;
+pub mod parallel;
 mod prose;
 mod scrub;
 mod share;
