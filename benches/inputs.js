@@ -1,56 +1,46 @@
-// The benchmark's inputs.
+// Large inputs, made from real logs.
 
-import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
-import { DEMO, scratchFile } from "../tests/browser/harness.js";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { DEMO, own, scratchFile } from "../tests/browser/harness.js";
 
-/** The demo log, repeated to about this many megabytes. @param {number} megabytes @param {boolean} collapsed */
-export function repeated(megabytes, collapsed) {
-  const text = readFileSync(DEMO, "utf8");
-  const copy = Buffer.from(collapsed ? text.replace(/\s+/g, " ") : text);
-  const path = scratchFile(`${megabytes}.log`);
-  const file = openSync(path, "w");
-  for (let size = 0; size < megabytes * 1e6; size += copy.length) writeSync(file, copy);
-  closeSync(file);
+/** @param {string} head @param {number} copies @param {(copy: number) => string | Buffer} body @param {string} tail */
+function file(head, copies, body, tail) {
+  const path = scratchFile("input.log");
+  writeFileSync(path, head);
+  for (let copy = 0; copy < copies; copy++) appendFileSync(path, body(copy));
+  appendFileSync(path, tail);
   return path;
-}
-
-/** Seeded numbers below a bound. @param {number} seed */
-function random(seed) {
-  return (/** @type {number} */ bound) => (seed = (seed * 48271) % 2147483647) % bound;
 }
 
 /**
- * A benchmark with one region, in which every line is sampled and every eighth is a jump.
- * @param {string} name @param {number} instructions @param {number} reach How many instructions a jump can span.
- * @param {number} seed
+ * The demo log, repeated. The collapsed form has one space for each run of white space, as a web page delivers it.
+ * @param {number} megabytes @param {"intact" | "collapsed"} form
  */
-function benchmark(name, instructions, reach, seed) {
-  const below = random(seed);
-  const address = (/** @type {number} */ at) => `0x00007f00${(0x10000000 + at * 4).toString(16)}`;
-  const register = () => `%r${8 + below(7)}d`;
-  const kinds = ["add", "sub", "xor", "imul", "and", "or", "cmp", "mov", "cmovl"];
-  const lines = Array.from({ length: instructions }, (_, at) => {
-    const target = Math.min(instructions - 1, Math.max(0, at + below(2 * reach) - reach));
-    const source = below(3) ? register() : `0x${(16 + 4 * below(32)).toString(16)}(%rsi,%rcx,4)`;
-    const text = at % 8 === 7 ? `jl     ${address(target)}` : `${kinds[below(kinds.length)].padEnd(6)} ${source},${register()}`;
-    return `${String(1 + below(9)).padStart(7)}     ${address(at)}:   ${text}`;
-  });
-  return `# Benchmark: bench.Synthetic.${name}
-Result "bench.Synthetic.${name}":
-  ${100 + seed}.000 ±(99.9%) 0.100 ns/op [Average]
- Column 1: cycles (${instructions * 5} events)
- Unaltered event counts are printed.
-....[Hottest Region 1]${".".repeat(78)}
-c2, level 4, bench.Synthetic::${name}, version 1, compile id 1
-${lines.join("\n")}
-${".".repeat(100)}
-${String(instructions * 5).padStart(7)}   <total for region 1>
-`;
+export function repeatedDemo(megabytes, form) {
+  const text = readFileSync(DEMO, "utf8");
+  const copy = Buffer.from(form === "collapsed" ? text.replace(/\s+/g, " ") : text);
+  return file("", Math.ceil((megabytes * 1e6) / copy.length), () => copy, "");
 }
 
-/** @param {number} instructions @param {number} reach @param {string[]} names One benchmark each, all different. */
-export function synthetic(instructions, reach, ...names) {
-  const path = scratchFile("synthetic.log");
-  writeFileSync(path, names.map((name, at) => benchmark(name, instructions, reach, at + 1)).join(""));
-  return path;
+/** Moves all code by a multiple of 4 GB, and gives it other compile ids. @param {string} text @param {number} copy */
+function relocated(text, copy) {
+  const renumbered = (/** @type {string} */ _, /** @type {string} */ before, /** @type {string} */ id) => before + (Number(id) + copy * 10_000);
+  return text
+    .replace(/0x0000(7f[0-9a-f]{2})/g, (_, high) => `0x0000${(parseInt(high, 16) - copy).toString(16)}`)
+    .replace(/(compile_id='|Compiled method \(\w+\) +\d+ +)(\d+)/g, renumbered);
+}
+
+/** The tests' saved log, with its 12 MB of assembly several times. @param {number} copies */
+export function savedLog(copies) {
+  const text = gunzipSync(readFileSync(own("savelog.hotspot-annotated.txt.gz"))).toString();
+  const start = text.indexOf("\n", text.indexOf("<tty>")) + 1;
+  const end = text.lastIndexOf("\n", text.indexOf("</tty>")) + 1;
+  return file(text.slice(0, start), copies, (copy) => relocated(text.slice(start, end), copy), text.slice(end));
+}
+
+/** HotSpot's own listing of ever more compilations. @param {number} megabytes */
+export function printAssembly(megabytes) {
+  const text = readFileSync(own("printassembly-jdk25-binutils.log"), "utf8");
+  return file("", Math.ceil((megabytes * 1e6) / text.length), (copy) => relocated(text, copy), "");
 }

@@ -1,4 +1,4 @@
-// Measurements in Chromium.
+// Measurements in Chromium. Each has a new browser.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
@@ -6,80 +6,111 @@ import { drop, launch, pageWith } from "../tests/browser/harness.js";
 
 /** @typedef {import("puppeteer-core").Page} Page */
 
+/** The selected line of the listing, which a log opens with in its hot loop. */
+const HOT_LOOP = ".row.cursor";
+const ALL_READ = "header .close:enabled";
+const GRAPH = ".graph .block";
+/** A browser is busy for this many milliseconds after it has started. */
+const SETTLING = 1500;
+
 /** @template T @param {(page: Page) => Promise<T>} work */
 async function inBrowser(work) {
   const { browser } = await launch();
   try {
-    return await work(await browser.newPage());
+    const page = await browser.newPage();
+    await page.evaluateOnNewDocument(instrument);
+    return await work(page);
   } finally {
     await browser.close();
   }
 }
 
-/** The wait for plain text ends here, in milliseconds. A collapsed log takes many minutes. */
-export const PATIENCE = 60_000;
+/**
+ * @typedef {object} Probes What `instrument` adds to the page.
+ * @property {(selector: string) => Promise<number>} whenShown The time of the first frame that has this element.
+ * @property {WebAssembly.Memory} wasmMemory
+ */
 
-/** Milliseconds until Chromium has loaded a file as plain text and drawn the next frame. @param {string} path */
-export const asPlainText = (path) =>
+/** Runs in the page, before its own scripts. */
+function instrument() {
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = async (...parameters) => {
+    const made = await instantiate(...parameters);
+    Object.assign(window, { wasmMemory: made.instance.exports.memory });
+    return made;
+  };
+  const whenShown = (/** @type {string} */ selector) =>
+    new Promise((done) => {
+      const observer = new MutationObserver(() => {
+        if (!document.querySelector(selector)) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => done(performance.now())));
+      });
+      observer.observe(document, { childList: true, attributes: true, subtree: true });
+    });
+  Object.assign(window, { whenShown });
+}
+
+/** Milliseconds from the navigation to a saved page until its hot loop is drawn. @param {string} path */
+export const opened = (path) =>
+  inBrowser(async (page) => {
+    await page.evaluateOnNewDocument((selector) => {
+      Object.assign(window, { hotLoopShown: /** @type {Probes} */ (/** @type {unknown} */ (window)).whenShown(selector) });
+    }, HOT_LOOP);
+    await sleep(SETTLING);
+    await page.goto(pathToFileURL(path).href);
+    return /** @type {Promise<number>} */ (page.evaluate("hotLoopShown"));
+  });
+
+/** Milliseconds until a file is loaded as plain text and drawn, or `patience`. @param {string} path @param {number} patience */
+export const asPlainText = (path, patience) =>
   inBrowser(async (page) => {
     const start = performance.now();
     const loaded = page
       .goto(pathToFileURL(path).href, { waitUntil: "load", timeout: 0 })
       .then(() => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))))
       .then(() => performance.now() - start);
-    return Promise.race([loaded, sleep(PATIENCE, PATIENCE, { ref: false })]);
+    return Promise.race([loaded, sleep(patience, patience, { ref: false })]);
   });
 
 /**
- * Drops a log on the empty viewer. `time` runs to the frame that shows the selected line, and `whole` until all is read.
- * @param {string} path @param {string} [scrolled] A tab whose list is then scrolled.
+ * Drops a log on the empty viewer. `time` runs to the hot loop. `longest` is the longest task until all is read, or 0
+ * if none took over 50 ms. `bytes` is the size of the wasm's memory, which never shrinks.
+ * @param {string} path
  */
-export const dropped = (path, scrolled) =>
+export const dropped = (path) =>
   inBrowser(async (page) => {
-    await page.evaluateOnNewDocument(() => {
-      const instantiate = /** @type {any} */ (WebAssembly.instantiate);
-      const keep = async (/** @type {unknown[]} */ ...args) => Object.assign(window, { made: await instantiate(...args) }).made;
-      Object.assign(WebAssembly, { instantiate: keep });
-    });
     await page.goto(pageWith());
     await page.waitForSelector(".start");
-    await sleep(1500);
-    const watching = page.evaluate(async () => {
-      let [start, longest, progress] = [0, 0, false];
+    await sleep(SETTLING);
+    const watch = async (/** @type {string[]} */ selectors) => {
+      const probes = /** @type {Probes} */ (/** @type {unknown} */ (window));
+      let start = 0;
+      let longest = 0;
       addEventListener("drop", () => (start = performance.now()), true);
-      new PerformanceObserver((list) => list.getEntries().forEach((task) => (longest = Math.max(longest, task.duration)))).observe({ type: "longtask" });
-      /** Milliseconds from the drop to the first frame with this element. @param {string} selector @returns {Promise<number>} */
-      const shown = (selector) =>
-        new Promise((done) => {
-          const observer = new MutationObserver(() => {
-            if (!document.querySelector(selector)) return;
-            observer.disconnect();
-            requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
-          });
-          observer.observe(document.body, { childList: true, attributes: true, subtree: true });
-        });
-      shown(".toast.progress button").then(() => (progress = true));
-      const [time, whole] = await Promise.all([shown(".row.cursor"), shown("header .close:enabled")]);
+      new PerformanceObserver((tasks) => {
+        for (const task of tasks.getEntries()) longest = Math.max(longest, task.duration);
+      }).observe({ type: "longtask" });
+      const [hotLoop] = await Promise.all(selectors.map(probes.whenShown));
+      // The browser reports a long task a little after it.
       await new Promise((done) => setTimeout(done, 200));
-      return { time, whole, longest, progress, memory: Number(/** @type {any} */ (window).made.instance.exports.memory.buffer.byteLength) };
-    });
+      return { time: hotLoop - start, longest, bytes: probes.wasmMemory.buffer.byteLength };
+    };
+    const watching = page.evaluate(watch, [HOT_LOOP, ALL_READ]);
     await drop(page, path);
-    return { ...(await watching), frame: scrolled ? await medianFrame(page, scrolled) : 0 };
+    return watching;
   });
 
-/** Scrolls five rows in each of 240 frames. @param {Page} page @param {string} tab */
-async function medianFrame(page, tab) {
-  await page.click(`[data-tab=${tab}]`);
-  return page.$eval(".scroller", async (list) => {
-    const frame = () => /** @type {Promise<number>} */ (new Promise(requestAnimationFrame));
-    list.scrollTop = list.scrollHeight / 3;
-    const times = [await frame()];
-    const before = list.textContent;
-    for (let count = 0; count < 240; count++) {
-      list.scrollTop += 120;
-      times.push(await frame());
-    }
-    if (list.textContent === before) throw new Error("the list did not scroll");
-    return times.slice(1).map((time, at) => time - times[at]).sort((a, b) => a - b)[120];
+/** Milliseconds from a click on the Graph tab until it is drawn, and its number of blocks. @param {string} log */
+export const graphed = (log) =>
+  inBrowser(async (page) => {
+    await page.goto(pageWith(log));
+    await page.waitForSelector(HOT_LOOP);
+    await sleep(SETTLING);
+    return page.evaluate(async (selector) => {
+      const shown = /** @type {Probes} */ (/** @type {unknown} */ (window)).whenShown(selector);
+      const start = performance.now();
+      /** @type {HTMLElement} */ (document.querySelector("[data-tab=graph]")).click();
+      return { time: (await shown) - start, blocks: document.querySelectorAll(selector).length };
+    }, GRAPH);
   });
-}

@@ -1,97 +1,186 @@
-// Prints the table of docs/performance.md. `native` or `page` as an argument runs only that half.
+// Prints the table of docs/performance.md. scripts/bench builds what it needs, and lists its arguments.
 
 import { execFileSync } from "node:child_process";
-import { rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, statSync, utimesSync } from "node:fs";
 import { cpus } from "node:os";
-import { ROOT, own } from "../tests/browser/harness.js";
-import { repeated, synthetic } from "./inputs.js";
-import { PATIENCE, asPlainText, dropped } from "./page.js";
+import { join, resolve } from "node:path";
+import { ROOT, scratchFile } from "../tests/browser/harness.js";
+import { cost, inTurns, median, sizeOf } from "./command.js";
+import { printAssembly, repeatedDemo, savedLog } from "./inputs.js";
+import { asPlainText, dropped, graphed, opened } from "./page.js";
+import { grown } from "./synthetic.js";
 
-const half = process.argv[2];
-const median = (/** @type {number[]} */ values) => [...values].sort((a, b) => a - b)[values.length >> 1];
+const HOTLOOP = resolve(ROOT, process.env.HOTLOOP_BIN ?? "target/release/hotloop");
+const BASELINE = resolve(ROOT, process.env.HOTLOOP_BASELINE_BIN ?? "");
+const BASELINE_COMMIT = process.env.HOTLOOP_BASELINE_COMMIT ?? "";
+
+const isSmall = process.argv.includes("--small");
+/** `--small` only shows that the benchmark runs. */
+const SCALE = isSmall ? 0.1 : 1;
+const ROUNDS = isSmall ? 1 : 5;
+const BROWSER_ROUNDS = isSmall ? 1 : 3;
+const MEGABYTE = 1e6;
+
 const ms = (/** @type {number} */ time) => `${Math.round(time).toLocaleString("en")} ms`;
+const seconds = (/** @type {number} */ time) => `${Math.round(time / 1000)} s`;
+const megabytes = (/** @type {number} */ bytes) => `${Math.round(bytes / MEGABYTE)} MB`;
 
 /** @param {string} what @param {string} target @param {string} measured @param {boolean} holds */
-const row = (what, target, measured, holds) => console.log(`| ${what} | ${target} | ${measured} | ${holds ? "yes" : "**no**"} |`);
+function row(what, target, measured, holds) {
+  console.log(`| ${what} | ${target} | ${measured} | ${holds ? "yes" : "**no**"} |`);
+}
 
-const cargo = execFileSync("cargo", ["bench", "--bench=native", "--no-run", "--message-format=json"], { cwd: ROOT, encoding: "utf8", maxBuffer: 1 << 26 });
-const binary = cargo.trim().split("\n").map((line) => JSON.parse(line)).findLast((message) => message.target?.name === "native").executable;
+/** @param {string} what @param {number} most @param {string} of @param {number} time @param {number} base */
+function ratioRow(what, most, of, time, base, format = ms) {
+  row(what, `at most ${most}×${of}`, `${(time / base).toFixed(most < 10 ? 2 : 1)}× (${format(time)}, ${format(base)})`, time <= most * base);
+}
+
+/** @param {string} what @param {string} path @param {number} bytes */
+function memoryRow(what, path, bytes) {
+  const most = 1.5 * sizeOf(path) + 64 * MEGABYTE;
+  row(what, `at most ${megabytes(most)}`, megabytes(bytes), bytes <= most);
+}
+
+/** @param {string} what @param {{longest: number}[]} loads */
+function taskRow(what, loads) {
+  const longest = median(loads.map((load) => load.longest));
+  row(what, "no task over 50 ms", longest ? `one of ${ms(longest)}` : "none", longest === 0);
+}
+
+/** @template T @param {number} rounds @param {() => Promise<T>} measure */
+async function repeat(rounds, measure) {
+  const results = [];
+  for (let round = 0; round < rounds; round++) results.push(await measure());
+  return results;
+}
+
+/** @param {string} what @param {(factor: number) => string[]} command */
+function tenfoldRow(what, command) {
+  const [small, large] = inTurns(Math.min(ROUNDS, 3), command(1), command(10));
+  ratioRow(what, 12, "", large.wall, small.wall);
+}
 
 /** @param {string} kind @param {string} path */
-function native(kind, path) {
-  const [time, found] = execFileSync(binary, [kind, path], { encoding: "utf8" }).split(" ").map(Number);
-  if (!(found > 0)) throw new Error(`${kind} found nothing in ${path}`);
-  return time;
+async function largeFileRows(kind, path) {
+  const name = `${kind} of ${megabytes(sizeOf(path))}`;
+  memoryRow(`${name}: memory of \`summary\``, path, cost([HOTLOOP, "summary", path]).bytes);
+  const loads = await repeat(BROWSER_ROUNDS, () => dropped(path));
+  memoryRow(`${name}: memory of the page`, path, Math.max(...loads.map((load) => load.bytes)));
+  taskRow(`${name}, dropped`, loads);
 }
 
-/** @param {string} path */
-function wc(path) {
-  const start = performance.now();
-  execFileSync("wc", ["-w", path], { env: { ...process.env, LC_ALL: "C.UTF-8" } });
-  return performance.now() - start;
+/** The command comes first, because a closed browser keeps the machine busy for a while. @type {Record<string, () => void | Promise<void>>} */
+const GROUPS = {
+  size() {
+    const bytes = execFileSync(HOTLOOP, ["html", "-o", "-"], { stdio: ["ignore", "pipe", "inherit"], maxBuffer: 1 << 26 }).length;
+    row("The empty page", "under 2 MB", `${(bytes / MEGABYTE).toFixed(2)} MB`, bytes < 2 * MEGABYTE);
+  },
+
+  summary() {
+    for (const form of /** @type {const} */ (["intact", "collapsed"])) {
+      const log = repeatedDemo(50 * SCALE, form);
+      const [summary, wc] = inTurns(ROUNDS, [HOTLOOP, "summary", log], ["wc", "-w", log]);
+      ratioRow(`\`summary\`, ${megabytes(sizeOf(log))} ${form}`, 4, " the CPU time of `wc -w`", summary.cpu, wc.cpu);
+    }
+  },
+
+  growth() {
+    tenfoldRow(`\`summary\`, ten times ${5 * SCALE} MB`, (factor) => [HOTLOOP, "summary", repeatedDemo(5 * SCALE * factor, "intact")]);
+    for (const shape of /** @type {const} */ (["short jumps", "tangled jumps"])) {
+      const count = 2500 * SCALE;
+      tenfoldRow(`\`summary\`, ten times ${count} ${shape}`, (factor) => [HOTLOOP, "summary", grown(shape, count * factor)]);
+    }
+  },
+
+  compare() {
+    for (const shape of /** @type {const} */ (["compilations", "parameters", "score rows", "table rows", "hot methods"])) {
+      const count = 1000 * SCALE;
+      // The compilations of one listing are compared with each other.
+      const seeds = shape === "compilations" ? [1] : [1, 2];
+      const command = (/** @type {number} */ factor) => [HOTLOOP, "compare", ...seeds.map((seed) => grown(shape, count * factor, seed))];
+      tenfoldRow(`\`compare\`, ten times ${count} ${shape}`, command);
+    }
+  },
+
+  async "saved-log"() {
+    const log = savedLog(10 * SCALE);
+    const [summary, wc] = inTurns(ROUNDS, [HOTLOOP, "summary", log], ["wc", "-w", log]);
+    ratioRow(`A saved log of ${megabytes(sizeOf(log))}: \`summary\``, 1, " the time of `wc -w`", summary.wall, wc.wall);
+    await largeFileRows("A saved log", log);
+  },
+
+  listing: () => largeFileRows("A PrintAssembly log", printAssembly(100 * SCALE)),
+
+  async open() {
+    const [page, baseline] = [HOTLOOP, BASELINE].map((binary) => {
+      const path = scratchFile("demo.html");
+      execFileSync(binary, ["--demo", "--no-open", "-o", path]);
+      return path;
+    });
+    const rounds = await repeat(ROUNDS, async () => ({ now: await opened(page), before: await opened(baseline) }));
+    const [now, before] = [median(rounds.map((round) => round.now)), median(rounds.map((round) => round.before))];
+    ratioRow("A saved demo page, to the hot loop", 0.65, ` release ${BASELINE_COMMIT}`, now, before);
+  },
+
+  async graph() {
+    const log = grown("short jumps", 500);
+    const drawings = await repeat(BROWSER_ROUNDS, () => graphed(log));
+    const time = median(drawings.map((drawing) => drawing.time));
+    row(`A graph of ${drawings[0].blocks} blocks, laid out and drawn`, "within 200 ms", ms(time), time <= 200 && drawings[0].blocks >= 500);
+  },
+
+  async drop() {
+    const log = repeatedDemo(50 * SCALE, "intact");
+    const loads = await repeat(BROWSER_ROUNDS, () => dropped(log));
+    const time = median(loads.map((load) => load.time));
+    const patience = Math.min(60_000, 200 * time);
+    const plain = await asPlainText(log, patience);
+    const over = plain >= patience ? "over " : "";
+    const name = `${megabytes(sizeOf(log))}, dropped`;
+    row(`${name}, to the hot loop`, "100× faster than as plain text", `${over}${Math.round(plain / time)}× (${ms(time)}, ${over}${ms(plain)})`, plain >= 100 * time);
+    taskRow(name, loads);
+  },
+};
+
+/** These take minutes each, and run only when they are named. @type {Record<string, () => void>} */
+const BUILDS = {
+  rebuild() {
+    const build = () => cost(["cargo", "test", "--locked", "--no-run"], { cwd: ROOT, env: { HOTLOOP_VIEWER: "" } });
+    const builtAt = (/** @type {string} */ profile) => {
+      const wasm = join(ROOT, "target/viewer-build/wasm32-unknown-unknown", profile, "hotloop.wasm");
+      return existsSync(wasm) ? statSync(wasm).mtimeMs : 0;
+    };
+    build();
+    const edited = new Date();
+    utimesSync(join(ROOT, "src/model/mod.rs"), edited, edited);
+    const { wall } = build();
+    const isQuick = builtAt("viewer-quick") > edited.getTime() && builtAt("viewer") < edited.getTime();
+    row("`cargo test` after an edit to the core", "no wasm LTO", `${isQuick ? "none" : "LTO"}; built in ${seconds(wall)}`, isQuick);
+  },
+
+  cold() {
+    const [now, before] = ["HEAD", BASELINE_COMMIT].map((commit) => {
+      const folder = scratchFile("source");
+      mkdirSync(folder);
+      execFileSync("tar", ["-x", "-C", folder], { input: execFileSync("git", ["archive", commit], { cwd: ROOT, maxBuffer: 1 << 28 }) });
+      return cost(["scripts/demo", "--no-open", "-o", "demo.html"], { cwd: folder, env: { HOTLOOP_VIEWER: "" } }).wall;
+    });
+    ratioRow("A cold `scripts/demo`", 1, ` release ${BASELINE_COMMIT}`, now, before, seconds);
+  },
+};
+
+const all = { ...GROUPS, ...BUILDS };
+const named = process.argv.slice(2).filter((argument) => argument !== "--small");
+if (named.some((name) => !Object.hasOwn(all, name))) {
+  console.error(`usage: scripts/bench [--small] [${Object.keys(all).join(" | ")}]...`);
+  process.exit(2);
 }
-
-/** Median times of jobs that take turns, so that a busy moment hits all of them. @param {number} rounds @param {(() => number)[]} jobs */
-function inTurns(rounds, ...jobs) {
-  const times = Array.from({ length: rounds }, () => jobs.map((job) => job()));
-  return jobs.map((_, at) => median(times.map((round) => round[at])));
-}
-
-/** @param {string} what @param {number[]} times */
-const tenfold = (what, [small, large]) => row(`Ten times ${what}`, "at most 12×", `${(large / small).toFixed(1)}× (${ms(small)}, ${ms(large)})`, large <= 12 * small);
-
-/** @param {string} form @param {string[]} logs 5, 50 and 500 MB. */
-function nativeRows(form, logs) {
-  const [base, loops, all] = inTurns(7, () => wc(logs[1]), () => native("loops", logs[1]), () => native("all", logs[1]));
-  for (const [what, time] of /** @type {const} */ ([["parse and loops", loops], ["parse and every analysis", all]])) {
-    row(`Native ${what}, 50 MB ${form}`, "no slower than `wc -w`", `${(time / base).toFixed(2)}× (${ms(time)}, ${ms(base)})`, time <= base);
-  }
-  const sizes = inTurns(3, ...logs.map((log) => () => native("all", log)));
-  tenfold(`the size, 5 to 50 MB ${form}`, sizes);
-  tenfold(`the size, 50 to 500 MB ${form}`, sizes.slice(1));
-}
-
-/** @param {string} form @param {string[]} logs 5, 50 and 500 MB. */
-async function pageRows(form, logs) {
-  const runs = [await dropped(logs[1], "raw"), await dropped(logs[1]), await dropped(logs[1])];
-  const [time, plain] = [median(runs.map((run) => run.time)), await asPlainText(logs[1])];
-  const over = plain >= PATIENCE ? "over " : "";
-  row(`50 MB ${form}, drop to hot loop`, "100× faster than as plain text", `${over}${Math.floor(plain / time)}× (${ms(time)}, ${over}${ms(plain)})`, plain >= 100 * time);
-  row(`Scrolling the raw view, 50 MB ${form}`, "median frame within 17 ms", `${runs[0].frame.toFixed(1)} ms`, runs[0].frame <= 17);
-  for (const [log, measured] of /** @type {const} */ ([[logs[1], runs], [logs[2], [await dropped(logs[2])]]])) {
-    const [size, memory] = [statSync(log).size / 1e6, Math.max(...measured.map((run) => run.memory)) / 1e6];
-    const [longest, progress] = [Math.max(...measured.map((run) => run.longest)), measured.every((run) => run.progress)];
-    const name = `${Math.round(size)} MB ${form}`;
-    row(`Loading ${name}`, "progress, cancel, no task over 50 ms", `${longest ? `a task of ${ms(longest)}` : "no long task"} in ${ms(median(measured.map((run) => run.whole)))}`, progress && !longest);
-    row(`Wasm memory, ${name}`, `at most ${Math.round(1.5 * size + 32)} MB`, `${Math.round(memory)} MB`, memory <= 1.5 * size + 32);
-  }
-}
-
-/** @param {(form: string, logs: string[]) => void | Promise<void>} rows */
-async function inBothForms(rows) {
-  for (const form of ["intact", "collapsed"]) {
-    const logs = [5, 50, 500].map((megabytes) => repeated(megabytes, form === "collapsed"));
-    await rows(form, logs);
-    logs.forEach((log) => rmSync(log));
-  }
-}
-
 console.log(`${cpus().length} × ${cpus()[0].model}\n\n| What | Target | Measured | Holds |\n|---|---|---|---|`);
-// The native half comes first, because a closed browser keeps the machine busy for a while.
-if (half !== "page") {
-  await inBothForms(nativeRows);
-  for (const [kind, reach] of /** @type {const} */ ([["short", 40], ["tangled", 2000]])) {
-    const logs = [20_000, 200_000].map((instructions) => synthetic(instructions, reach, "one"));
-    tenfold(`the jumps in a region, 2,500 to 25,000 ${kind} ones`, inTurns(5, ...logs.map((log) => () => native("all", log))));
+for (const name of named.length > 0 ? named : Object.keys(GROUPS)) {
+  try {
+    await all[name]();
+  } catch (error) {
+    console.error(`${name}: ${error}`);
+    process.exitCode = 1;
   }
-  const unlike = synthetic(5000, 40, "one", "other");
-  const [time] = inTurns(5, () => native("compare", unlike));
-  row("Comparing two unrelated regions of 5,000 instructions", "under 200 ms", ms(time), time < 200);
-}
-if (half !== "native") {
-  await inBothForms(pageRows);
-  const { frame } = await dropped(synthetic(100_000, 40, "one"), "code");
-  row("Scrolling a region of 100,000 instructions", "median frame within 17 ms", `${frame.toFixed(1)} ms`, frame <= 17);
-  const { time } = await dropped(own("savelog.hotspot-annotated.txt.gz"));
-  row("A saved log of 13 MB, drop to hot loop", "within 1,000 ms", ms(time), time <= 1000);
 }
