@@ -23,7 +23,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --no-self-update --target wasm32-unknown-unknown
-      - run: mkdir site && cargo +stable run --release --locked -- html -o site/index.html
+      - run: mkdir site && cargo +stable run --release --locked -- html -o site/index.html </dev/null
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site
