@@ -2,6 +2,7 @@
 
 mod bundle;
 mod comparison;
+mod demo;
 mod excerpt;
 mod json;
 mod page;
@@ -14,6 +15,7 @@ mod svg;
 
 pub use bundle::{Bundle, LONGEST_LINK};
 pub use comparison::comparison;
+pub use demo::DEMO;
 pub use excerpt::Excerpt;
 pub use json::Json;
 pub use page::{bundle_in_page, is_page, page};
