@@ -187,7 +187,7 @@ pub enum Special {
     ConstantPart,
     /// Searches memory for a value: `repnz scas`.
     Scan,
-    /// A branch on the bit of [`Op::a`] that [`Op::b`] numbers: `tbz`.
+    /// A branch on the bit of [`Op::a`] that [`Op::b`] numbers: `tbz`. Its condition compares that bit with zero.
     BitTest,
     /// A packed instruction that compilers also use on a single value. See [`mark_scalars`](super::mark_scalars).
     MayBeScalar,

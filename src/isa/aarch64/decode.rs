@@ -83,9 +83,8 @@ fn assign_roles(op: &mut Op, name: &str, text: &str, operands: &Operands) {
 
 fn branch(op: &mut Op, name: &str, list: &[Operand]) {
     op.cond = match name {
-        "cbz" => Cond::Equal,
-        "cbnz" => Cond::NotEqual,
-        "tbz" | "tbnz" => Cond::Other,
+        "cbz" | "tbz" => Cond::Equal,
+        "cbnz" | "tbnz" => Cond::NotEqual,
         _ => name.strip_prefix("b.").map_or(Cond::None, |code| mnemonic::condition(code).unwrap_or(Cond::Other)),
     };
     // The last constant is the target.

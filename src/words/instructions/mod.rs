@@ -3,12 +3,18 @@
 mod tables;
 
 use super::numbers::counted;
+use crate::explain::Compiled;
 use crate::isa::{self, Cond, Kind, Op, Operand, Reg, RegId, Special, VectorWidth};
 use crate::model::{Annotation, Arch, Code, Flow, InstId};
 use tables::{LANES, SCALAR, lookup};
 
 /// `None` for an instruction that is not known here.
-pub fn describe(arch: Arch, flow: Flow, mnemonic: &str, operands: &str, op: &Op) -> Option<String> {
+pub fn describe(compiled: Compiled, inst: InstId) -> Option<String> {
+    let code = compiled.code;
+    sentence(code.arch, compiled.flow(inst), code.mnemonic(inst), code.operands(inst), &compiled.ops[inst])
+}
+
+fn sentence(arch: Arch, flow: Flow, mnemonic: &str, operands: &str, op: &Op) -> Option<String> {
     let instruction = Instruction { arch, name: isa::without_prefixes(mnemonic), operands, op };
     match flow {
         Flow::Next => instruction.memory_or_copy().or_else(|| instruction.computation()),
@@ -52,7 +58,7 @@ impl Instruction<'_> {
             Flow::Jump if names_register => format!("Jumps to the address in {source}."),
             Flow::Jump => "Always jumps.".to_owned(),
             Flow::Branch if op.special == Some(Special::BitTest) => {
-                let state = if self.name == "tbz" { "clear" } else { "set" };
+                let state = if op.cond == Cond::Equal { "clear" } else { "set" };
                 format!("Jumps if bit {} of {source} is {state}.", self.operand(op.b))
             }
             Flow::Branch if names_register => {

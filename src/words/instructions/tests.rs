@@ -4,7 +4,7 @@ fn help(arch: Arch, text: &str) -> String {
     let (mnemonic, operands) = text.split_once(' ').unwrap_or((text, ""));
     let (isa, operands) = (isa::of(arch), operands.trim());
     let (flow, _) = isa.flow(0x1000_0000_0000, mnemonic, operands, "");
-    describe(arch, flow, mnemonic, operands, &isa.decode(flow, mnemonic, operands)).unwrap_or_default()
+    sentence(arch, flow, mnemonic, operands, &isa.decode(flow, mnemonic, operands)).unwrap_or_default()
 }
 
 /// What is said of each line of a fragment in tests/cases/hotspot.

@@ -1,0 +1,192 @@
+//! Allocation from the thread-local buffer:
+//!
+//! ```text
+//! mov  0x1c8(%r15),%rax        the top
+//! lea  0x18(%rax),%r10
+//! cmp  0x1d8(%r15),%r10        the end
+//! jae  slow
+//! mov  %r10,0x1c8(%r15)
+//! prefetchnta 0x100(%r10)
+//! movq $0x1,(%rax)             the mark; with compact headers it holds the class too
+//! movl $0x1040218,0x8(%rax)    ; {metadata('demo/Point')}
+//! ```
+//!
+//! The offsets of the top and the end differ in every JDK. What stays is that the top is loaded from the
+//! thread, advanced, compared with another field of the thread, and stored back where it came from.
+
+use super::parts::{outcomes, slow_path};
+use super::scene::Scene;
+use super::zeroing::{self, Initialisation, Store};
+use super::{Allocation, Idiom, Matches, Meaning, NewObject};
+use crate::isa::{Kind, Operand};
+use crate::model::{Flow, InstId, Role};
+
+/// The size of the mark, and so the offset of the class.
+const MARK_BYTES: i32 = 8;
+const CLASS_BYTES: i32 = 4;
+
+pub fn find(scene: Scene, matches: &mut Matches) {
+    for store in scene.code.ids() {
+        if !matches.is_taken[store]
+            && let Some(bump) = Bump::ending_at(scene, store)
+        {
+            let initialisation = Initialisation::after(scene, bump.load, store);
+            let (idiom, is_array) = bump.idiom(scene, &initialisation);
+            let zeroing = zeroing::of_new_object(scene, &initialisation, &idiom, is_array);
+            matches.add(idiom);
+            if let Some(zeroing) = zeroing {
+                matches.add(zeroing);
+            }
+        }
+    }
+    matches.try_each(scene, |inst, _| runtime_call(scene, inst));
+}
+
+struct Bump {
+    load: InstId,
+    add: InstId,
+    test: InstId,
+    store: InstId,
+    bytes: Option<i64>,
+}
+
+impl Bump {
+    fn ending_at(scene: Scene, store: InstId) -> Option<Self> {
+        if !scene.ops[store].is_store() || scene.ops[store].bytes != 8 {
+            return None;
+        }
+        let top = scene.thread_offset(store)?;
+        let add = scene.origin(store, scene.ops[store].a)?;
+        let op = &scene.ops[add];
+        let sources = match (op.kind, op.mem) {
+            (Kind::Add, _) => [op.a, op.b],
+            (Kind::Address, Some(mem)) => [mem.base, mem.index].map(|id| id.map_or(Operand::None, Operand::whole)),
+            _ => return None,
+        };
+        let mut fields = sources.iter().filter_map(|&source| scene.thread_field(add, source));
+        let (load, _) = fields.find(|&(_, offset)| offset == top)?;
+        let checks_end = |&inst: &InstId| {
+            let op = &scene.ops[inst];
+            let is_end = |side| scene.thread_field(inst, side).is_some_and(|(_, offset)| offset != top);
+            op.kind == Kind::Compare && (is_end(op.a) || is_end(op.b))
+        };
+        let test = scene.before(store).take_while(|&inst| inst != load).find(checks_end)?;
+        let bytes = match op.constant_add() {
+            Some((_, bytes)) => Some(bytes),
+            None if op.kind == Kind::Add => sources.iter().find_map(|&source| scene.constant(add, source)),
+            None => None,
+        };
+        // The collector's queues count down.
+        if bytes.is_some_and(|bytes| bytes <= 0) { None } else { Some(Self { load, add, test, store, bytes }) }
+    }
+
+    /// The idiom, and whether it allocates an array.
+    fn idiom(&self, scene: Scene, initialisation: &Initialisation) -> (Idiom, bool) {
+        let branch = scene.branch_on(self.test);
+        let slow = branch.map(|branch| self.slow_path(scene, branch)).unwrap_or_default();
+        let stores = &initialisation.stores;
+        let mut classes: Vec<(i32, &str)> = stores.iter().filter_map(|store| class_in_header(scene, store)).collect();
+        if classes.is_empty() {
+            // A compact header holds the class as a bare number. The slow path names it.
+            classes.extend(slow.iter().find_map(|&inst| scene.code.instructions[inst].class()).map(|class| (0, class)));
+        }
+        classes.sort();
+        classes.dedup_by_key(|&mut (start, _)| start);
+        let is_array = classes.first().map_or(self.bytes.is_none(), |(_, class)| class.ends_with("[]"));
+
+        let class_bytes = if has_short_header(scene, stores) { 0 } else { CLASS_BYTES };
+        let is_header = |store: &&Store| {
+            let Some(offset) = store.offset else { return false };
+            let start = classes.iter().map(|&(start, _)| start).rfind(|&start| start <= offset).unwrap_or(0);
+            let has_length =
+                classes.iter().find(|object| object.0 == start).map_or(is_array, |(_, class)| class.ends_with("[]"));
+            let header_bytes = MARK_BYTES + class_bytes + if has_length { size_of::<i32>() as i32 } else { 0 };
+            (0..header_bytes).contains(&offset.saturating_sub(start))
+        };
+        let allocation = Allocation { objects: objects(&classes, self.bytes), bytes: self.bytes, is_call: false };
+        let idiom = Idiom::new(Meaning::Allocation(allocation), self.store)
+            .with([self.load, self.add, self.test])
+            .with(branch)
+            .with(stores.iter().filter(is_header).map(|store| store.inst))
+            .with(initialisation.prefetches_and_fence.iter().copied())
+            // The end of the buffer, and with biased locking the class's prototype of the mark.
+            .with_feeders_and_loads(scene, |load| {
+                scene.is_thread_access(load) || is_prototype_load(scene, load, self.store)
+            });
+        (idiom.with(slow), is_array)
+    }
+
+    /// With the other tests that lead to it, such as that of an array's size.
+    fn slow_path(&self, scene: Scene, branch: InstId) -> Vec<InstId> {
+        let falls_to_store =
+            scene.after(branch).take_while(|&inst| scene.flow(inst) == Flow::Next).any(|inst| inst == self.store);
+        let (Some(start), _) = outcomes(scene, branch, falls_to_store) else { return Vec::new() };
+        let mut insts = slow_path(scene, start, |_| true);
+        for other in scene.before(branch).filter(|&inst| scene.graph.target(inst) == Some(start)) {
+            insts.push(other);
+            insts.extend(scene.test_of(other));
+        }
+        insts
+    }
+}
+
+fn is_prototype_load(scene: Scene, load: InstId, bump: InstId) -> bool {
+    /// The prototype lies this far into the class, and further than most fields do in an object.
+    const LEAST_OFFSET: i32 = 0x98;
+    load > bump && scene.loaded_offset(load, 8).is_some_and(|offset| offset >= LEAST_OFFSET)
+}
+
+/// Where the object starts whose class this stores, and that class.
+fn class_in_header<'a>(scene: Scene<'a>, store: &Store) -> Option<(i32, &'a str)> {
+    let offset = store.offset?;
+    // AArch64 can store the mark and the class as a pair.
+    let start = if offset == 0 { 0 } else { offset.checked_sub(MARK_BYTES)? };
+    Some((start, scene.class_of(store.inst)?))
+}
+
+/// Compact headers, and Zing's, are only the mark.
+fn has_short_header(scene: Scene, stores: &[Store]) -> bool {
+    let marks = stores.iter().filter(|store| store.offset == Some(0));
+    let mut constants = marks.filter_map(|mark| scene.constant(mark.inst, scene.ops[mark.inst].a));
+    let mark_holds_class = constants.any(|mark| mark >> 32 != 0);
+    let stores_class = stores.iter().any(|store| scene.class_of(store.inst).is_some() && store.offset != Some(0));
+    !stores_class && (mark_holds_class || scene.is_zing() || scene.has_compact_headers == Some(true))
+}
+
+/// Each object reaches to the start of the next.
+fn objects(classes: &[(i32, &str)], bytes: Option<i64>) -> Vec<NewObject> {
+    if classes.is_empty() {
+        return vec![NewObject { class: None, bytes }];
+    }
+    let ends = classes.iter().skip(1).map(|&(start, _)| Some(i64::from(start))).chain([bytes]);
+    let object = |(&(start, class), end): (&(i32, &str), Option<i64>)| NewObject {
+        class: Some(class.to_owned()),
+        bytes: end.map(|end| end.saturating_sub(start.into())),
+    };
+    classes.iter().zip(ends).map(object).collect()
+}
+
+/// ```text
+/// movabs $0x7e1100770aa0,%rsi   ; {metadata({type array int}[])}
+/// mov    $0x9,%edx
+/// call   …                      ;*multianewarray
+/// ```
+fn runtime_call(scene: Scene, call: InstId) -> Option<Idiom> {
+    /// The class and up to five dimensions.
+    const MOST_ARGUMENTS: usize = 8;
+    if scene.flow(call) != Flow::Call || scene.is_java_call(call) {
+        return None;
+    }
+    let mut arguments = scene.before(call).take(MOST_ARGUMENTS).take_while(|&inst| scene.flow(inst) == Flow::Next);
+    let class = arguments.find_map(|inst| Some((inst, scene.code.instructions[inst].class()?)));
+    let allocates = match scene.routine_of(call) {
+        Some(routine) => matches!(routine.role, Role::NewInstance | Role::NewArray),
+        None => class.is_some() && matches!(scene.bytecode(call), "new" | "newarray" | "anewarray" | "multianewarray"),
+    };
+    if !allocates {
+        return None;
+    }
+    let object = NewObject { class: class.map(|(_, name)| name.to_owned()), bytes: None };
+    let allocation = Allocation { objects: vec![object], bytes: None, is_call: true };
+    Some(Idiom::new(Meaning::Allocation(allocation), call).with(class.map(|(inst, _)| inst)))
+}

@@ -1,0 +1,234 @@
+//! Monitors. Each JDK has its own sequences, but all swap the mark word, which is the first of the object:
+//!
+//! ```text
+//! lea  0x10(%rsp),%rbx        the lock record; from JDK 23 the thread has a stack of locks instead
+//! mov  (%rsi),%rax
+//! test $0x2,%al               an inflated monitor has its own path, with odd offsets: 0x3e(%r10)
+//! jne  inflated
+//! or   $0x1,%rax
+//! lock cmpxchg %rbx,(%rsi)
+//! …
+//! jne  slow
+//! ```
+//!
+//! The compiler emits a sequence as one piece, so it is found as a range of addresses around the swap.
+
+use super::parts::slow_path;
+use super::scene::{Scene, span};
+use super::{Idiom, Matches, Meaning, Side};
+use crate::isa::{Cond, Kind, Operand, RegId, Special};
+use crate::model::{Flow, InstId, Role};
+
+/// JDK 21's exit has 35 instructions.
+const LONGEST_SEQUENCE: usize = 48;
+
+const UNLOCKED_BIT: i64 = 0b01;
+const MONITOR_BIT: i64 = 0b10;
+const BIAS_MASK: i64 = 0b111;
+const BIASED: i64 = 0b101;
+
+pub fn find(scene: Scene, matches: &mut Matches) {
+    matches.try_each(scene, |inst, _| biased(scene, inst));
+    matches.try_each(scene, |inst, matches| swapping(scene, inst, matches));
+    matches.try_each(scene, |inst, _| runtime_call(scene, inst));
+}
+
+fn swapping(scene: Scene, swap: InstId, matches: &Matches) -> Option<Idiom> {
+    let op = &scene.ops[swap];
+    if op.special != Some(Special::CompareAndSwap) || op.kind != Kind::Atomic {
+        return None;
+    }
+    let first = first_of_sequence(scene, swap, matches);
+    let last = last_of_sequence(scene, first, swap);
+    let any = |is_wanted: &dyn Fn(InstId) -> bool| span(first, last).any(is_wanted);
+    let swaps_record = [op.a, op.b].iter().any(|&operand| is_stack_address(scene, swap, operand));
+    let uses_own_state = any(&|inst| scene.is_thread_access(inst) || is_record_access(scene, inst));
+    let swaps_mark =
+        is_mark_access(scene, swap) && (swaps_record || (uses_own_state && any(&|inst| tests_mark(scene, inst))));
+    if !swaps_mark && !is_monitor_access(scene, swap) {
+        return None;
+    }
+    let mut idiom = Idiom::new(Meaning::Lock { side: side(scene, first, last), is_biased: false }, swap);
+    idiom = idiom.with(span(first, last)).with_feeders(scene);
+    for target in span(first, last).filter_map(|inst| scene.graph.target(inst)) {
+        if (target < first || target > last + 1) && calls_jvm(scene, target) {
+            idiom = idiom.with(slow_path(scene, target, |_| true));
+        }
+    }
+    Some(idiom)
+}
+
+/// The first load of the mark, the lock record or the top of the lock stack, with nothing foreign up to the swap.
+fn first_of_sequence(scene: Scene, swap: InstId, matches: &Matches) -> InstId {
+    let may_belong = |&inst: &InstId| {
+        let is_foreign_access =
+            scene.is_heap_access(inst) && !is_mark_access(scene, inst) && !is_monitor_access(scene, inst);
+        let is_spill = scene.is_stack_access(inst) && scene.ops[inst].kind != Kind::Fence;
+        let is_local = matches!(scene.flow(inst), Flow::Next | Flow::Branch | Flow::Jump);
+        is_local && !is_foreign_access && !is_spill && !matches.is_taken[inst]
+    };
+    let opens = |&inst: &InstId| {
+        let op = &scene.ops[inst];
+        (op.loads && is_mark_access(scene, inst)) || (op.is_load() && op.bytes == 4 && scene.is_thread_access(inst))
+    };
+    let above = std::iter::successors(scene.above(swap), |&inst| scene.above(inst));
+    above.take(LONGEST_SEQUENCE).take_while(may_belong).filter(opens).last().unwrap_or(swap)
+}
+
+/// All of the sequence's own jumps lead forward to its end, where one more branch picks the slow path.
+fn last_of_sequence(scene: Scene, first: InstId, swap: InstId) -> InstId {
+    /// After the end, JDK 21 on AArch64 branches over the three instructions that count held monitors.
+    const LONGEST_TAIL: usize = 4;
+    let mut last = swap;
+    let mut inst = first;
+    loop {
+        let reach = if inst < last || inst <= swap + 3 { swap + LONGEST_SEQUENCE } else { inst + LONGEST_TAIL };
+        if let Some(target) = scene.graph.target(inst)
+            && (last + 1..=reach).contains(&target)
+            && !calls_jvm(scene, target)
+            && span(last, target - 1).all(|skipped| is_local_step(scene, skipped))
+        {
+            last = target - 1;
+        }
+        let Some(next) = scene.below(inst) else { return inst };
+        let acts_on_outcome = scene.ops[next].cond.is_equality()
+            && scene.flow(next) == Flow::Branch
+            && scene.ops[next].reads.has(RegId::FLAGS);
+        // AArch64's swap sets no flags.
+        let finds_outcome = inst == swap && scene.ops[next].kind == Kind::Compare;
+        if next > last && !(next <= swap + LONGEST_SEQUENCE && (acts_on_outcome || finds_outcome)) {
+            return last;
+        }
+        last = last.max(next);
+        inst = next;
+    }
+}
+
+/// Whether it can stand within a sequence: it stays in the method, and touches no field that is narrower than a word.
+fn is_local_step(scene: Scene, inst: InstId) -> bool {
+    let is_narrow_field = scene.is_heap_access(inst) && scene.ops[inst].bytes < 8;
+    matches!(scene.flow(inst), Flow::Next | Flow::Branch | Flow::Jump)
+        && !is_narrow_field
+        && scene.below(inst).is_some()
+}
+
+fn calls_jvm(scene: Scene, start: InstId) -> bool {
+    let mut block = scene.graph.blocks[scene.graph.block_of(start)].insts().take(LONGEST_SEQUENCE);
+    block.any(|inst| scene.flow(inst) == Flow::Call && !scene.is_java_call(inst))
+}
+
+/// A word at offset 0 of something that is not the address of a field.
+fn is_mark_access(scene: Scene, inst: InstId) -> bool {
+    let op = &scene.ops[inst];
+    let Some(base) = op.mem.and_then(|mem| mem.base) else { return false };
+    let is_field_address = |origin: InstId| {
+        scene.ops[origin]
+            .constant_add()
+            .is_some_and(|(source, offset)| offset != 0 && !scene.is_stack_pointer(source.reg()))
+    };
+    op.bytes == 8 && op.offset_from(base) == Some(0) && !scene.register_origin(inst, base).is_some_and(is_field_address)
+}
+
+/// The pointer to a monitor keeps the mark's tag, so the offsets of its words are 2 short of a multiple of 8. No field
+/// of 8 bytes has such an offset.
+fn is_monitor_access(scene: Scene, inst: InstId) -> bool {
+    let op = &scene.ops[inst];
+    let is_tagged = op.mem.is_some_and(|mem| mem.index.is_none() && (i64::from(mem.offset) + MONITOR_BIT) % 8 == 0);
+    scene.is_heap_access(inst) && op.bytes == 8 && is_tagged
+}
+
+fn is_stack_address(scene: Scene, inst: InstId, operand: Operand) -> bool {
+    let Some(writer) = operand.reg().and_then(|register| scene.writer(inst, register)) else { return false };
+    let op = &scene.ops[writer];
+    let source = op.constant_add().map_or(op.a, |(source, _)| source);
+    let is_copy = op.kind == Kind::Move && !op.loads;
+    scene.is_stack_pointer(source.reg()) || (is_copy && writer < inst && is_stack_address(scene, writer, source))
+}
+
+fn is_record_access(scene: Scene, inst: InstId) -> bool {
+    let base = scene.ops[inst].mem.and_then(|mem| mem.base);
+    scene.ops[inst].accesses_memory() && base.is_some_and(|base| is_stack_address(scene, inst, Operand::whole(base)))
+}
+
+fn tests_mark(scene: Scene, inst: InstId) -> bool {
+    let op = &scene.ops[inst];
+    let picks_lock_bit = match (op.kind, op.b.imm()) {
+        (Kind::Test, Some(mask)) => mask == MONITOR_BIT,
+        (Kind::Or, Some(mask)) => mask == UNLOCKED_BIT,
+        (Kind::Control, Some(bit)) => bit == i64::from(MONITOR_BIT.ilog2()),
+        _ => false,
+    };
+    picks_lock_bit && scene.load_of(inst, op.a).is_some_and(|load| is_mark_access(scene, load))
+}
+
+/// An exit reads the lock record, looks at two entries of the lock stack, or clears the monitor's owner.
+fn side(scene: Scene, first: InstId, last: InstId) -> Side {
+    let loads = span(first, last).filter(|&inst| scene.ops[inst].loads);
+    let is_indexed = |inst: InstId| scene.ops[inst].mem.is_some_and(|mem| mem.index.is_some());
+    let lock_stack_reads = loads.clone().filter(|&inst| scene.is_thread_access(inst) && is_indexed(inst)).count();
+    let clears_owner = |inst: InstId| {
+        scene.ops[inst].is_store() && is_monitor_access(scene, inst) && scene.ops[inst].a == Operand::Imm(0)
+    };
+    let mut above = std::iter::successors(Some(first), |&inst| scene.graph.previous(inst)).take(3);
+    let reads_record = |inst: InstId| scene.ops[inst].loads && is_record_access(scene, inst);
+    let is_exit = loads.clone().any(reads_record)
+        || above.any(reads_record)
+        || lock_stack_reads >= 2
+        || span(first, last).any(clears_owner);
+    if is_exit { Side::Exit } else { Side::Enter }
+}
+
+/// Before JDK 15 an object that is biased to its thread needs no swap. The exit is only the first test.
+///
+/// ```text
+/// mov  (%rsi),%rax
+/// and  $0x7,%r10
+/// cmp  $0x5,%r10
+/// jne  swap
+/// or   %r15,%r11              the class's prototype of the mark, with this thread as the owner
+/// xor  %rax,%r11
+/// test $0xffffffffffffff87,%r11
+/// jne  rebias
+/// ```
+fn biased(scene: Scene, test: InstId) -> Option<Idiom> {
+    /// The class is loaded and decoded first.
+    const MOST_BEFORE_OWNER: usize = 8;
+    let op = &scene.ops[test];
+    if op.kind != Kind::Compare || op.b != Operand::Imm(BIASED) || op.bytes != 8 {
+        return None;
+    }
+    let and = scene.origin(test, op.a)?;
+    let sources = [scene.ops[and].a, scene.ops[and].b];
+    let is_masked =
+        scene.ops[and].kind == Kind::And && sources.iter().any(|&mask| scene.constant(and, mask) == Some(BIAS_MASK));
+    let mark =
+        sources.iter().filter_map(|&source| scene.load_of(and, source)).find(|&load| is_mark_access(scene, load))?;
+    let branch = if is_masked { scene.branch_on(test)? } else { return None };
+
+    let (biased_start, _) = super::parts::outcomes(scene, branch, scene.ops[branch].cond == Cond::Equal);
+    let adds_owner = |&inst: &InstId| {
+        scene.ops[inst].kind == Kind::Or && scene.abi.thread.is_some_and(|thread| scene.ops[inst].reads.has(thread))
+    };
+    let owner = biased_start.and_then(|start| scene.run_from(start).take(MOST_BEFORE_OWNER).find(adds_owner));
+    let side = if owner.is_some() { Side::Enter } else { Side::Exit };
+    let mut idiom = Idiom::new(Meaning::Lock { side, is_biased: true }, test).with([mark, and, branch]);
+    let owner_branch = owner.and_then(|owner| scene.after(owner).find(|&inst| scene.flow(inst) == Flow::Branch));
+    idiom = idiom.with(owner).with(owner_branch).with(owner_branch.and_then(|branch| scene.test_of(branch)));
+    idiom = idiom.with_feeders_and_loads(scene, |load| load > branch && scene.is_heap_access(load));
+    for branch in std::iter::once(branch).chain(owner_branch) {
+        idiom = idiom.with_slow_path(scene, branch, Cond::NotEqual);
+    }
+    // Without the thread in it, this may be any test of a word's low bits.
+    let has_swap = idiom.insts.iter().any(|&inst| scene.ops[inst].kind == Kind::Atomic);
+    Some(idiom.likely_if(owner.is_none() && !has_swap))
+}
+
+/// A slow path whose fast path is not listed, or not known here.
+fn runtime_call(scene: Scene, call: InstId) -> Option<Idiom> {
+    let side = match scene.routine_of(call)?.role {
+        Role::MonitorEnter => Side::Enter,
+        Role::MonitorExit => Side::Exit,
+        _ => return None,
+    };
+    Some(Idiom::new(Meaning::Lock { side, is_biased: false }, call).with_feeders(scene))
+}

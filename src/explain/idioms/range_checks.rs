@@ -1,0 +1,205 @@
+//! Range checks. One unsigned comparison covers both `index < 0` and `index >= length`:
+//!
+//! ```text
+//! mov 0xc(%rsi),%r10d          the length
+//! cmp %r10d,%edx
+//! jae fail
+//! mov 0x10(%rsi,%rdx,4),%eax
+//! ```
+//!
+//! The trap that `fail` leads to settles it, but JMH seldom prints that. Without it, two of three signs make it sure:
+//! one side is a length, the other goes into an address, and the bytecode is an array's.
+
+use super::checks::Check;
+use super::parts::outcomes;
+use super::scene::Scene;
+use super::traps::runs_off;
+use super::{Idiom, Meaning, TrapReason};
+use crate::isa::{Cond, Kind, Operand, RegId};
+use crate::model::{Flow, InstId, Tier};
+use smallvec::SmallVec;
+
+/// In an unrolled loop C2 computes several addresses, then checks, and only then loads.
+const MOST_BEFORE: usize = 24;
+const MOST_AFTER: usize = 32;
+
+pub fn range_check(check: Check) -> Option<Idiom> {
+    let Check { scene, test, branch } = check;
+    let failure = check.failure();
+    let is_sure = failure == Some(TrapReason::RangeCheck) || is_sure_by_shape(check, failure)?;
+    let idiom = Idiom::new(Meaning::RangeCheck, test).with([branch]);
+    let mut idiom = idiom.with_feeders_and_loads(scene, |load| is_length_load(scene, load));
+    // Arithmetic on the index may well be the program's, with a use that lies behind a branch.
+    idiom.insts.retain(|&inst| {
+        let op = &scene.ops[inst];
+        inst == test || inst == branch || op.kind == Kind::Move || op.constant_add().is_some()
+    });
+    Some(idiom.likely_if(!is_sure))
+}
+
+/// `None` when it is not even likely.
+fn is_sure_by_shape(check: Check, failure: Option<TrapReason>) -> Option<bool> {
+    let Check { scene, test, branch } = check;
+    let op = &scene.ops[test];
+    let (left, right) = match op.kind {
+        Kind::Compare => (op.a, op.b),
+        Kind::Test if op.a == op.b => (op.a, Operand::Imm(0)),
+        _ => return None,
+    };
+    let (index, length, passes_if_taken) = match scene.ops[branch].cond {
+        Cond::AboveOrEqual => (left, right, false),
+        Cond::Below => (left, right, true),
+        Cond::BelowOrEqual => (right, left, false),
+        Cond::Above => (right, left, true),
+        _ => return None,
+    };
+    // A branch of the program that was never taken has a trap too, and stubs compare addresses.
+    let is_programs = matches!(failure, Some(TrapReason::UnstableIf | TrapReason::UnstableFusedIf));
+    if is_programs || scene.owner.tier() == Tier::Stub {
+        return None;
+    }
+    let (pass, fail) = outcomes(scene, branch, passes_if_taken);
+    let length_load = scene.load_of(test, length).filter(|&load| is_length_load(scene, load));
+    let names_array = names_array(scene, test);
+    let fails_rarely = failure.is_some() || fail.is_none_or(|fail| runs_off(scene, fail));
+
+    if let Some(constant) = index.imm() {
+        let is_read = reads_element(scene, pass?, length_load?, constant);
+        return if is_read && fails_rarely {
+            Some(true)
+        } else if names_array && constant > 0 {
+            Some(false)
+        } else {
+            None
+        };
+    }
+    let is_index = pass.is_some_and(|pass| goes_into_address(scene, test, index, pass));
+    let is_hoisted = matches!(failure, Some(TrapReason::Predicate | TrapReason::ProfilePredicate));
+    let signs = [length_load.is_some(), is_index, names_array || is_hoisted].into_iter().filter(|&sign| sign).count();
+    if op.bytes == 4 && signs >= 2 {
+        Some(true)
+    } else if fails_rarely
+        && (is_index || (length_load.is_some() && op.bytes == 4))
+        && !is_box_cache(scene, test, index)
+    {
+        Some(op.bytes == 4 && is_index && failure.is_some())
+    } else {
+        None
+    }
+}
+
+/// The length follows the header: at 8 with compact headers and in Zing, at 16 with uncompressed classes.
+fn is_length_load(scene: Scene, load: InstId) -> bool {
+    matches!(scene.loaded_offset(load, 4), Some(8 | 12 | 16)) && !is_element_address(scene, load)
+}
+
+/// A compressed reference is decoded as an index too, but has no other base than the heap's.
+fn is_element_address(scene: Scene, inst: InstId) -> bool {
+    scene.ops[inst].mem.is_some_and(|mem| mem.index.is_some() && mem.base.is_some() && mem.base != scene.abi.heap_base)
+}
+
+/// `iaload` or `aastore`, but not `aload`.
+fn names_array(scene: Scene, test: InstId) -> bool {
+    matches!(scene.bytecode(test).get(1..), Some("aload" | "astore"))
+}
+
+/// `Integer.valueOf` tests `value + 128` against the size of its cache.
+fn is_box_cache(scene: Scene, test: InstId, index: Operand) -> bool {
+    const CACHED_NEGATIVES: i64 = 128;
+    let origin = scene.origin(test, index).and_then(|origin| scene.ops[origin].constant_add());
+    scene.ops[test].b.imm().is_some() && origin.is_some_and(|(_, added)| added == CACHED_NEGATIVES)
+}
+
+/// Whether the element with a constant index is accessed, through the same registers as the length.
+fn reads_element(scene: Scene, pass: InstId, length_load: InstId, index: i64) -> bool {
+    let Some(length) = scene.ops[length_load].mem else { return false };
+    let is_element = |inst: InstId| {
+        let op = &scene.ops[inst];
+        let Some(mem) = op.mem else { return false };
+        // Elements of 8 bytes are aligned.
+        let distance = i64::from(mem.offset) - i64::from(length.offset) - index.saturating_mul(op.bytes.into()).max(0);
+        op.accesses_memory() && (mem.base, mem.index) == (length.base, length.index) && matches!(distance, 4 | 8)
+    };
+    scene.run_from(pass).take(MOST_AFTER).take_while(|&inst| scene.flow(inst) != Flow::Call).any(is_element)
+}
+
+/// Whether an access after the check has an address that is made of the same values as `index`, and of a base.
+fn goes_into_address(scene: Scene, test: InstId, index: Operand, pass: InstId) -> bool {
+    let before: Vec<InstId> = scene.before(test).take(MOST_BEFORE).collect();
+    let mut ancestry = Ancestry::new();
+    for &inst in before.iter().rev() {
+        ancestry.step(scene, inst);
+    }
+    let of_index = ancestry.of_operand(scene, test, index);
+    for inst in scene.run_from(pass).take(MOST_AFTER).take_while(|&inst| scene.flow(inst) != Flow::Call) {
+        if let Some(mem) = scene.ops[inst].mem
+            && scene.is_heap_access(inst)
+            && scene.flow(inst) == Flow::Next
+        {
+            let of_address = mem.registers().ids().fold(0, |all, register| all | ancestry.registers[register.index()]);
+            if of_address & of_index != 0 && of_address & !of_index != 0 {
+                return true;
+            }
+        }
+        ancestry.step(scene, inst);
+    }
+    false
+}
+
+/// For each register and stack slot, the values that it was computed from by copies, sums and scaling. Each bit is one
+/// value: what a register held at the start, or the result of some other instruction.
+struct Ancestry {
+    registers: [u128; RegId::COUNT],
+    slots: SmallVec<[(i32, u128); 8]>,
+    next_bit: u32,
+}
+
+impl Ancestry {
+    /// The general and vector registers.
+    const INITIAL_BITS: u32 = 64;
+
+    fn new() -> Self {
+        let initial = |index: usize| if index < Self::INITIAL_BITS as usize { 1 << index } else { 0 };
+        Self { registers: std::array::from_fn(initial), slots: SmallVec::new(), next_bit: Self::INITIAL_BITS }
+    }
+
+    fn fresh(&mut self) -> u128 {
+        self.next_bit += 1;
+        1u128.checked_shl(self.next_bit - 1).unwrap_or(0)
+    }
+
+    fn of_operand(&mut self, scene: Scene, inst: InstId, operand: Operand) -> u128 {
+        match (operand, scene.stack_offset(inst)) {
+            (Operand::Reg(register), _) => self.registers[register.id.index()],
+            (Operand::Mem, Some(offset)) => match self.slots.iter().rfind(|(slot, _)| *slot == offset) {
+                Some(&(_, ancestors)) => ancestors,
+                None => {
+                    let value = self.fresh();
+                    self.slots.push((offset, value));
+                    value
+                }
+            },
+            _ => 0,
+        }
+    }
+
+    fn step(&mut self, scene: Scene, inst: InstId) {
+        let op = &scene.ops[inst];
+        let is_linear = matches!(op.kind, Kind::Move | Kind::Add | Kind::ShiftLeft) || op.constant_add().is_some();
+        let inherited = if op.kind == Kind::Address {
+            op.reads.ids().fold(0, |all, register| all | self.registers[register.index()])
+        } else if is_linear && !scene.is_heap_access(inst) {
+            self.of_operand(scene, inst, op.a) | self.of_operand(scene, inst, op.b)
+        } else {
+            0
+        };
+        for register in op.writes.ids().filter(|&register| register != RegId::FLAGS) {
+            self.registers[register.index()] = if inherited == 0 { self.fresh() } else { inherited };
+        }
+        if op.stores
+            && let Some(offset) = scene.stack_offset(inst)
+        {
+            self.slots.push((offset, inherited));
+        }
+    }
+}
