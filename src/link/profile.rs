@@ -1,5 +1,6 @@
 //! One fork's code, heat and tables.
 
+use super::printout::Unparsed;
 use crate::model::{
     Arch, Compilation, CompilationId, Coverage, Diagnostic, EventId, IndexVec, InstRef, Listing, Origin, Region,
     RegionId, Scale, Share, Table,
@@ -16,6 +17,8 @@ pub struct Profile {
     pub coverage: Coverage,
     /// A report whose code comes from its saved log.
     pub is_filled_in: bool,
+    /// The side files that it uses, as indices into those that [`join`](super::join) was given.
+    pub joined: Vec<usize>,
     pub regions: IndexVec<RegionId, Region>,
     /// Those that have code, hottest first.
     pub compilations: IndexVec<CompilationId, Compilation>,
@@ -23,27 +26,58 @@ pub struct Profile {
     pub hottest_methods: Table,
     pub distribution: Table,
     pub diagnostics: Vec<Diagnostic>,
-    listings: IndexVec<CompilationId, OnceLock<Listing>>,
+    pub(super) listings: IndexVec<CompilationId, OnceLock<Listing>>,
+    /// The addresses printed under the headings of the first regions, ascending. A later region is a whole compilation.
+    pub(super) printed: IndexVec<RegionId, Option<Vec<u64>>>,
+    /// The instructions of a report, by address. Empty where `unparsed` has the code.
+    pub(super) by_address: Vec<(u64, InstRef)>,
+    pub(super) unparsed: Option<Unparsed>,
 }
 
 impl Profile {
     /// It is parsed when it is first needed.
     pub fn listing(&self, compilation: CompilationId) -> &Listing {
-        self.listings[compilation].get_or_init(|| todo!())
+        self.listings[compilation].get_or_init(|| match &self.unparsed {
+            Some(unparsed) => unparsed.parse(compilation, self),
+            None => Listing::default(),
+        })
+    }
+
+    /// The compilation that spans `address`, in the code that was live last. This parses nothing.
+    pub fn compilation_at(&self, address: u64) -> Option<CompilationId> {
+        match &self.unparsed {
+            Some(unparsed) => unparsed.compilation_at(address),
+            None => Some(self.find(address)?.compilation),
+        }
     }
 
     /// The instruction at `address`, in the code that was live last.
-    pub fn find(&self, _address: u64) -> Option<InstRef> {
-        todo!()
+    pub fn find(&self, address: u64) -> Option<InstRef> {
+        let Some(unparsed) = &self.unparsed else {
+            let index = self.by_address.binary_search_by_key(&address, |&(address, _)| address).ok()?;
+            return Some(self.by_address[index].1);
+        };
+        let compilation = unparsed.compilation_at(address)?;
+        Some(InstRef { compilation, inst: self.listing(compilation).code.find(address)? })
     }
 
     /// The instructions printed under a region's heading, with its margins, by address.
-    pub fn instructions_of(&self, _region: RegionId) -> Vec<InstRef> {
-        todo!()
+    pub fn instructions_of(&self, region: RegionId) -> Vec<InstRef> {
+        if let Some(Some(addresses)) = self.printed.get(region) {
+            return addresses.iter().filter_map(|&address| self.find(address)).collect();
+        }
+        let Some(compilation) = self.regions[region].compilation else { return Vec::new() };
+        self.listing(compilation).code.ids().map(|inst| InstRef { compilation, inst }).collect()
     }
 
     /// The share of an event's samples that fall into listed code.
-    pub fn listed_share(&self, _event: EventId) -> Option<Share> {
-        todo!()
+    pub fn listed_share(&self, event: EventId) -> Option<Share> {
+        let listed = self.regions.iter().filter(|region| region.compilation.is_some());
+        let totals: f64 = listed.filter_map(|region| *region.total.as_ref()?.get(event.index())?).sum();
+        let lines: f64 =
+            self.compilations.iter().filter_map(|compilation| *compilation.weights.get(event.index())?).sum();
+        // Totals leave out the lines of margin, and the lines of a hex dump leave out most samples.
+        let Share(percent) = self.scale.share(event, totals.max(lines))?;
+        Some(if percent > 0.0 { Share(percent.min(Share::ALL.0)) } else { Share::NONE })
     }
 }

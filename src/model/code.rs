@@ -116,6 +116,13 @@ pub struct InlineSite {
     pub line: Option<u32>,
 }
 
+impl InlineSite {
+    /// Graal gives a call that it replaced a frame with a bci below -1, though none of the method's code is there.
+    pub fn is_pseudo(&self) -> bool {
+        self.bci < -1
+    }
+}
+
 impl Code {
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = InstId> + ExactSizeIterator + Clone + use<> {
         (0..self.instructions.len()).map(InstId::new)

@@ -102,6 +102,14 @@ impl Scale {
         self.share(event, counts.get(event.index()).copied().flatten().unwrap_or(0.0))
     }
 
+    /// A number of samples in the unit of the cells, and not rounded. It is 0 when the text does not tell the unit.
+    pub fn count_of(&self, event: EventId, samples: u64) -> f64 {
+        match (self.whole[event], self.events[event].samples) {
+            (Some(whole), Some(all @ 1..)) => samples as f64 * whole / all as f64,
+            _ => 0.0,
+        }
+    }
+
     /// A sum of printed counts, without the error that adding floats leaves.
     pub fn rounded(&self, sum: f64) -> f64 {
         let unit = 10f64.powi(self.decimals as i32);
@@ -132,13 +140,29 @@ pub struct Heat {
     printed: Vec<Option<f64>>,
     /// Ascending.
     uncertain: Vec<InstId>,
+    /// perf's own samples, in the order of `printed`. Empty unless the coverage is exact.
+    exact: Vec<u32>,
 }
 
 impl Heat {
     /// `printed` has one cell per instruction and event. `uncertain` ascends.
     pub fn new(scale: Arc<Scale>, coverage: Coverage, printed: Vec<Option<f64>>, uncertain: Vec<InstId>) -> Self {
         let coverage = if scale.events.is_empty() { Coverage::None } else { coverage };
-        Self { scale, coverage, printed, uncertain }
+        Self { scale, coverage, printed, uncertain, exact: Vec::new() }
+    }
+
+    /// `samples` has one number per instruction and event.
+    pub fn with_samples(self, samples: Vec<u32>) -> Self {
+        Self { coverage: Coverage::Exact, exact: samples, ..self }
+    }
+
+    /// How many of perf's samples fell on these instructions. `None` unless the coverage is exact.
+    pub fn samples(&self, event: EventId, of: &[InstId]) -> Option<u64> {
+        let events = self.scale.events.len();
+        if self.coverage != Coverage::Exact || event.index() >= events {
+            return None;
+        }
+        Some(of.iter().map(|inst| u64::from(self.exact[inst.index() * events + event.index()])).sum())
     }
 
     pub fn scale(&self) -> &Scale {
@@ -169,7 +193,10 @@ impl Heat {
 
     /// The best count that is known, in the unit of the cells, or 0. It serves to rank and to draw, never to claim.
     pub fn weight(&self, event: EventId, inst: InstId) -> f64 {
-        self.printed(inst).get(event.index()).copied().flatten().unwrap_or(0.0)
+        match self.samples(event, &[inst]) {
+            Some(samples) => self.scale.count_of(event, samples),
+            None => self.printed(inst).get(event.index()).copied().flatten().unwrap_or(0.0),
+        }
     }
 
     pub fn weight_of(&self, event: EventId, of: &[InstId]) -> f64 {

@@ -31,17 +31,21 @@ impl Tier {
 }
 
 impl Owner {
+    /// JMH's names for the sources of code that no compiler made.
+    pub const STUB: &str = "runtime stub";
+    pub const INTERPRETER: &str = "interpreter";
+
     pub fn tier(&self) -> Tier {
         let source = &self.source;
         let is = |word: &str| {
             source.as_bytes().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
         };
         let has = |word: &str| source.contains(word);
-        if is("interpreter") {
+        if is(Self::INTERPRETER) {
             Tier::Interpreter
         } else if is("c1") || self.name.ends_with("[C1]") {
             Tier::C1
-        } else if is("runtime stub") || self.name.starts_with("StubRoutines::") || self.name.starts_with("<stub") {
+        } else if is(Self::STUB) || self.name.starts_with("StubRoutines::") || self.name.starts_with("<stub") {
             Tier::Stub
         } else if has("kernel") || self.name == "<kernel>" {
             Tier::Kernel
@@ -53,44 +57,13 @@ impl Owner {
             Tier::Other
         }
     }
-
-    /// `C2` for `c2, level 4`; other sources as printed.
-    pub fn compiler(&self) -> String {
-        let source = self.source.split(", level").next().unwrap_or("");
-        if ["c1", "c2", "jvmci"].contains(&source) { source.to_ascii_uppercase() } else { source.to_owned() }
-    }
-
-    /// `C2 OSR #490`
-    pub fn compilation(&self) -> String {
-        let id = self.compile_id.map(|id| format!(" #{id}")).unwrap_or_default();
-        format!("{}{}{id}", self.compiler(), if self.osr { " OSR" } else { "" }).trim().to_owned()
-    }
-
-    pub fn short_name(&self) -> String {
-        match self.name.as_str() {
-            "" if self.source.is_empty() => "unnamed code".to_owned(),
-            "" | "[unknown]" | "<unknown>" if !["", "[unknown]"].contains(&self.source.as_str()) => {
-                format!("unknown code in {}", self.source)
-            }
-            "[unknown]" | "<unknown>" => "unknown code".to_owned(),
-            // A vtable stub's name ends in a raw pointer.
-            name if name.starts_with("VtableStub") => name.split('@').next().unwrap_or(name).to_owned(),
-            // The interpreter calls its code `iaload 46 iaload`.
-            name if let [first, _, last] = name.split(' ').collect::<Vec<_>>()[..]
-                && first == last =>
-            {
-                first.to_owned()
-            }
-            name => method_label(name).to_owned(),
-        }
-    }
 }
 
 /// `Class::method` without the package.
 pub fn short_method(name: &str) -> &str {
     let Some((class, _)) = name.split_once("::") else { return name };
     // A hidden class ends in `.0x…`, which is no class name.
-    let class = class.find(".0x").map_or(class, |at| &class[..at]);
+    let class = class.find(".0x").map_or(class, |suffix| &class[..suffix]);
     class.rfind('.').map_or(name, |dot| &name[dot + 1..])
 }
 
@@ -102,7 +75,7 @@ pub fn method_label(name: &str) -> &str {
 /// A lambda's class, without the number and address that it gets anew in every run.
 pub fn lambda_class(name: &str) -> Option<&str> {
     const LAMBDA: &str = "$$Lambda";
-    name.find(LAMBDA).map(|at| &name[..at + LAMBDA.len()])
+    name.find(LAMBDA).map(|start| &name[..start + LAMBDA.len()])
 }
 
 /// Whether JMH generated this method to call the benchmark in a loop.

@@ -1,12 +1,12 @@
 //! The index of a log: benchmarks, scores, and where each report's parts lie in the text.
 
-use super::{CountMode, Diagnostic, Event, Span, Text};
+use super::{Diagnostic, Report, Span, Text};
 use serde::Serialize;
 use std::sync::Arc;
 
 #[derive(Debug)]
 pub struct Log {
-    pub text: Text,
+    pub text: Arc<Text>,
     pub benchmarks: Vec<Benchmark>,
     pub has_several_modes: bool,
     pub diagnostics: Vec<Diagnostic>,
@@ -15,7 +15,7 @@ pub struct Log {
 impl Log {
     pub fn new(text: Text, benchmarks: Vec<Benchmark>) -> Self {
         let has_several_modes = benchmarks.windows(2).any(|pair| pair[0].mode != pair[1].mode);
-        Self { text, benchmarks, has_several_modes, diagnostics: Vec::new() }
+        Self { text: Arc::new(text), benchmarks, has_several_modes, diagnostics: Vec::new() }
     }
 }
 
@@ -144,6 +144,8 @@ pub struct Secondary {
 #[derive(Clone, Debug, Default)]
 pub struct Benchmark {
     pub name: Option<String>,
+    /// What the text before an excerpt calls it, such as `Before`.
+    pub caption: Option<String>,
     pub params: Vec<(String, String)>,
     pub mode: Option<Mode>,
     pub setup: Arc<Setup>,
@@ -166,72 +168,16 @@ impl Benchmark {
         self.reports.first().is_some_and(|report| !report.regions.is_empty())
     }
 
-    /// `Class.method`, or what the text is when it has no name.
-    pub fn short_name(&self) -> &str {
-        match (&self.name, self.reports.first().map(|report| report.origin)) {
-            (Some(name), _) => name.rmatch_indices('.').nth(1).map_or(name, |(dot, _)| &name[dot + 1..]),
-            (None, Some(Origin::SavedLog)) => "Saved log",
-            (None, Some(Origin::Listing)) => "Compiled code",
-            (None, Some(Origin::Fragment)) => "Fragment",
-            (None, _) => "Unnamed benchmark",
-        }
-    }
-
     /// The mean of one fork's measured iterations, when there are several forks and each has a report.
     pub fn fork_score(&self, report: usize) -> Option<Score> {
-        let fork = self.forks.get(report).filter(|_| self.forks.len() > 1 && self.forks.len() == self.reports.len())?;
-        Some(Score { value: fork.mean()?, error: None, ..self.score.clone()? })
-    }
-
-    pub fn param_text(&self) -> String {
-        self.params.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(", ")
-    }
-
-    pub fn title(&self) -> String {
-        match self.param_text().as_str() {
-            "" => self.short_name().to_owned(),
-            params => format!("{} ({params})", self.short_name()),
+        if self.forks.len() < 2 || self.forks.len() != self.reports.len() {
+            return None;
         }
+        Some(Score { value: self.forks.get(report)?.mean()?, error: None, ..self.score.clone()? })
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Origin {
-    /// What `-prof perfasm` prints.
-    #[default]
-    Report,
-    /// Lines of assembly with nothing around them.
-    Fragment,
-    /// HotSpot's own `PrintAssembly` output.
-    Listing,
-    /// The file of `saveLog=true`.
-    SavedLog,
-}
-
-/// One fork's perfasm report, located but not parsed.
-#[derive(Clone, Debug, Default)]
-pub struct Report {
-    pub origin: Origin,
-    pub events: Vec<Event>,
-    /// `None` when the heading that would tell is missing.
-    pub counts: Option<CountMode>,
-    /// In percent.
-    pub threshold: Option<f64>,
-    pub regions: Vec<RegionIndex>,
-    /// Hottest regions, hottest methods, distribution.
-    pub tables: [Span; 3],
-    pub skipped_assembly: bool,
-    pub no_address_lines: bool,
-    pub no_perf_data: bool,
-    pub reused_addresses: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct RegionIndex {
-    pub rank: Option<u32>,
-    pub title: Span,
-    /// Several when the output of compiler threads is interleaved.
-    pub parts: Vec<Span>,
-    pub total: Span,
+/// `Class.method` out of a benchmark's full name.
+pub fn class_and_method(name: &str) -> &str {
+    name.rmatch_indices('.').nth(1).map_or(name, |(dot, _)| &name[dot + 1..])
 }

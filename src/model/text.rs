@@ -30,13 +30,28 @@ impl Span {
     }
 }
 
+/// A kind of damage that was undone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repair {
+    CutGzip,
+    Utf16,
+    /// They became U+FFFD.
+    UndecodableBytes,
+    Controls,
+    HtmlEscapes,
+    Typography,
+    LostLineBreaks,
+    Prefixes,
+    WrappedLines,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Text {
     string: String,
     /// For each complete block, the line breaks in it and in all blocks before it.
     breaks: Vec<u32>,
-    /// What was undone to get this text, in words for the user.
-    pub repairs: Vec<&'static str>,
+    /// What was undone to get this text.
+    pub repairs: Vec<Repair>,
 }
 
 impl Text {
@@ -71,6 +86,11 @@ impl Text {
         self.breaks_before(block) + memchr_iter(b'\n', &self.string.as_bytes()[block * BLOCK..offset]).count()
     }
 
+    /// The number that people give to the line that holds `offset`.
+    pub fn line_number(&self, offset: u32) -> usize {
+        self.line_of(offset as usize) + 1
+    }
+
     pub fn line_count(&self) -> usize {
         self.line_of(self.string.len()) + usize::from(!self.string.ends_with('\n'))
     }
@@ -84,7 +104,7 @@ impl Text {
         let from = block * BLOCK;
         memchr_iter(b'\n', &self.string.as_bytes()[from..])
             .nth(line - self.breaks_before(block) - 1)
-            .map_or(self.string.len(), |at| from + at + 1)
+            .map_or(self.string.len(), |line_break| from + line_break + 1)
     }
 }
 

@@ -1,0 +1,9 @@
+//! The count cells that JMH puts before instructions, totals and the rows of its tables.
+
+mod cells;
+mod columns;
+mod layout;
+
+pub use cells::{Cell, Cells, Lead, leading_cells};
+pub use columns::Placed;
+pub use layout::{Evidence, Layout};

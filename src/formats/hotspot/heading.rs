@@ -1,0 +1,93 @@
+//! The lines with which HotSpot starts a compiled method, a stub or a piece of the interpreter.
+
+use crate::formats::names::method_name;
+use crate::formats::number::address;
+use crate::formats::{Parsed, parse};
+use crate::input::unescape_xml;
+use crate::model::Owner;
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till1, take_until};
+use nom::character::complete::{char, digit1, space0, space1, u32};
+use nom::combinator::{eof, map_opt, opt, recognize, rest, value};
+use nom::sequence::{delimited, preceded, terminated};
+
+/// The owner that a heading names. A heading of a Java method that names no compiler has no source: HotSpot prints
+/// these after the heading that does.
+pub fn heading(line: &str) -> Option<Owner> {
+    let nameless = value(Owner::default(), tag("Decoding compiled method"));
+    parse(alt((compiled_method, nameless, argument_handler, decoded_stub, with_address_range)), line)
+}
+
+/// `Compiled method (c2)  4616  490 %  4  demo.Max::branchy @ 10 (61 bytes)`
+fn compiled_method(input: &str) -> Parsed<'_, Owner> {
+    let compiler = delimited(tag("Compiled method ("), take_until(")"), (char(')'), space1));
+    let (_, (compiler, _timestamp, id, tail)) = (compiler, digit1, preceded(space1, u32), rest).parse(input)?;
+    // Between the id and the name stand flags, of which `%` means OSR, and the level if compilation is tiered.
+    let words: Vec<&str> = tail.split_whitespace().collect();
+    let name = words.iter().position(|word| word.contains("::")).unwrap_or(words.len());
+    let level = words[..name].iter().rfind(|word| matches!(word.as_bytes(), [b'0'..=b'9']));
+    let compiler = if compiler == "n/a" { "native wrapper" } else { compiler };
+    let source = level.map_or_else(|| compiler.to_owned(), |level| format!("{compiler}, level {level}"));
+    let name = method_name(words.get(name).unwrap_or(&""));
+    Ok(("", Owner { source, name, compile_id: Some(id), osr: words.contains(&"%") }))
+}
+
+fn owner(source: &str, name: &str) -> Owner {
+    Owner { source: source.to_owned(), name: method_name(name), ..Owner::default() }
+}
+
+/// `i2c argument handler #3 for: static (II)V (fingerprint = 0x…, 47 bytes generated)`
+fn argument_handler(input: &str) -> Parsed<'_, Owner> {
+    (opt(tag("i2c ")), tag("argument handler #")).parse(input)?;
+    let name = alt((take_until(" (fingerprint"), rest));
+    name.map(|name| owner(Owner::STUB, name)).parse(input)
+}
+
+/// `Decoding RuntimeStub - resolve_static_call 0x… [0x…, 0x…] (568 bytes)`
+fn decoded_stub(input: &str) -> Parsed<'_, Owner> {
+    if !input.ends_with(" bytes)") {
+        return nom::combinator::fail().parse(input);
+    }
+    let name = alt((take_until(" 0x"), rest)).map(|name: &str| name.split(" [0x").next().unwrap_or(name));
+    preceded(tag("Decoding "), name).map(|name| owner(Owner::STUB, name)).parse(input)
+}
+
+/// A stub's `StubRoutines::call_stub [0x…, 0x…] (249 bytes)`, the interpreter's `iaload  46 iaload  [0x…, 0x…]  64
+/// bytes`, or JDK 11's `demo/Hot.sum([I)I  [0x…, 0x…]  24 bytes`.
+fn with_address_range(input: &str) -> Parsed<'_, Owner> {
+    if !input.ends_with(" bytes") && !input.ends_with(" bytes)") {
+        return nom::combinator::fail().parse(input);
+    }
+    let range = (tag(" ["), address, char(','), space0, address, alt((char(']'), char('['))), space1);
+    let (size, name) = terminated(take_until(" [0x"), range).parse(input)?;
+    if size.starts_with('(') {
+        return Ok(("", owner(Owner::STUB, name)));
+    }
+    Ok(("", parse(signature, name).unwrap_or_else(|| owner(Owner::INTERPRETER, name))))
+}
+
+/// `demo/Hot.sum([I)I`
+fn signature(input: &str) -> Parsed<'_, Owner> {
+    let name = take_till1(|character| character == '(' || character == ' ');
+    let descriptor = recognize((char('('), take_till1(|character| character == ' '), space0, eof));
+    map_opt(terminated(name, descriptor), |name: &str| {
+        let (class, method) = name.rsplit_once('.')?;
+        Some(owner("", &format!("{}::{method}", class.replace('/', "."))))
+    })
+    .parse(input)
+}
+
+/// `# {method} {0x…} 'sum' '([I)I' in 'demo/Hot'`, the only name that some listings have.
+pub fn method_note(line: &str) -> Option<String> {
+    let note = unescape_xml(line.strip_prefix("# {method}")?);
+    let quoted = || preceded(take_until("'"), delimited(char('\''), take_until("'"), char('\'')));
+    let (method, _descriptor, class) = parse((quoted(), quoted(), quoted()), &note)?;
+    Some(method_name(&format!("{}::{method}", class.replace('/', "."))))
+}
+
+/// `Decoding VtableStub itbl[0]@12`. JMH 1.21 takes this for no heading, and so counts the stub as a part of the
+/// method that was printed before it.
+pub fn dispatch_stub(line: &str) -> Option<Owner> {
+    parse(preceded(tag("Decoding "), recognize((tag("VtableStub"), rest))), line).map(|name| owner(Owner::STUB, name))
+}

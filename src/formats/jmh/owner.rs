@@ -1,0 +1,72 @@
+//! The titles of regions, and the names in tables.
+
+use crate::formats::names::method_name;
+use crate::formats::number::address;
+use crate::formats::{Parsed, parse};
+use crate::model::Owner;
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till1, take_until};
+use nom::character::complete::{char, digit1, one_of, space0, u32};
+use nom::combinator::{eof, opt, peek, recognize, rest, success, value, verify};
+use nom::sequence::{preceded, terminated};
+
+/// `[0xA:0xB] in `, which starts a name up to JMH 1.12 and on Zing.
+fn address_range(input: &str) -> Parsed<'_, ()> {
+    value((), (char('['), address, char(':'), address, tag("] in"), space0)).parse(input)
+}
+
+pub fn has_address_range(text: &str) -> bool {
+    address_range(text).is_ok()
+}
+
+/// The sources that JMH names itself. Any other is a file's name.
+fn known_source(input: &str) -> Parsed<'_, &str> {
+    let compiler = alt((recognize((one_of("cC"), one_of("12"))), tag("jvmci"), tag("JVMCI"), tag("Unknown")));
+    let compiled = recognize((compiler, opt((tag(", level "), digit1))));
+    let source = alt((compiled, tag(Owner::STUB), tag(Owner::INTERPRETER), tag("kernel")));
+    terminated(source, peek(alt((eof, tag(","), tag(" "))))).parse(input)
+}
+
+/// `c2, level 4, name, version 5, compile id 495`, or `[0xA:0xB] in name`.
+pub fn title(line: &str) -> Owner {
+    let line = line.trim_ascii();
+    if has_address_range(line) {
+        return old_style(line);
+    }
+    let source = alt((terminated(known_source, opt(char(','))), terminated(take_until(", "), char(',')), success("")));
+    parse((source, rest), line).map(|(source, name)| named(source, name)).unwrap_or_default()
+}
+
+/// A row since JMH 1.13: the source, two spaces and the name. Collapsed text has one space, and the source can be blank.
+pub fn table_row(text: &str) -> Owner {
+    let is_file = |word: &str| word.starts_with('[') || (word.contains('.') && !word.contains("::")) || word == "java";
+    let file = terminated(verify(take_till1(|next| next == ' '), is_file), char(' '));
+    let source = alt((known_source, take_until("  "), file, success("")));
+    parse((source, rest), text).map(|(source, name)| named(source, name)).unwrap_or_default()
+}
+
+/// A name up to JMH 1.12: native code is followed by its library, in parentheses.
+pub fn old_style(text: &str) -> Owner {
+    let name = address_range(text).map_or(text, |(name, ())| name);
+    match name.strip_suffix(')').and_then(|name| name.rsplit_once(" (")) {
+        Some((name, library)) if !library.contains(' ') => named(library, name),
+        _ => named("", name),
+    }
+}
+
+/// From JMH 1.35 `version` counts a method's compilations. Before that it is the compile id.
+fn compile_id(input: &str) -> Parsed<'_, u32> {
+    let id = || preceded(tag(", compile id "), u32);
+    let versioned = preceded(tag(", version "), (u32, opt(id())));
+    alt((versioned.map(|(version, id)| id.unwrap_or(version)), id())).parse(input)
+}
+
+fn named(source: &str, text: &str) -> Owner {
+    let text = text.trim_ascii();
+    let without_size =
+        text.strip_suffix(" bytes)").and_then(|text| text.rsplit_once(" (")).map_or(text, |(text, _)| text);
+    let name = alt((take_until(", version "), take_until(", compile id"), rest));
+    let (name, compile_id) = parse((name, opt(compile_id)), without_size).unwrap_or_default();
+    Owner { source: source.trim_ascii().to_owned(), name: method_name(name), compile_id, osr: false }
+}
