@@ -60,3 +60,16 @@ pub fn join(log: &Log, report: &Report, files: &[SideFile]) -> Profile {
 pub fn saved_log_alone(saved: &SavedLog) -> Profile {
     printout::alone(saved.printout.clone(), Origin::SavedLog)
 }
+
+/// Whether a side file is from the same fork as a report.
+pub fn belongs(log: &Log, report: &Report, source: &Source) -> bool {
+    !join(log, report, &[SideFile { name: "", source }]).joined.is_empty()
+}
+
+/// What these profiles use of a side file, as text that reads back with the same results. `None` for any other file.
+pub fn trim(source: &Source, _profiles: &[&Profile]) -> Option<String> {
+    match source {
+        Source::SavedLog(_) | Source::Samples(_) => Some(source.text()?.as_str().to_owned()),
+        _ => None,
+    }
+}
