@@ -1,6 +1,7 @@
 //! Numbers as the page and the terminal spell them.
 
-use crate::model::Score;
+use crate::explain::Timing;
+use crate::model::{CountMode, EventId, Scale, Score, Share};
 use std::borrow::Borrow;
 
 /// With thousands separators.
@@ -11,8 +12,8 @@ pub fn grouped(value: f64, decimals: usize) -> String {
         return plain;
     }
     let mut text = String::from(if value < 0.0 { "-" } else { "" });
-    for (at, digit) in whole.chars().enumerate() {
-        if at > 0 && (whole.len() - at) % 3 == 0 {
+    for (position, digit) in whole.chars().enumerate() {
+        if position > 0 && (whole.len() - position) % 3 == 0 {
             text.push(',');
         }
         text.push(digit);
@@ -50,10 +51,28 @@ pub fn percent(value: f64) -> String {
     if value > 1e-6 && value < 0.95 { format!("{value:.2}%") } else { format!("{:.1}%", value) }
 }
 
-/// The unit that suits a time in nanoseconds, and how many nanoseconds it has.
-pub fn time_unit(nanos: f64) -> (&'static str, f64) {
-    let units = [("s/op", 1e9), ("ms/op", 1e6), ("us/op", 1e3)];
-    units.into_iter().find(|&(_, size)| nanos >= size * 10.0).unwrap_or(("ns/op", 1.0))
+pub fn share(share: Share) -> String {
+    percent(share.0)
+}
+
+/// A count as JMH printed it, with a decimal point.
+pub fn printed(scale: &Scale, count: f64) -> String {
+    format!("{count:.*}{}", scale.decimals, if scale.mode == CountMode::Percent { "%" } else { "" })
+}
+
+/// The share of one line or row: as JMH printed it, if it printed percentages.
+pub fn printed_share(scale: &Scale, share: Share) -> String {
+    if scale.mode == CountMode::Percent { printed(scale, share.0) } else { percent(share.0) }
+}
+
+pub fn event_name(scale: &Scale, event: EventId) -> String {
+    let name = scale.events.get(event).and_then(|event| event.name.clone());
+    name.unwrap_or_else(|| format!("event {}", event.index() + 1))
+}
+
+/// The estimated time of a share of the samples: `293 ns/op`.
+pub fn time(timing: Timing, share: Share) -> String {
+    format!("{} {}", estimate(timing.part(share)), timing.unit.label())
 }
 
 /// A score with JMH's three decimals.
@@ -76,15 +95,13 @@ pub fn short_address(address: u64) -> String {
 }
 
 /// `1 load`, `2 loads`, `2 branches`.
-pub fn counted(n: usize, noun: &str) -> String {
-    let ending = if n == 1 {
-        ""
-    } else if noun.ends_with("ch") || noun.ends_with("ss") {
-        "es"
-    } else {
-        "s"
-    };
-    [&if n < 1000 { n.to_string() } else { grouped(n as f64, 0) }, " ", noun, ending].concat()
+pub fn counted(count: usize, noun: &str) -> String {
+    let noun = if count == 1 { noun.to_owned() } else { plural(noun) };
+    format!("{} {noun}", grouped(count as f64, 0))
+}
+
+pub fn plural(noun: &str) -> String {
+    format!("{noun}{}", if noun.ends_with("ch") || noun.ends_with("ss") { "es" } else { "s" })
 }
 
 /// `a`, `a and b`, `a, b and c`.
