@@ -81,6 +81,20 @@ impl Values {
     }
 }
 
+impl Body<'_> {
+    /// The value that an instruction finds in a register that it reads.
+    pub fn value_read(self, inst: InstId, register: RegId) -> Option<ValueId> {
+        let values = self.values()?;
+        let place = followed_reads(self, inst).position(|read| read == register)?;
+        Some(values.inputs(values.of(inst))[place])
+    }
+}
+
+/// In the order of the instruction's inputs. The stack pointer is the same throughout a method's body.
+fn followed_reads(body: Body<'_>, inst: InstId) -> impl Iterator<Item = RegId> {
+    body.ops[inst].reads.ids().filter(move |&register| !body.is_stack_pointer(Some(register)))
+}
+
 struct Builder {
     values: Values,
     /// The last definition of a location in a block.
@@ -98,7 +112,7 @@ impl Builder {
             let slot = if op.kind == Kind::Fence { None } else { body.stack_offset(inst).map(Location::Slot) };
             let value = self.values.of(inst);
 
-            let registers = op.reads.ids().filter(|&register| !body.is_stack_pointer(Some(register)));
+            let registers = followed_reads(body, inst);
             let read_slot = if op.loads { slot } else { None };
             let inputs =
                 registers.map(Location::Register).chain(read_slot).map(|read| self.held(block, read)).collect();

@@ -1,0 +1,96 @@
+//! The ledger of one listed compilation. Rules claim instructions in turn, and each is claimed once.
+
+use super::roles::Roles;
+use super::{CauseKind, Entry, Evidence, Holder, branches, chains, idioms, late, loads};
+use crate::explain::Compiled;
+use crate::model::{IndexVec, InstId, LoopId, Share, index_vec};
+use std::collections::BTreeMap;
+
+pub struct Account<'a> {
+    pub compiled: Compiled<'a>,
+    costs: IndexVec<InstId, Share>,
+    is_claimed: IndexVec<InstId, bool>,
+    entries: Vec<Entry>,
+}
+
+impl<'a> Account<'a> {
+    /// `None` when the heat is not known in full. The tables then speak for the compilation.
+    pub fn new(compiled: Compiled<'a>) -> Option<Self> {
+        let costs = late::costs(compiled.body)?;
+        Some(Self { compiled, is_claimed: index_vec![false; costs.len()], costs, entries: Vec::new() })
+    }
+
+    /// The order is that of the evidence. A division or a lock is slow wherever it stands. A check or a spill is cheap,
+    /// and heat on it can as well be a wait for something else, so those rules come last.
+    pub fn settle(mut self, roles: &Roles) -> Vec<Entry> {
+        let compiled = self.compiled;
+        if let Some(kind) = roles.kind_of_whole(compiled) {
+            self.claim(kind, compiled.code.ids(), Evidence::Name);
+            return self.entries;
+        }
+        idioms::claim_costly(&mut self, roles);
+        if roles.awaits_compiler(compiled.owner()) {
+            self.claim(CauseKind::NotCompiled, compiled.code.ids(), Evidence::Name);
+        }
+        chains::claim(&mut self);
+        loads::claim(&mut self);
+        branches::claim(&mut self);
+        idioms::claim_cheap(&mut self, roles);
+        self.claim_work();
+        self.entries
+    }
+
+    fn claim_work(&mut self) {
+        let mut by_loop: BTreeMap<Option<LoopId>, Vec<InstId>> = BTreeMap::new();
+        for inst in self.compiled.code.ids() {
+            by_loop.entry(self.compiled.loop_of(inst)).or_default().push(inst);
+        }
+        for (id, insts) in by_loop {
+            self.claim(CauseKind::Work, insts, Evidence::Code(id));
+        }
+    }
+
+    /// Takes those of the instructions that are still free.
+    pub fn claim(&mut self, kind: CauseKind, wanted: impl IntoIterator<Item = InstId>, evidence: Evidence) {
+        let mut insts = Vec::new();
+        for inst in wanted {
+            if !std::mem::replace(&mut self.is_claimed[inst], true) {
+                insts.push(inst);
+            }
+        }
+        let share: Share = insts.iter().map(|&inst| self.costs[inst]).sum();
+        if share > Share::NONE {
+            insts.sort();
+            let holder = Holder::Listed { compilation: self.compiled.id, insts };
+            self.entries.push(Entry { kind, share, holder, evidence });
+        }
+    }
+
+    pub fn is_free(&self, inst: InstId) -> bool {
+        !self.is_claimed[inst]
+    }
+
+    pub fn cost(&self, inst: InstId) -> Share {
+        self.costs[inst]
+    }
+
+    /// Of those that are still free.
+    pub fn free_cost(&self, insts: impl IntoIterator<Item = InstId>) -> Share {
+        insts.into_iter().filter(|&inst| self.is_free(inst)).map(|inst| self.costs[inst]).sum()
+    }
+
+    /// What a free instruction near `inst` costs on average, among those that run and that `counts`.
+    pub fn usual_cost_near(&self, inst: InstId, counts: impl Fn(InstId) -> bool) -> Share {
+        /// Wide enough to even out the groups in which instructions retire.
+        const REACH: usize = 24;
+        let body = self.compiled.body;
+        let around = body.loop_of(inst).map(|id| &body.loops[id]).filter(|around| around.insts.len() <= 2 * REACH);
+        let near: Vec<InstId> = match around {
+            Some(small_loop) => small_loop.insts.clone(),
+            None => body.code.ids().skip(inst.index().saturating_sub(REACH)).take(2 * REACH).collect(),
+        };
+        let runs = |other: InstId| body.graph.blocks[body.graph.block_of(other)].insts().any(|mate| self.costs[mate] > Share::NONE);
+        let peers: Vec<InstId> = near.into_iter().filter(|&other| self.is_free(other) && counts(other) && runs(other)).collect();
+        self.free_cost(peers.iter().copied()).times(1.0 / peers.len().max(1) as f64)
+    }
+}

@@ -1,0 +1,60 @@
+//! Gives late samples to what they waited for.
+//!
+//! An interrupt is taken when the oldest unfinished instruction retires, and names the one after it:
+//!
+//! ```text
+//!  0.1%   idiv %r9d        costs 70%
+//! 70.0%   mov  %eax,%ecx
+//! ```
+//!
+//! So each instruction's samples go to the one that ran before it. Where paths join, they are split by how often
+//! each way in seems to be taken.
+
+use crate::flow::Body;
+use crate::isa::Class;
+use crate::model::{BlockId, EventId, Flow, IndexVec, InstId, Share, index_vec};
+
+/// The share of the time that each instruction took. `None` when the heat is not known in full.
+pub fn costs(body: Body) -> Option<IndexVec<InstId, Share>> {
+    let mut costs = index_vec![Share::NONE; body.ops.len()];
+    for inst in body.code.ids() {
+        let share = body.heat.share(EventId::FIRST, &[inst])?;
+        if share == Share::NONE {
+            continue;
+        }
+        let ways: Vec<(InstId, f64)> = body.graph.predecessors(inst).map(|from| (from, plausibility(body, from))).collect();
+        let all: f64 = ways.iter().map(|(_, plausibility)| plausibility).sum();
+        if all > 0.0 {
+            for (from, plausibility) in ways {
+                costs[from] += share.times(plausibility / all);
+            }
+        } else {
+            // Without a sampled way in, it was reached from code that is not listed, or by a call.
+            let only_way = if let [(from, _)] = ways[..] { from } else { inst };
+            costs[only_way] += share;
+        }
+    }
+    Some(costs)
+}
+
+/// An instruction that takes dozens of cycles outweighs a plain one by about this much.
+const SLOW: f64 = 20.0;
+/// The heat of a way in is judged by this many of its last instructions.
+const TAIL: usize = 6;
+
+/// In proportion to the time that control spends in `from` on its way to the join.
+fn plausibility(body: Body, from: InstId) -> f64 {
+    let is_slow = matches!(body.ops[from].class, Class::Divide | Class::FloatDivide | Class::Other);
+    let block = body.graph.block_of(from);
+    let mut density = tail_density(body, block);
+    if density == 0.0 && is_slow {
+        // A short slow path has no samples of its own, since they all land on the join.
+        density = body.graph.block_predecessors(block).map(|guard| tail_density(body, guard)).sum::<f64>() / SLOW;
+    }
+    if is_slow || body.flow(from) == Flow::Call { density * SLOW } else { density }
+}
+
+fn tail_density(body: Body, block: BlockId) -> f64 {
+    let tail = body.graph.blocks[block].insts().rev().take(TAIL);
+    tail.clone().map(|inst| body.heat.weight(EventId::FIRST, inst)).sum::<f64>() / tail.len() as f64
+}

@@ -1,0 +1,139 @@
+//! Loads that the code waits for.
+//!
+//! ```text
+//!  0.1%  mov 0x10(%rcx,%r11,4),%r13d      %r11 is a hash
+//! 10.9%  cmp %eax,%r13d
+//! ```
+//!
+//! A load that hits the cache costs a few times as much as its neighbours, only because instructions retire in groups.
+//! So it must stand out far more than that, and its address must be one that the prefetcher cannot foresee.
+
+use super::account::Account;
+use super::{CauseKind, Evidence};
+use crate::explain::{Compiled, Role};
+use crate::flow::{Value, ValueId};
+use crate::isa::{Kind, Op};
+use crate::model::{EventId, InstId, LoopId, Share};
+use rustc_hash::FxHashSet;
+
+const LEAST_LOAD: Share = Share(1.0);
+/// Against the usual instruction near it. Cores retire up to eight at once.
+const STANDS_OUT: f64 = 10.0;
+/// A load that costs an operation less than this, about ten cycles, has not even missed the first cache.
+const LEAST_NANOS: f64 = 3.0;
+/// How many values a search for the sources of an address or a condition visits.
+const MOST_SOURCES: usize = 400;
+
+pub fn claim(account: &mut Account) {
+    let compiled = account.compiled;
+    let nanos = compiled.analysis.timing_for(EventId::FIRST).map(|timing| timing.nanos);
+    let stalls = |&load: &InstId| {
+        let cost = account.free_cost([load]);
+        cost >= LEAST_LOAD
+            && nanos.is_none_or(|nanos| nanos * cost.0 / 100.0 >= LEAST_NANOS)
+            && cost >= account.usual_cost_near(load, |other| !reads_heap(compiled, other)).times(STANDS_OUT)
+            && is_scattered(compiled, load)
+    };
+    let stalled: Vec<InstId> = compiled.code.ids().filter(|&inst| reads_heap(compiled, inst)).filter(stalls).collect();
+    for load in stalled {
+        account.claim(CauseKind::MemoryLatency, [load], Evidence::Load(load));
+    }
+}
+
+pub fn reads_heap(compiled: Compiled, inst: InstId) -> bool {
+    let op = &compiled.ops[inst];
+    op.loads
+        && op.mem.is_some_and(|mem| !mem.is_near_code)
+        && !compiled.is_stack_access(inst)
+        && compiled.thread_offset(inst).is_none()
+        && !compiled.is_poll(inst)
+}
+
+/// The loop that varies an instruction's inputs, if all of it is listed.
+pub fn listed_loop(compiled: Compiled, inst: InstId) -> Option<LoopId> {
+    let around = compiled.loop_around(inst)?;
+    if around.shape.is_open() || around.facts.role == Role::Measurement { None } else { Some(around.id) }
+}
+
+/// `(%r12,%r8,8)` has an index only to decode a compressed reference.
+pub fn is_indexed(compiled: Compiled, load: InstId) -> bool {
+    compiled.ops[load].mem.is_some_and(|mem| mem.index.is_some() && mem.base.is_some() && mem.base != compiled.abi.heap_base)
+}
+
+/// Whether a load's address follows the data, and not just a counter.
+fn is_scattered(compiled: Compiled, load: InstId) -> bool {
+    let Some(values) = compiled.values() else { return false };
+    let Some(mem) = compiled.ops[load].mem else { return false };
+    let address = mem.registers().ids().filter_map(|register| compiled.value_read(load, register));
+    let Some(id) = listed_loop(compiled, load) else {
+        // The loop is the caller's, or out of sight. An array element, or what one points to, is the best sign left.
+        let is_element = |inst: InstId| reads_heap(compiled, inst) && is_indexed(compiled, inst);
+        return is_element(load) || sources(compiled, address, None).into_iter().any(is_element);
+    };
+
+    // Walks back to what changes from trip to trip, and notes whether the way there is more than a constant stride.
+    let shape = &compiled.loops[id];
+    let header = compiled.graph.block_of(shape.header);
+    let is_inside = |value: ValueId| match values.get(value) {
+        Value::Def(inst) => shape.holds(inst),
+        Value::Merge(block, _) => shape.holds_block(block),
+    };
+    let mut pending: Vec<Way> = address.map(|value| Way { value, is_irregular: false, is_carried: false }).collect();
+    let mut seen = FxHashSet::default();
+    while let Some(mut way) = pending.pop() {
+        if seen.len() > MOST_SOURCES || !is_inside(way.value) || !seen.insert(way) {
+            continue;
+        }
+        match values.get(way.value) {
+            Value::Merge(block, _) => way.is_carried |= block == header,
+            Value::Def(inst) => {
+                way.is_irregular |= reads_heap(compiled, inst) || scrambles(&compiled.ops[inst], way.is_carried);
+                if way.is_carried && way.is_irregular {
+                    return true;
+                }
+            }
+        }
+        pending.extend(values.inputs(way.value).iter().map(|&value| Way { value, ..way }));
+    }
+    false
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Way {
+    value: ValueId,
+    is_irregular: bool,
+    /// It has passed into the trip before.
+    is_carried: bool,
+}
+
+/// Adding a register only offsets an address, unless every trip adds it again, as down a matrix's column.
+fn scrambles(op: &Op, is_carried: bool) -> bool {
+    match op.kind {
+        Kind::Move | Kind::ShiftLeft => false,
+        Kind::Add | Kind::Sub | Kind::Address => is_carried && op.constant_add().is_none(),
+        _ => true,
+    }
+}
+
+/// The instructions that some values are computed from, within a loop or anywhere.
+pub fn sources(compiled: Compiled, start: impl Iterator<Item = ValueId>, within: Option<LoopId>) -> Vec<InstId> {
+    let Some(values) = compiled.values() else { return Vec::new() };
+    let is_within = |value: ValueId| {
+        within.is_none_or(|id| match values.get(value) {
+            Value::Def(inst) => compiled.loops[id].holds(inst),
+            Value::Merge(block, _) => compiled.loops[id].holds_block(block),
+        })
+    };
+    let mut pending: std::collections::VecDeque<ValueId> = start.collect();
+    let mut seen = FxHashSet::default();
+    let mut sources = Vec::new();
+    while let Some(value) = pending.pop_front()
+        && seen.len() < MOST_SOURCES
+    {
+        if is_within(value) && seen.insert(value) {
+            sources.extend(values.def(value));
+            pending.extend(values.inputs(value));
+        }
+    }
+    sources
+}

@@ -1,0 +1,244 @@
+//! What each method and each call is to the benchmark: JMH's, the compiler's, recursive or megamorphic.
+
+use super::CauseKind;
+use super::families::{self, Family};
+use crate::explain::idioms::{Callee, Idiom, Meaning, Target};
+use crate::explain::{Analysis, Compiled, Role};
+use crate::model::{CallKind, CompilationId, EventId, Flow, InstId, Owner, Share, Tier, is_harness};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A name counts as hot from this share on.
+const NOTICEABLE: Share = Share(1.0);
+/// JMH's loop proves something about the score only if it holds this much.
+const STEADY: Share = Share(10.0);
+/// An inline cache holds one class, and C2 inlines for two.
+const MEGAMORPHIC: usize = 3;
+
+pub struct Roles<'a> {
+    analysis: &'a Analysis,
+    /// The hot code of the tables and the listing, by method.
+    hot: Vec<(&'a Owner, Share)>,
+    /// The bare name of the `@Benchmark` method.
+    benchmark: Option<&'a str>,
+    /// The bare names of the methods that are called through dispatch stubs.
+    megamorphic: FxHashSet<&'a str>,
+    recursive: FxHashSet<CompilationId>,
+    has_dispatch_stubs: bool,
+    has_open_handles: bool,
+    /// The interpreter and C1 code run something else than the benchmark.
+    is_fully_compiled: bool,
+    /// JMH's loop holds the whole benchmark, and calls nothing.
+    pub is_self_contained: bool,
+}
+
+impl<'a> Roles<'a> {
+    pub fn new(analysis: &'a Analysis) -> Self {
+        let hot = hot_code(analysis);
+        let share_of = |wanted: Family| -> Share {
+            hot.iter().filter(|(owner, _)| families::of(owner) == wanted).map(|&(_, share)| share).sum()
+        };
+        let mut roles = Self {
+            analysis,
+            benchmark: benchmark_name(analysis, &hot),
+            megamorphic: FxHashSet::default(),
+            recursive: FxHashSet::default(),
+            has_dispatch_stubs: share_of(Family::Of(CauseKind::MegamorphicCall)) >= NOTICEABLE,
+            has_open_handles: share_of(Family::Of(CauseKind::NonConstantHandle)) >= NOTICEABLE,
+            is_fully_compiled: false,
+            is_self_contained: is_self_contained(analysis),
+            hot,
+        };
+        roles.is_fully_compiled = roles.is_self_contained || (roles.compiler_runs_as_java() && roles.benchmark_is_optimised());
+        let methods_by_name = roles.methods_by_name();
+        for compiled in analysis.relevant() {
+            for call in warm_calls(compiled) {
+                let name = invoked(compiled, call);
+                let targets = name.and_then(|name| methods_by_name.get(name)).map_or(0, FxHashSet::len);
+                if call.is_virtual_call() && (roles.has_dispatch_stubs || targets >= MEGAMORPHIC) {
+                    roles.megamorphic.extend(name);
+                } else if targets <= 1 && calls_itself(compiled, call) {
+                    roles.recursive.insert(compiled.id);
+                }
+            }
+        }
+        roles
+    }
+
+    fn methods_by_name(&self) -> FxHashMap<&'a str, FxHashSet<&'a str>> {
+        let mut methods: FxHashMap<&str, FxHashSet<&str>> = FxHashMap::default();
+        for &(owner, _) in self.hot.iter().filter(|(_, share)| *share >= NOTICEABLE) {
+            methods.entry(bare_name(&owner.name)).or_default().insert(&owner.name);
+        }
+        methods
+    }
+
+    /// Without libgraal, Graal is Java code that starts in the interpreter like any other.
+    fn compiler_runs_as_java(&self) -> bool {
+        self.hot.iter().any(|(owner, _)| families::is_graal(&owner.name))
+    }
+
+    fn benchmark_is_optimised(&self) -> bool {
+        let is_optimised = |owner: &Owner| owner.tier() == Tier::Optimised;
+        let stands_alone = self.hot.iter().any(|(owner, _)| is_optimised(owner) && self.is_benchmark(owner));
+        let mut stubs = self.analysis.relevant().filter(|compiled| is_harness(&compiled.owner().name));
+        stands_alone || stubs.any(|stub| is_optimised(stub.owner()) && !self.calls_benchmark(stub))
+    }
+
+    fn is_benchmark(&self, owner: &Owner) -> bool {
+        let class = owner.name.split("::").next().unwrap_or_default().replace('$', ".");
+        let in_class = self.analysis.benchmark().and_then(|benchmark| benchmark.name.as_ref()).is_none_or(|name| name.starts_with(&class));
+        self.benchmark == Some(bare_name(&owner.name)) && in_class
+    }
+
+    /// Whether a compilation of JMH's loop calls the benchmark, and so has not inlined it.
+    fn calls_benchmark(&self, stub: Compiled) -> bool {
+        warm_calls(stub).any(|call| {
+            let callers_are_jmh = stub.code.attributed(call.anchor).all(|frame| is_harness(stub.code.method(frame)));
+            callers_are_jmh && self.benchmark.is_some() && invoked(stub, call) == self.benchmark
+        })
+    }
+
+    /// The kind of all of a function's samples, if its name settles that.
+    pub fn kind_by_name(&self, owner: &Owner) -> Option<CauseKind> {
+        match families::of(owner) {
+            Family::Of(kind) => Some(kind),
+            Family::Handle if self.has_open_handles => Some(CauseKind::NonConstantHandle),
+            _ if matches!(owner.tier(), Tier::Interpreter | Tier::C1) && self.is_fully_compiled => Some(CauseKind::OtherThreads),
+            _ if owner.tier() == Tier::Interpreter => Some(CauseKind::NotCompiled),
+            _ => None,
+        }
+    }
+
+    pub fn kind_of_whole(&self, compiled: Compiled) -> Option<CauseKind> {
+        let owner = compiled.owner();
+        if is_harness(&owner.name) && self.calls_benchmark(compiled) {
+            return Some(CauseKind::Harness);
+        }
+        // Code that JMH lists under no name was made by no compiler.
+        let is_nameless_stub = owner.name == "<unknown>" && compiled.code.sites.is_empty();
+        self.kind_by_name(owner).or(if is_nameless_stub { Some(CauseKind::LibraryCall) } else { None })
+    }
+
+    /// The kind of a compiled method that has no listing, if anything is known of it.
+    pub fn kind_of_unlisted(&self, owner: &Owner) -> Option<CauseKind> {
+        let calls_benchmark = || self.hot.iter().any(|(other, share)| self.is_benchmark(other) && *share >= STEADY);
+        let has_inlined_it = || self.analysis.relevant().any(|stub| is_harness(&stub.owner().name) && !self.calls_benchmark(stub));
+        if is_harness(&owner.name) && calls_benchmark() && !has_inlined_it() {
+            Some(CauseKind::Harness)
+        } else if self.awaits_compiler(owner) {
+            Some(CauseKind::NotCompiled)
+        } else {
+            None
+        }
+    }
+
+    /// Whether it is C1 code that stands in for optimised code. HotSpot leaves trivial methods at level 1 for good.
+    pub fn awaits_compiler(&self, owner: &Owner) -> bool {
+        let has_optimised = || self.hot.iter().any(|(other, share)| other.tier() == Tier::Optimised && *share >= NOTICEABLE);
+        owner.tier() == Tier::C1 && !(owner.source.ends_with("level 1") && has_optimised())
+    }
+
+    pub fn kind_of_call(&self, compiled: Compiled, call: &Idiom) -> CauseKind {
+        match invoked(compiled, call) {
+            Some(name) if call.is_virtual_call() && self.megamorphic.contains(name) => CauseKind::MegamorphicCall,
+            Some(name) if families::links_handle(name) => CauseKind::NonConstantHandle,
+            _ if self.recursive.contains(&compiled.id) && calls_itself(compiled, call) => CauseKind::Recursion,
+            _ => CauseKind::CallOverhead,
+        }
+    }
+
+    /// The kind of a method's entry and return.
+    pub fn kind_of_frame(&self, compiled: Compiled) -> CauseKind {
+        let owner = compiled.owner();
+        if self.recursive.contains(&compiled.id) {
+            CauseKind::Recursion
+        } else if self.is_benchmark(owner) || is_harness(&owner.name) {
+            CauseKind::Harness
+        } else if self.megamorphic.contains(bare_name(&owner.name)) {
+            CauseKind::MegamorphicCall
+        } else if self.benchmark.is_none() && self.hot.len() == 1 {
+            // In an excerpt of one method, nothing says that its caller is more than JMH.
+            CauseKind::Work
+        } else {
+            CauseKind::CallOverhead
+        }
+    }
+
+    pub fn polls_for_harness(&self, compiled: Compiled, poll: InstId) -> bool {
+        compiled.loop_around(poll).is_some_and(|around| around.facts.role == Role::Measurement)
+    }
+}
+
+/// `sum` out of `demo.Dot::sum` or Zing's `demo.Dot::sum[Falcon]`.
+pub fn bare_name(method: &str) -> &str {
+    let name = method.rsplit("::").next().unwrap_or(method);
+    name.split('[').next().unwrap_or(name)
+}
+
+fn hot_code(analysis: &Analysis) -> Vec<(&Owner, Share)> {
+    let profile = &analysis.profile;
+    let share = |counts: &[Option<f64>]| profile.scale.share_of(EventId::FIRST, counts).unwrap_or_default();
+    let mut hot: Vec<(&Owner, Share)> = profile.hottest_methods.rows.iter().map(|row| (&row.owner, share(&row.counts))).collect();
+    if hot.is_empty() {
+        hot.extend(profile.compilations.iter().map(|compilation| (&compilation.owner, share(&compilation.weights))));
+    }
+    hot.retain(|&(_, share)| share > Share::NONE);
+    hot
+}
+
+/// Without a banner, the name of JMH's loop tells: `sum_avgt_jmhStub`.
+fn benchmark_name<'a>(analysis: &'a Analysis, hot: &[(&'a Owner, Share)]) -> Option<&'a str> {
+    if let Some(name) = analysis.benchmark().and_then(|benchmark| benchmark.name.as_deref()) {
+        return name.rsplit('.').next();
+    }
+    let (stub, _) = hot.iter().find(|(owner, _)| is_harness(&owner.name))?;
+    bare_name(&stub.name).rsplitn(3, '_').nth(2)
+}
+
+fn is_self_contained(analysis: &Analysis) -> bool {
+    if analysis.setup().is_some_and(|setup| setup.is_group()) {
+        return false;
+    }
+    analysis.ranked_loops().any(|candidate| {
+        let is_steady = candidate.compiled.owner().tier() == Tier::Optimised && candidate.share().is_some_and(|share| share >= STEADY);
+        candidate.facts.role == Role::Measurement && is_steady && !candidate.shape.is_open() && candidate.facts.work.calls == 0
+    })
+}
+
+/// The calls that samples show to run.
+pub fn warm_calls(compiled: Compiled<'_>) -> impl Iterator<Item = &Idiom> {
+    let is_warm = move |call: &&Idiom| {
+        let mut block = compiled.graph.blocks[compiled.graph.block_of(call.anchor)].insts();
+        block.any(|inst| compiled.heat.weight(EventId::FIRST, inst) > 0.0)
+    };
+    compiled.idioms.all.iter().filter(|idiom| matches!(idiom.meaning, Meaning::Call(_))).filter(is_warm)
+}
+
+/// The bare name of the method that a call's bytecode names.
+pub fn invoked<'a>(compiled: Compiled<'a>, call: &'a Idiom) -> Option<&'a str> {
+    let Meaning::Call(details) = &call.meaning else { return None };
+    match &details.target {
+        Target::Java { method: Some(method), .. } => Some(method),
+        Target::Runtime(_) => None,
+        // An excerpt can have lost the relocation. Intrinsics call their stubs through a register.
+        Target::Java { .. } | Target::Unnamed => {
+            let instruction = &compiled.body.code.instructions[call.anchor];
+            instruction.destination?;
+            Some(compiled.body.code.bytecode(instruction.scope).strip_prefix("invoke")?.split_once(' ')?.1)
+        }
+    }
+}
+
+pub fn may_be_java(compiled: Compiled, call: &Idiom) -> bool {
+    let is_java = matches!(&call.meaning, Meaning::Call(details) if matches!(details.target, Target::Java { .. }));
+    is_java || invoked(compiled, call).is_some()
+}
+
+/// The caller has made sure that no other hot method has the name.
+fn calls_itself(compiled: Compiled, call: &Idiom) -> bool {
+    if call.callee() == Some(&Callee::Exact(compiled.id)) && compiled.flow(call.anchor) == Flow::Call {
+        return true;
+    }
+    let is_dispatched = matches!(&call.meaning, Meaning::Call(details) if matches!(details.target, Target::Java { kind: Some(CallKind::Virtual), .. }));
+    !is_dispatched && invoked(compiled, call) == Some(bare_name(&compiled.owner().name))
+}

@@ -1,0 +1,175 @@
+//! The samples that have no listing, from JMH's tables.
+//!
+//! The table of methods names the hottest twenty. The distribution tells how much more each source has. A function
+//! of the JVM seldom says whom it works for: `CodeCache::find_blob` serves stack traces and the compilers alike. So
+//! such helpers are counted with the family that leads there, if one does.
+
+use super::families::{self, Family};
+use super::roles::Roles;
+use super::{CauseKind, Entry, Evidence, Holder};
+use crate::explain::Analysis;
+use crate::explain::counters::allocated_bytes;
+use crate::model::{CompilationId, EventId, Mode, Owner, Share, TableRow, Tier};
+use rustc_hash::FxHashMap;
+
+/// A family leads if it has this part of the named samples in the JVM.
+const LEADING: f64 = 0.2;
+/// Printing assembly costs up to this many times as much in writing as in the JVM's own named functions.
+const WRITING_PER_PRINTING: f64 = 15.0;
+
+/// `listed` has the entries of the listed code.
+pub fn unlisted(analysis: &Analysis, roles: &Roles, listed: &[Entry]) -> Vec<Entry> {
+    let rows = rows_without_listing(analysis, listed);
+    let context = Context::new(analysis, roles, listed, &rows);
+    let mut entries: Vec<Entry> = Vec::new();
+    for (owner, share) in rows {
+        let (kind, evidence) = context.classify(owner);
+        entries.push(Entry { kind, share, holder: Holder::Row(owner.clone()), evidence });
+    }
+
+    let mut unnamed: FxHashMap<Source, Share> = FxHashMap::default();
+    for row in &analysis.profile.distribution.rows {
+        *unnamed.entry(Source::of(&row.owner)).or_default() += share_of(analysis, row);
+    }
+    for entry in listed.iter().chain(&entries) {
+        if let Some(rest) = entry.owner(analysis).and_then(|owner| unnamed.get_mut(&Source::of(owner))) {
+            *rest = *rest - entry.share;
+        }
+    }
+    for source in [Source::Interpreter, Source::Jvm, Source::CLibrary, Source::Kernel] {
+        if let Some(&share) = unnamed.get(&source).filter(|&&share| share > Share::NONE) {
+            let (kind, evidence) = context.classify_unnamed(source);
+            entries.push(Entry { kind, share, holder: Holder::Rest, evidence });
+        }
+    }
+    entries
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Source {
+    Interpreter,
+    Jvm,
+    CLibrary,
+    Kernel,
+    Other,
+}
+
+impl Source {
+    fn of(owner: &Owner) -> Self {
+        match owner.tier() {
+            Tier::Interpreter => Self::Interpreter,
+            Tier::Jvm => Self::Jvm,
+            Tier::Kernel => Self::Kernel,
+            _ if families::is_c_library(owner) => Self::CLibrary,
+            _ => Self::Other,
+        }
+    }
+}
+
+fn share_of(analysis: &Analysis, row: &TableRow) -> Share {
+    analysis.profile.scale.share_of(EventId::FIRST, &row.counts).unwrap_or_default()
+}
+
+/// Each row of the table of methods, less what the listing has of it. Without that table, the regions stand in.
+fn rows_without_listing<'a>(analysis: &'a Analysis, listed: &[Entry]) -> Vec<(&'a Owner, Share)> {
+    let profile = &analysis.profile;
+    let mut rows: Vec<(&Owner, Share)> = profile.hottest_methods.rows.iter().map(|row| (&row.owner, share_of(analysis, row))).collect();
+    if rows.is_empty() {
+        let totals = profile.regions.iter().filter_map(|region| Some((&region.owner, region.total.as_ref()?)));
+        rows.extend(totals.filter_map(|(owner, total)| Some((owner, profile.scale.share_of(EventId::FIRST, total)?))));
+    }
+    let mut covered: FxHashMap<(&str, Option<u32>), Share> = FxHashMap::default();
+    let key = |id: CompilationId| (profile.compilations[id].owner.name.as_str(), profile.compilations[id].owner.compile_id);
+    for entry in listed {
+        if let Some(compilation) = entry.compilation() {
+            *covered.entry(key(compilation)).or_default() += entry.share;
+        }
+    }
+    for (owner, share) in &mut rows {
+        if let Some(covered) = covered.get_mut(&(owner.name.as_str(), owner.compile_id)) {
+            let common = Share(covered.0.min(share.0));
+            *covered = *covered - common;
+            *share = *share - common;
+        }
+    }
+    rows.retain(|&(_, share)| share > Share::NONE);
+    rows
+}
+
+/// What the profile as a whole says about a function whose name does not tell.
+struct Context<'a> {
+    roles: &'a Roles<'a>,
+    /// The family that the JVM's helpers work for.
+    leader: Option<CauseKind>,
+    /// The writing is no more than the printing of assembly explains.
+    prints_assembly: bool,
+    /// The kind of what takes fresh memory, if anything does.
+    allocates: Option<CauseKind>,
+    jmh_reads_clock: bool,
+}
+
+impl<'a> Context<'a> {
+    fn new(analysis: &Analysis, roles: &'a Roles, listed: &[Entry], rows: &[(&Owner, Share)]) -> Self {
+        use CauseKind::*;
+        let sum = |wanted: &dyn Fn(&Owner) -> bool| rows.iter().filter(|(owner, _)| wanted(owner)).map(|row| row.1).sum::<Share>();
+        let of_kind = |kind: CauseKind| sum(&|owner| families::of(owner) == Family::Of(kind) && !families::is_graal(&owner.name));
+        let named_in_jvm = sum(&|owner| owner.tier() == Tier::Jvm && families::of(owner) != Family::Nameless);
+        let candidates = [OtherThreads, Gc, Allocation, Locking, Exceptions].map(|kind| (kind, of_kind(kind)));
+        let leader = candidates.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        let leader = leader.filter(|&(_, share)| share > Share::NONE && share >= named_in_jvm.times(LEADING));
+
+        let in_listing = |kind: CauseKind| listed.iter().filter(|entry| entry.kind == kind).map(|entry| entry.share).sum::<Share>();
+        let has_bytes = analysis.benchmark().and_then(allocated_bytes).is_some();
+        let allocates = if in_listing(Boxing) > in_listing(Allocation) {
+            Some(Boxing)
+        } else if has_bytes || in_listing(Allocation) > Share::NONE {
+            Some(Allocation)
+        } else {
+            None
+        };
+        let writing = sum(&|owner| families::of(owner) == Family::Writing);
+        Self {
+            roles,
+            leader: leader.map(|(kind, _)| kind),
+            prints_assembly: writing < of_kind(OtherThreads).times(WRITING_PER_PRINTING),
+            allocates,
+            jmh_reads_clock: analysis.benchmark().is_some_and(|benchmark| benchmark.mode == Some(Mode::Sample)),
+        }
+    }
+
+    fn classify(&self, owner: &Owner) -> (CauseKind, Evidence) {
+        if let Some(kind) = self.roles.kind_by_name(owner).or_else(|| self.roles.kind_of_unlisted(owner)) {
+            return (kind, Evidence::Name);
+        }
+        let source = Source::of(owner);
+        match (families::of(owner), self.allocates) {
+            (Family::Java | Family::Handle, _) => (CauseKind::Unknown, Evidence::None),
+            (Family::Clock, _) if self.jmh_reads_clock => (CauseKind::Harness, Evidence::Clock),
+            (Family::Clock, _) => (CauseKind::LibraryCall, Evidence::Clock),
+            (Family::PageFault, Some(kind)) => (kind, Evidence::PageFault),
+            (Family::Spin, _) if self.leader == Some(CauseKind::Locking) => (CauseKind::Locking, Evidence::Name),
+            (Family::Spin, _) => (CauseKind::Gc, Evidence::Name),
+            (Family::Writing, _) if self.prints_assembly => (CauseKind::OtherThreads, Evidence::Helper),
+            (Family::Nameless, _) => self.classify_unnamed(source),
+            _ => match self.classify_unnamed(source) {
+                (CauseKind::Unknown, _) => (CauseKind::LibraryCall, Evidence::Name),
+                by_context => by_context,
+            },
+        }
+    }
+
+    fn classify_unnamed(&self, source: Source) -> (CauseKind, Evidence) {
+        let interpreter = Owner { source: Owner::INTERPRETER.to_owned(), ..Owner::default() };
+        let kind = match (source, self.leader) {
+            (Source::Interpreter, _) => return (self.roles.kind_by_name(&interpreter).unwrap_or(CauseKind::NotCompiled), Evidence::Name),
+            (Source::Jvm, Some(leader)) => leader,
+            // The JVM formats a message for each exception that it creates, and for each line of assembly.
+            (Source::CLibrary, Some(leader @ (CauseKind::Exceptions | CauseKind::OtherThreads))) => leader,
+            (Source::Jvm | Source::CLibrary | Source::Kernel, _) if self.roles.is_self_contained && self.allocates.is_none() => {
+                CauseKind::OtherThreads
+            }
+            _ => return (CauseKind::Unknown, Evidence::None),
+        };
+        (kind, Evidence::Helper)
+    }
+}
