@@ -1,5 +1,7 @@
 //! A profile, and everything that is derived from it. Each part is derived when it is first needed.
 
+use super::causes::{self, Cause};
+use super::ledger::Ledger;
 use super::compiled::Explained;
 use super::findings::{self, Finding};
 use super::{Compiled, ExplainedLoop, Timing};
@@ -31,6 +33,8 @@ pub struct Analysis {
     pub abi: Abi,
     explained: IndexVec<CompilationId, OnceLock<Explained>>,
     ranked_loops: OnceLock<Vec<LoopRef>>,
+    ledger: OnceLock<Ledger>,
+    causes: OnceLock<Vec<Cause>>,
     findings: OnceLock<Vec<Finding>>,
 }
 
@@ -41,6 +45,8 @@ impl Analysis {
             abi: abi_of(&profile),
             explained: profile.compilations.iter().map(|_| OnceLock::new()).collect(),
             ranked_loops: OnceLock::new(),
+            ledger: OnceLock::new(),
+            causes: OnceLock::new(),
             findings: OnceLock::new(),
             profile,
             run,
@@ -115,6 +121,15 @@ impl Analysis {
         let scale = &self.profile.scale;
         let is_time = scale.events.get(event)?.measures_time() && scale.whole[event].is_some();
         if is_time { self.timing } else { None }
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        self.ledger.get_or_init(|| Ledger::new(self))
+    }
+
+    /// Largest first. Empty when none was found.
+    pub fn causes(&self) -> &[Cause] {
+        self.causes.get_or_init(|| causes::find(self))
     }
 
     pub fn findings(&self) -> &[Finding] {

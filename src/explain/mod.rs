@@ -2,12 +2,16 @@
 
 pub mod advice;
 mod analysis;
+pub mod bound;
+pub mod causes;
 pub mod compare;
 mod compiled;
+pub mod counters;
 pub mod decisions;
 pub mod findings;
 pub mod idioms;
 pub mod inlining;
+pub mod ledger;
 mod loops;
 mod timing;
 

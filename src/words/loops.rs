@@ -1,11 +1,12 @@
 //! A loop's facts, the same on the page and in the terminal.
 
-use super::numbers::counted;
+use super::numbers::{counted, significant};
+use crate::explain::bound::Resource;
 use crate::explain::idioms::IdiomKind;
 use crate::explain::{Compiled, ExplainedLoop, Role};
 use crate::flow::{Chain, Location};
 use crate::isa::{self, VectorWidth};
-use crate::model::Arch;
+use crate::model::{Arch, InstId};
 
 /// A chain is named by at most this many mnemonics.
 const MOST_MNEMONICS: usize = 4;
@@ -83,8 +84,12 @@ pub fn phrases(explained: &ExplainedLoop) -> Vec<Phrase> {
 
 /// `cmp/cmovl`
 pub fn chain_mnemonics(compiled: Compiled, chain: &Chain) -> String {
+    mnemonics(compiled, &chain.links)
+}
+
+pub fn mnemonics(compiled: Compiled, links: &[InstId]) -> String {
     let mut names: Vec<&str> = Vec::new();
-    for &link in &chain.links {
+    for &link in links {
         let name = compiled.code.mnemonic(link);
         if names.contains(&name) {
             continue;
@@ -105,4 +110,33 @@ pub fn chain_holder<'a>(compiled: Compiled<'a>, chain: &Chain) -> &'a str {
     let mut spellings =
         chain.insts.iter().filter_map(|&inst| isa::of(code.arch).spelling(code.operands(inst), register));
     spellings.next().unwrap_or("a register")
+}
+
+/// What bounds a loop. `None` when that cannot be estimated.
+pub fn estimate(explained: &ExplainedLoop) -> Option<String> {
+    let bound = explained.bound()?;
+    let cycles = |cycles: f64| significant(cycles, 2);
+    let per_element = bound.cycles_per_element().filter(|_| bound.elements > Some(1));
+    let per_element = per_element.map(|each| format!(", {} per element", cycles(each))).unwrap_or_default();
+    let resource = match bound.resource {
+        Resource::Issue => "the number of its instructions",
+        Resource::Loads => "its loads",
+        Resource::Stores => "its stores",
+        Resource::Branches => "its branches",
+        Resource::Multiplier => "the multiplier",
+        Resource::Divider => "the divider",
+        Resource::VectorUnits => "the vector units",
+    };
+    let limit = match &bound.chain {
+        Some(chain) if bound.is_latency_bound() => {
+            format!("the latency of a chain of {} ({resource} would allow {})", mnemonics(explained.compiled, &chain.links), cycles(bound.throughput))
+        }
+        _ => resource.to_owned(),
+    };
+    let path = if explained.facts.forks.is_empty() { "" } else { " on the hottest path" };
+    let listed = if explained.shape.is_open() { " of the listed part" } else { "" };
+    Some(format!(
+        "An estimated {} cycles per trip{listed}{path}{per_element}, bound by {limit}. That assumes no cache misses or mispredictions.",
+        cycles(bound.cycles_per_trip())
+    ))
 }

@@ -1,6 +1,7 @@
 //! Every sentence, and the spelling of numbers. Nothing here finds a fact, and no rule reads what is written here.
 
 pub mod advice;
+pub mod causes;
 pub mod code_view;
 pub mod compare;
 pub mod decisions;

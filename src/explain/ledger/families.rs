@@ -115,6 +115,10 @@ fn of_java(name: &str) -> Family {
     }
 }
 
+pub fn builds_stack_trace(owner: &Owner) -> bool {
+    has_any(&owner.name, &["fill_in_stack_trace", "fillInStackTrace", "Backtrace"])
+}
+
 pub fn is_c_library(owner: &Owner) -> bool {
     has_any(&owner.source, &["libc.", "libc-", "libpthread", "libstdc++", "ld-", "libsystem"])
 }

@@ -16,7 +16,8 @@ mod roles;
 mod tables;
 
 pub use kinds::{CauseKind, Certainty};
-pub use roles::bare_name;
+pub use families::builds_stack_trace;
+pub use roles::{bare_name, invoked, may_be_java, warm_calls};
 
 use super::Analysis;
 use super::bound::CriticalChain;

@@ -1,0 +1,112 @@
+//! The line of the user's own Java that some entries of the ledger lead back to.
+
+use crate::explain::idioms::{Callee, Idiom};
+use crate::explain::ledger::{CauseKind, Entry, Evidence, Holder, bare_name, invoked, may_be_java, warm_calls};
+use crate::explain::{Analysis, Compiled};
+use crate::model::{EventId, InstId, Owner, Role, Tier, is_harness};
+use rustc_hash::FxHashMap;
+
+/// Packages whose code the user cannot change.
+const PLATFORM: [&str; 8] = ["java.", "javax.", "jdk.", "sun.", "com.sun.", "org.openjdk.jmh.", "scala.", "kotlin."];
+/// The entries that are asked, largest first.
+const MOST_ENTRIES: usize = 32;
+/// JMH lists the hot part of a stub, which can start this many bytes after its entry.
+const LARGEST_STUB: u64 = 4096;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize)]
+pub struct SourceLine {
+    pub method: String,
+    /// Approximate. `None` when only the method is known.
+    pub line: Option<u32>,
+}
+
+/// The line that holds most of the entries' share. For code of the JDK or the JVM, that is the line that calls it.
+pub fn source_of<'a>(analysis: &Analysis, entries: impl Iterator<Item = &'a Entry>) -> Option<SourceLine> {
+    let mut votes: FxHashMap<SourceLine, f64> = FxHashMap::default();
+    for entry in entries.take(MOST_ENTRIES) {
+        let mut lines = own_lines(analysis, entry);
+        if lines.is_empty() {
+            lines.extend(caller_line(analysis, entry).map(|line| (line, 1.0)));
+        }
+        let all: f64 = lines.iter().map(|(_, weight)| weight).sum();
+        for (line, weight) in lines {
+            *votes.entry(line).or_default() += entry.share.0 * weight / all;
+        }
+    }
+    let best = votes.into_iter().max_by(|a, b| {
+        a.0.line.is_some().cmp(&b.0.line.is_some()).then(a.1.total_cmp(&b.1)).then_with(|| b.0.cmp(&a.0))
+    });
+    best.map(|(line, _)| line)
+}
+
+/// The user's lines among a listed entry's own instructions, each with a weight above zero.
+fn own_lines(analysis: &Analysis, entry: &Entry) -> Vec<(SourceLine, f64)> {
+    let Holder::Listed { compilation, insts } = &entry.holder else { return Vec::new() };
+    let compiled = analysis.compiled(*compilation);
+    let telling = match &entry.evidence {
+        Evidence::Branch(inst) | Evidence::Load(inst) => vec![*inst],
+        Evidence::Idiom(idiom) => vec![compiled.idioms.all[*idiom].anchor],
+        _ => insts.clone(),
+    };
+    let is_frame = |inst: InstId| compiled.code.attributed(inst).next().is_some_and(|frame| frame.bci < 0);
+    let is_call_cost = matches!(entry.kind, CauseKind::CallOverhead | CauseKind::MegamorphicCall);
+    if is_call_cost && telling.iter().all(|&inst| is_frame(inst)) {
+        // The entry of a callee is paid for at the call.
+        return Vec::new();
+    }
+    // Samples land late. The least weight lets an entry without samples of its own still name its line.
+    let weight = |inst: InstId| compiled.graph.next(inst).map_or(0.0, |next| compiled.heat.weight(EventId::FIRST, next)) + 1e-6;
+    telling.into_iter().filter_map(|inst| Some((line_of(compiled, inst)?, weight(inst)))).collect()
+}
+
+/// The innermost frame of an instruction that is the user's.
+fn line_of(compiled: Compiled, inst: InstId) -> Option<SourceLine> {
+    let mut frames = compiled.code.attributed(inst).peekable();
+    if frames.peek().is_none() {
+        let owner = compiled.owner();
+        let is_java = matches!(owner.tier(), Tier::Optimised | Tier::C1);
+        return if is_java && is_users(&owner.name) { Some(SourceLine { method: owner.name.clone(), line: None }) } else { None };
+    }
+    let frame = frames.find(|frame| is_users(compiled.code.method(frame)))?;
+    Some(SourceLine { method: compiled.code.method(frame).to_owned(), line: frame.line })
+}
+
+fn is_users(method: &str) -> bool {
+    let is_generated = is_harness(method) || method.contains("$$Lambda");
+    !is_generated && !PLATFORM.iter().any(|package| method.starts_with(package))
+}
+
+/// The hottest sampled call, in the user's code, that can lead to an entry's code.
+fn caller_line(analysis: &Analysis, entry: &Entry) -> Option<SourceLine> {
+    let owner = entry.owner(analysis)?;
+    let mut best: Option<(f64, SourceLine)> = None;
+    for caller in analysis.relevant() {
+        for call in warm_calls(caller).filter(|call| can_lead_to(caller, call, entry, owner)) {
+            let block = &caller.graph.blocks[caller.graph.block_of(call.anchor)];
+            let weight = caller.heat.weight_of(EventId::FIRST, &block.insts().collect::<Vec<_>>());
+            if best.as_ref().is_none_or(|(hottest, _)| weight > *hottest)
+                && let Some(line) = line_of(caller, call.anchor)
+            {
+                best = Some((weight, line));
+            }
+        }
+    }
+    best.map(|(_, line)| line)
+}
+
+fn can_lead_to(caller: Compiled, call: &Idiom, entry: &Entry, callee: &Owner) -> bool {
+    if entry.compilation().is_some_and(|listed| call.callee() == Some(&Callee::Exact(listed))) {
+        return true;
+    }
+    if may_be_java(caller, call) {
+        let is_dispatch_stub = callee.tier() == Tier::Stub && entry.kind == CauseKind::MegamorphicCall;
+        return (is_dispatch_stub && call.is_virtual_call()) || invoked(caller, call) == Some(bare_name(&callee.name));
+    }
+    let instruction = &caller.code.instructions[call.anchor];
+    let target = instruction.destination.or_else(|| Some(caller.constant(call.anchor, caller.ops[call.anchor].a)? as u64));
+    let start = entry.insts().first().map(|&first| caller.analysis.address(first));
+    let leads_into_stub = target.zip(start).is_some_and(|(target, start)| start.wrapping_sub(target) < LARGEST_STUB);
+    let is_named = instruction.routine().is_some_and(|routine| routine.name.contains(bare_name(&callee.name)));
+    let copies = entry.kind == CauseKind::Copying && instruction.role() == Some(Role::Copy);
+    callee.tier() == Tier::Stub && (leads_into_stub || is_named || copies)
+}

@@ -1,0 +1,208 @@
+//! Causes, and the verdict that a profile opens with.
+
+mod code;
+mod names;
+mod runtime;
+mod verdict;
+
+pub use names::{kind_meaning, kind_name};
+pub use verdict::verdict;
+
+use super::numbers::{estimate, grouped, share};
+use crate::explain::causes::{Cause, SourceLine};
+use crate::explain::counters::{Counter, allocated_bytes};
+use crate::explain::idioms::Idiom;
+use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence};
+use crate::explain::rerun::{self, Change};
+use crate::explain::{Analysis, Compiled};
+use crate::model::{InstRef, short_method};
+
+/// A cause or a verdict, ready to show.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Worded {
+    /// `None` for a verdict that names no cause.
+    pub kind: Option<CauseKind>,
+    /// A short sentence: "Each add waits for the one before it."
+    pub headline: String,
+    /// What shows it, its share and its place.
+    pub detail: String,
+    /// How sure it is, as a sentence.
+    pub certainty: Option<String>,
+    pub remedy: Option<String>,
+    /// It would settle a likely cause, or get what is missing.
+    pub command: Option<String>,
+    pub source: Option<SourceLine>,
+    pub insts: Vec<InstRef>,
+}
+
+impl Worded {
+    /// Without the remedy.
+    pub fn message(&self) -> String {
+        let sentences = [Some(&self.headline), Some(&self.detail), self.certainty.as_ref()];
+        sentences.into_iter().flatten().filter(|sentence| !sentence.is_empty()).cloned().collect::<Vec<_>>().join(" ")
+    }
+
+    /// What follows the headline, with the remedy.
+    pub fn rest(&self) -> String {
+        let sentences = [Some(&self.detail), self.certainty.as_ref(), self.remedy.as_ref()];
+        sentences.into_iter().flatten().filter(|sentence| !sentence.is_empty()).cloned().collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// What is particular to one kind of cause.
+pub struct Story {
+    pub headline: String,
+    /// What the samples are in: "a chain of 64 vaddss per trip".
+    pub subject: String,
+    /// Further facts, as sentences.
+    pub facts: Vec<String>,
+    pub remedy: Option<String>,
+}
+
+impl Story {
+    fn new(headline: impl Into<String>, subject: impl Into<String>) -> Self {
+        Self { headline: headline.into(), subject: subject.into(), facts: Vec::new(), remedy: None }
+    }
+
+    fn fact(mut self, fact: impl Into<Option<String>>) -> Self {
+        self.facts.extend(fact.into());
+        self
+    }
+
+    fn remedy(self, remedy: impl Into<String>) -> Self {
+        Self { remedy: Some(remedy.into()), ..self }
+    }
+}
+
+/// The entries behind one cause.
+#[derive(Clone, Copy)]
+struct Case<'a> {
+    analysis: &'a Analysis,
+    kind: CauseKind,
+}
+
+impl<'a> Case<'a> {
+    /// Largest first.
+    fn entries(self) -> impl Iterator<Item = &'a Entry> {
+        self.analysis.ledger().entries_of(self.kind)
+    }
+
+    fn idioms(self) -> impl Iterator<Item = (Compiled<'a>, &'a Idiom)> {
+        self.entries().filter_map(move |entry| {
+            let Evidence::Idiom(idiom) = entry.evidence else { return None };
+            let compiled = self.analysis.compiled(entry.compilation()?);
+            Some((compiled, &compiled.idioms.all[idiom]))
+        })
+    }
+
+    fn threads(self) -> f64 {
+        self.analysis.setup().and_then(|setup| setup.thread_count()).unwrap_or(1.0)
+    }
+
+    /// `-prof gc` measured 7,408 B/op.
+    fn bytes(self) -> Option<String> {
+        let bytes = allocated_bytes(self.analysis.benchmark()?)?;
+        Some(format!("An operation allocates {} bytes.", grouped(bytes, 0)))
+    }
+}
+
+/// The parts of a cause's wording that hold whatever its share is. A comparison states the share by itself.
+pub fn story(analysis: &Analysis, kind: CauseKind) -> Story {
+    use CauseKind::*;
+    let case = Case { analysis, kind };
+    match kind {
+        DependencyChain => code::chain(case),
+        MemoryLatency => code::memory(case),
+        BranchMisprediction => code::branches(case),
+        Division => code::division(case),
+        RangeChecks => code::range_checks(case),
+        TypeChecks => code::type_checks(case),
+        SupertypeScan => code::supertype_scan(case),
+        Spills => code::spills(case),
+        CallOverhead => code::calls(case),
+        Recursion => code::recursion(case),
+        MegamorphicCall => code::megamorphic(case),
+        NonConstantHandle => runtime::handle(case),
+        Allocation | Boxing => runtime::allocation(case),
+        Zeroing => runtime::zeroing(case),
+        Copying => runtime::copying(case),
+        GcBarriers => runtime::barriers(case),
+        Gc => runtime::collector(case),
+        Locking => runtime::locking(case),
+        Atomics => runtime::atomics(case),
+        Exceptions => runtime::exceptions(case),
+        LibraryCall => runtime::library(case),
+        NotCompiled => runtime::not_compiled(case),
+        NotVectorised | MoreWork | Harness | OtherThreads | Work | Unknown => Story::new(kind_meaning(kind), kind_name(kind)),
+    }
+}
+
+pub fn worded(analysis: &Analysis, cause: &Cause) -> Worded {
+    let story = story(analysis, cause.kind);
+    let mut detail = format!("About {} of the samples are in {}{}.", share(cause.share), story.subject, place(cause.source.as_ref()));
+    for fact in &story.facts {
+        detail += &format!(" {fact}");
+    }
+    Worded {
+        kind: Some(cause.kind),
+        headline: story.headline,
+        detail,
+        certainty: Some(certainty(analysis, cause)),
+        remedy: story.remedy,
+        command: settling_command(analysis, cause),
+        source: cause.source.clone(),
+        insts: cause.insts.clone(),
+    }
+}
+
+/// ` (Dot::slow, near line 21)`, or nothing.
+pub fn place(source: Option<&SourceLine>) -> String {
+    match source {
+        Some(SourceLine { method, line: Some(line) }) => format!(" ({}, near line {line})", short_method(method)),
+        Some(SourceLine { method, line: None }) => format!(" ({})", short_method(method)),
+        None => String::new(),
+    }
+}
+
+fn certainty(analysis: &Analysis, cause: &Cause) -> String {
+    let misses = |counter: Counter| Some(estimate(counter.per_operation(analysis.benchmark()?)?));
+    match (cause.certainty, cause.kind.counter()) {
+        (Certainty::Seen, _) if cause.insts.is_empty() => "Seen in JMH's tables.".to_owned(),
+        (Certainty::Seen, _) => "Seen in the code.".to_owned(),
+        (Certainty::Likely, Some(Counter::BranchMisses)) => "Likely: samples of time cannot prove a misprediction.".to_owned(),
+        (Certainty::Likely, Some(Counter::CacheMisses)) => "Likely: samples of time cannot prove a cache miss.".to_owned(),
+        (Certainty::Likely, None) if cause.insts.is_empty() => "Likely: few of these samples have a name that proves it.".to_owned(),
+        (Certainty::Likely, None) => "Likely: the listing shows only a part of the pattern.".to_owned(),
+        (Certainty::Measured, Some(counter)) => {
+            let what = if counter == Counter::BranchMisses { "branch misses" } else { "L1 misses" };
+            format!("Measured: {} {what} per operation.", misses(counter).unwrap_or_default())
+        }
+        (Certainty::Measured, None) => "Measured by -prof gc.".to_owned(),
+    }
+}
+
+fn settling_command(analysis: &Analysis, cause: &Cause) -> Option<String> {
+    let run = analysis.run.as_ref().filter(|run| run.benchmark.name.is_some())?;
+    let is_shared = Case { analysis, kind: cause.kind }.threads() > 1.0;
+    let change = match (cause.kind, cause.certainty) {
+        (kind, Certainty::Likely) if kind.counter().is_some() && rerun::has_counters(&run.benchmark) => Change::Counters,
+        (CauseKind::Allocation | CauseKind::Boxing | CauseKind::Exceptions, Certainty::Likely) => Change::Allocations,
+        (CauseKind::Locking | CauseKind::Atomics | CauseKind::SupertypeScan, _) if is_shared => Change::Threads(1),
+        (CauseKind::NotCompiled, _) if runtime::compiler_limit(analysis).is_none() => Change::LongerWarmup,
+        _ => return None,
+    };
+    Some(rerun::command(&run.benchmark, run.fork, &change))
+}
+
+/// The first few of some names, each once: `a, b and 2 more`.
+fn some_of(names: impl IntoIterator<Item = String>) -> Option<String> {
+    const MOST: usize = 3;
+    let mut distinct: Vec<String> = Vec::new();
+    let mut seen = rustc_hash::FxHashSet::default();
+    distinct.extend(names.into_iter().filter(|name| seen.insert(name.clone())));
+    if distinct.len() > MOST + 1 {
+        let more = distinct.split_off(MOST).len();
+        distinct.push(format!("{more} more"));
+    }
+    if distinct.is_empty() { None } else { Some(super::numbers::listed(&distinct)) }
+}

@@ -1,0 +1,162 @@
+//! Causes that lie in what the JVM does for the code.
+
+use super::{Case, Story, some_of};
+use crate::explain::Analysis;
+use crate::explain::idioms::{Exception, Fence, Meaning};
+use crate::explain::ledger::{CauseKind, Evidence, Holder};
+use crate::model::{Share, Tier};
+use crate::words::idioms::label;
+use crate::words::numbers::share;
+
+/// The hottest functions that are counted whole, by their names.
+fn functions(case: Case) -> Option<String> {
+    /// Cooler ones would only lengthen the list.
+    const NOTICEABLE: Share = Share(2.0);
+    let named = case.entries().filter(|entry| matches!(entry.evidence, Evidence::Name | Evidence::Clock));
+    let names = named.enumerate().filter(|(rank, entry)| *rank == 0 || entry.share >= NOTICEABLE);
+    some_of(names.filter_map(|(_, entry)| Some(entry.owner(case.analysis)?.short_name())))
+}
+
+fn share_with(case: Case, wanted: fn(&Evidence) -> bool) -> Share {
+    case.entries().filter(|entry| wanted(&entry.evidence)).map(|entry| entry.share).sum()
+}
+
+/// Whether a part of a cause is worth its own sentence.
+fn is_notable(case: Case, part: Share) -> bool {
+    part >= case.analysis.ledger().share_of(case.kind).times(0.1)
+}
+
+pub fn handle(case: Case) -> Story {
+    let subject = functions(case).map_or("the handle's linkage".to_owned(), |functions| format!("the handle's own code: {functions}"));
+    Story::new("A MethodHandle or VarHandle is not a constant to the compiler.", subject)
+        .remedy("Keep the handle in a static final field, so that its target is inlined.")
+}
+
+pub fn allocation(case: Case) -> Story {
+    let objects = case.idioms().filter_map(|(_, idiom)| match &idiom.meaning {
+        Meaning::Allocation(allocation) => Some(&allocation.objects),
+        _ => None,
+    });
+    let classes = some_of(objects.flatten().filter_map(|object| object.class.clone()));
+    let page_faults = share_with(case, |evidence| matches!(evidence, Evidence::PageFault));
+    let story = if case.kind == CauseKind::Boxing {
+        let subject = classes.map_or("making and opening boxes".to_owned(), |classes| format!("making and opening boxes of {classes}"));
+        Story::new("The code boxes primitives.", subject).remedy("Use primitive arrays or collections, or a mutable holder for a counter.")
+    } else {
+        let subject = classes.map_or("allocation".to_owned(), |classes| format!("the allocation of {classes}"));
+        Story::new("The code allocates.", subject)
+            .remedy("Reuse the objects, or keep them from escaping, so that the compiler can remove them.")
+    };
+    let story = story.fact(case.bytes());
+    if !is_notable(case, page_faults) {
+        return story;
+    }
+    story.fact(format!("{} are page faults, as the heap is touched for the first time; -XX:+AlwaysPreTouch takes those out.", share(page_faults)))
+}
+
+pub fn zeroing(case: Case) -> Story {
+    Story::new("New arrays are zeroed before they are used.", "clearing fresh memory")
+        .fact(case.bytes())
+        .remedy("Reuse the array, or make it with Arrays.copyOf or clone, which can skip the zeroing of what they overwrite.")
+}
+
+pub fn copying(case: Case) -> Story {
+    Story::new("The code copies arrays.", functions(case).unwrap_or("array copies".to_owned()))
+        .fact(case.bytes())
+        .remedy("Copy less: append to one buffer of the right size, or share the data.")
+}
+
+pub fn barriers(case: Case) -> Story {
+    let kinds = some_of(case.idioms().map(|(_, idiom)| label(idiom))).or_else(|| functions(case));
+    let has_fence = case.idioms().any(|(_, idiom)| idiom.meaning == Meaning::Fence(Fence::G1));
+    let fence = "G1 fences when an old object gets a reference to another region. That is no volatile store.";
+    Story::new("The collector's barriers are a large part of the code.", format!("barriers: {}", kinds.unwrap_or_default()))
+        .fact(if has_fence { Some(fence.to_owned()) } else { None })
+        .remedy("Store and load fewer references, such as by keeping indexes or primitives in their place. Collectors differ in their barriers.")
+}
+
+pub fn collector(case: Case) -> Story {
+    let subject = functions(case).map_or("the collector".to_owned(), |functions| format!("the collector: {functions}"));
+    Story::new("The garbage collector is busy.", subject)
+        .fact("Its threads run side by side, so its share of the score is smaller.".to_owned())
+        .fact(case.bytes())
+        .remedy("Allocate less, keep fewer objects alive, or give the JVM a larger heap.")
+}
+
+pub fn locking(case: Case) -> Story {
+    let in_jvm: Share = case.entries().filter(|entry| entry.compilation().is_none()).map(|entry| entry.share).sum();
+    if is_notable(case, in_jvm) && case.threads() > 1.0 {
+        return Story::new("Threads contend for a monitor.", "entering and leaving it")
+            .fact(functions(case).map(|functions| format!("{} are in the JVM's slow path: {functions}.", share(in_jvm))))
+            .remedy("Share less: give each thread its own state, or use a striped structure such as LongAdder.");
+    }
+    let is_biased = case.idioms().next().is_some_and(|(_, idiom)| matches!(idiom.meaning, Meaning::Lock { is_biased: true, .. }));
+    let subject = if is_biased { "entering and leaving a monitor, with a biased lock" } else { "entering and leaving a monitor" };
+    Story::new("The code locks a monitor.", subject)
+        .fact(if case.threads() > 1.0 { Some("With several threads, some of that is likely contention.".to_owned()) } else { None })
+        .remedy("Lock once around more work, or not at all where the object stays in one thread.")
+}
+
+pub fn atomics(case: Case) -> Story {
+    let mnemonics = some_of(case.idioms().map(|(compiled, idiom)| compiled.code.mnemonic(idiom.anchor).to_owned()));
+    let only_fences = case.idioms().all(|(_, idiom)| matches!(idiom.meaning, Meaning::Fence(_)));
+    let (headline, remedy) = if only_fences {
+        ("The code waits at memory fences.", "A volatile store needs a full fence. Store less often, or use setRelease where that is enough.")
+    } else {
+        ("The code waits for atomic updates.", "Update less often, or keep a count per thread and add them up.")
+    };
+    Story::new(headline, mnemonics.unwrap_or_default())
+        .fact(if case.threads() > 1.0 { Some("With several threads, some of that can be contention.".to_owned()) } else { None })
+        .remedy(remedy)
+}
+
+pub fn exceptions(case: Case) -> Story {
+    const REMEDY: &str = "Test for the condition first, and keep exceptions for what is rare.";
+    if let Some((_, idiom)) = case.idioms().next()
+        && let Meaning::Exception(Exception::Preallocated { class }) = &idiom.meaning
+    {
+        return Story::new("The code throws exceptions.", format!("throwing a preallocated {class}")).remedy(REMEDY);
+    }
+    let subject = functions(case).map_or("the JVM's handling of them".to_owned(), |functions| format!("{functions}, and their helpers"));
+    if case.entries().filter_map(|entry| entry.owner(case.analysis)).any(crate::explain::ledger::builds_stack_trace) {
+        let remedy = format!("{REMEDY} An exception made with writableStackTrace=false is much cheaper.");
+        return Story::new("The code creates exceptions, and the JVM fills in their stack traces.", subject).remedy(remedy);
+    }
+    Story::new("The code throws exceptions, and the JVM unwinds the stack.", subject).remedy(REMEDY)
+}
+
+pub fn library(case: Case) -> Story {
+    let Some(largest) = case.entries().next() else { return Story::new("The time is outside the Java code.", "native code") };
+    let subject = functions(case).unwrap_or("calls of the JVM".to_owned());
+    if matches!(largest.evidence, Evidence::Clock) {
+        return Story::new("The time goes into reading the clock.", subject)
+            .fact("JMH does that around every call when a fixture has Level.Invocation.".to_owned());
+    }
+    match (largest.owner(case.analysis).map(|owner| owner.tier()), &largest.holder) {
+        (Some(Tier::Jvm), _) => Story::new("The time is in the JVM itself.", subject),
+        (Some(Tier::Kernel), _) => Story::new("The time is in the kernel.", subject),
+        (Some(Tier::Stub), _) => Story::new("The time is in a stub of the JVM.", subject),
+        (Some(Tier::Other), Holder::Listed { .. }) => Story::new("The time is in a stub that JMH has no name for.", "its listed code"),
+        _ => Story::new("The time is in library code.", subject),
+    }
+}
+
+/// The option that keeps the run from being optimised.
+pub fn compiler_limit(analysis: &Analysis) -> Option<&str> {
+    let limits = |option: &&str| *option == "-Xint" || option.strip_prefix("-XX:TieredStopAtLevel=").is_some_and(|level| level != "4");
+    analysis.setup()?.options().find(limits)
+}
+
+pub fn not_compiled(case: Case) -> Story {
+    let is_c1 = case.entries().find_map(|entry| entry.owner(case.analysis)).is_some_and(|owner| owner.tier() == Tier::C1);
+    let story = if is_c1 {
+        let subject = functions(case).map_or("C1 code".to_owned(), |functions| format!("the C1 code of {functions}"));
+        Story::new("The hot code was not optimised.", subject)
+    } else {
+        Story::new("The hot code runs in the interpreter.", "the interpreter")
+    };
+    match compiler_limit(case.analysis) {
+        Some(option) => story.remedy(format!("The run has {option}. Leave that out to measure what runs by default.")),
+        None => story.remedy("Warm up for longer. If that does not help, the compiler gave up on the method, and hotloop record shows why."),
+    }
+}

@@ -1,0 +1,75 @@
+//! The sentence that a profile opens with.
+
+use super::{Worded, place, worded};
+use crate::explain::Analysis;
+use crate::explain::causes::{Verdict, source_of};
+use crate::explain::ledger::{CauseKind, Entry, Evidence};
+use crate::explain::rerun::{self, Change};
+use crate::model::{EventId, Share};
+use crate::words::numbers::share;
+
+const NO_CAUSE: &str = "No cause found.";
+
+/// `None` for a listing without heat.
+pub fn verdict(analysis: &Analysis) -> Option<Worded> {
+    let ledger = analysis.ledger();
+    let plain = |detail: String| Worded {
+        kind: None,
+        headline: NO_CAUSE.to_owned(),
+        detail,
+        certainty: None,
+        remedy: None,
+        command: None,
+        source: None,
+        insts: Vec::new(),
+    };
+    let again = |change: Change| {
+        let run = analysis.run.as_ref().filter(|run| run.benchmark.name.is_some())?;
+        Some(rerun::command(&run.benchmark, run.fork, &change))
+    };
+    Some(match analysis.verdict()? {
+        Verdict::Cause(cause) => worded(analysis, cause),
+        Verdict::Work(largest) => {
+            let source = source_of(analysis, std::iter::once(largest));
+            let detail = format!(
+                "About {} of the samples are ordinary work, most of all in {}{}.",
+                share(ledger.share_of(CauseKind::Work)),
+                piece_of_work(analysis, largest, source.is_some()),
+                place(source.as_ref())
+            );
+            Worded { source, insts: largest.insts(), ..plain(detail) }
+        }
+        Verdict::Harness => {
+            let harness = share(ledger.share_of(CauseKind::Harness));
+            plain(format!("About {harness} of the samples are JMH's own loop and call, so the benchmark does little beside them."))
+        }
+        Verdict::Unlisted => plain(unlisted(analysis, ledger.share_of(CauseKind::Unknown))),
+        Verdict::PartialHeat => Worded {
+            remedy: Some("hotloop record gets every sample without hsdis. So does savePerf=true, with its file opened beside this log.".to_owned()),
+            command: again(Change::SavePerf),
+            ..plain("Without hsdis, JMH prints too few of the samples to tell where in the code the time goes.".to_owned())
+        },
+        Verdict::NotTime => {
+            let event = analysis.profile.scale.events[EventId::FIRST].name.as_deref().unwrap_or_default();
+            plain(format!("The samples count {event}, and not time."))
+        }
+        Verdict::TooFewSamples => plain("There are too few samples to tell.".to_owned()),
+    })
+}
+
+fn piece_of_work(analysis: &Analysis, entry: &Entry, has_source: bool) -> String {
+    let is_loop = matches!(entry.evidence, Evidence::Code(Some(_)));
+    let owner = entry.owner(analysis).filter(|owner| !has_source && !owner.name.is_empty());
+    match (is_loop, owner) {
+        (true, Some(owner)) => format!("a loop of {}", owner.short_name()),
+        (false, Some(owner)) => owner.short_name(),
+        (true, None) => "one loop".to_owned(),
+        (false, None) => "code outside any listed loop".to_owned(),
+    }
+}
+
+fn unlisted(analysis: &Analysis, unknown: Share) -> String {
+    let named = analysis.ledger().entries_of(CauseKind::Unknown).find_map(|entry| Some((entry.owner(analysis)?, entry.share)));
+    let largest = named.map(|(owner, part)| format!(", most of all in {} ({})", owner.short_name(), share(part)));
+    format!("About {} of the samples are in code without a listing{}.", share(unknown), largest.unwrap_or_default())
+}
