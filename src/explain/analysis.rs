@@ -1,9 +1,9 @@
 //! A profile, and everything that is derived from it. Each part is derived when it is first needed.
 
 use super::causes::{self, Cause};
-use super::ledger::Ledger;
 use super::compiled::Explained;
 use super::findings::{self, Finding};
+use super::ledger::Ledger;
 use super::{Compiled, ExplainedLoop, Timing};
 use crate::isa::{self, Abi};
 use crate::link::Profile;

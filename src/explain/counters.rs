@@ -42,7 +42,8 @@ impl Counter {
 
     /// The least and the most that the misses explain of an operation's cycles, as fractions.
     pub fn explains(self, benchmark: &Benchmark) -> Option<(f64, f64)> {
-        let misses_per_cycle = self.per_operation(benchmark)? / secondary(benchmark, &["cycles"]).filter(|&cycles| cycles > 0.0)?;
+        let misses_per_cycle =
+            self.per_operation(benchmark)? / secondary(benchmark, &["cycles"]).filter(|&cycles| cycles > 0.0)?;
         let (least, most) = self.penalty();
         Some((misses_per_cycle * least, misses_per_cycle * most))
     }

@@ -13,6 +13,7 @@ pub mod idioms;
 pub mod inlining;
 pub mod ledger;
 mod loops;
+pub mod rerun;
 mod timing;
 
 pub use analysis::{Analysis, Run};

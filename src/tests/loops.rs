@@ -122,7 +122,8 @@ fn two_tails_behind_one_counter_are_one_loop() {
 #[test]
 fn continue_edges_do_not_split_a_loop_within_its_strip_mining_loop() {
     let analysis = analyse(super::bytes("cases/causes/14-continue-splits-loop.log"));
-    let loops: Vec<_> = only_compilation(&analysis).explained_loops().map(|each| (each.facts.role, each.shape.has_children)).collect();
+    let loops: Vec<_> =
+        only_compilation(&analysis).explained_loops().map(|each| (each.facts.role, each.shape.has_children)).collect();
     assert_eq!(loops, [(Role::StripMining, true), (Role::Plain, false)]);
 }
 
@@ -170,8 +171,12 @@ fn the_demo_has_these_main_loops() {
         let analysis = analyse_benchmark("demo", name);
         let main = analysis.main_loop().unwrap();
         let (compiled, facts) = (main.compiled, main.facts);
-        let ends = [main.shape.insts.first(), main.shape.insts.last()].map(|end| compiled.code.address(*end.unwrap()) & 0xffff);
-        let longest = facts.carried.longest_chain().map(|chain| format!("{} {}", chain_mnemonics(compiled, chain), chain_holder(compiled, chain)));
+        let ends = [main.shape.insts.first(), main.shape.insts.last()]
+            .map(|end| compiled.code.address(*end.unwrap()) & 0xffff);
+        let longest = facts
+            .carried
+            .longest_chain()
+            .map(|chain| format!("{} {}", chain_mnemonics(compiled, chain), chain_holder(compiled, chain)));
         assert_eq!(format!("{:04x}-{:04x}", ends[0], ends[1]), span, "{name}");
         assert_eq!((facts.carried.step(), facts.work.vector), (step, bits.map(VectorWidth::Bits)), "{name}");
         assert_eq!((facts.work.loads, main.idioms(IdiomKind::RangeCheck).count()), (loads, checks), "{name}");
@@ -202,7 +207,10 @@ fn a_step_passes_through_copies_and_calls() {
              add w1, w1, #8
              cmp w1, w12
              b.lt @top";
-    assert_eq!([through_copies, across_a_call, on_aarch64].map(|source| carried(source).step()), [Some(8), Some(1), Some(8)]);
+    assert_eq!(
+        [through_copies, across_a_call, on_aarch64].map(|source| carried(source).step()),
+        [Some(8), Some(1), Some(8)]
+    );
 }
 
 #[test]

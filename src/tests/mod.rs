@@ -2,16 +2,21 @@
 
 mod advice;
 pub mod assembly;
+mod causes;
 mod compare;
 mod damage;
 mod findings;
 mod fuzz;
 mod idioms;
 mod listings;
+mod loops;
 mod reading;
 mod session;
 mod sharing;
 mod side_files;
+
+use crate::explain::{Analysis, Run};
+use crate::model::Log;
 
 /// A file below tests/logs, `cases/…` below tests/, or `demo`.
 pub fn bytes(name: &str) -> Vec<u8> {
@@ -25,6 +30,22 @@ pub fn bytes(name: &str) -> Vec<u8> {
 
 pub fn text(name: &str) -> String {
     String::from_utf8(bytes(name)).unwrap()
+}
+
+/// The first fork of the first benchmark whose title holds `title`.
+pub fn analyse_in(log: &Log, title: &str) -> Analysis {
+    let run = Run { benchmark: reading::benchmark(log, title).clone(), fork: 0 };
+    Analysis::new(reading::profile_of(log, title), Some(run))
+}
+
+/// The first profile of a log's text.
+pub fn analyse(log: impl AsRef<[u8]>) -> Analysis {
+    analyse_in(&reading::log(log), "")
+}
+
+/// `name` is as for [`bytes`].
+pub fn analyse_benchmark(name: &str, title: &str) -> Analysis {
+    analyse_in(&reading::log(bytes(name)), title)
 }
 
 /// Runs the property tests with a fixed seed.

@@ -129,7 +129,11 @@ pub fn estimate(explained: &ExplainedLoop) -> Option<String> {
     };
     let limit = match &bound.chain {
         Some(chain) if bound.is_latency_bound() => {
-            format!("the latency of a chain of {} ({resource} would allow {})", mnemonics(explained.compiled, &chain.links), cycles(bound.throughput))
+            format!(
+                "the latency of a chain of {} ({resource} would allow {})",
+                mnemonics(explained.compiled, &chain.links),
+                cycles(bound.throughput)
+            )
         }
         _ => resource.to_owned(),
     };

@@ -60,7 +60,8 @@ pub fn critical_chain(body: Body, machine: &Machine, path: &[InstId]) -> Option<
     }
     let critical = || rings.iter().filter(|ring| growth(ring[0]) >= NEARLY * cycles).flatten();
     let waits_for = |place: usize, reason: Wait| last[place].waited_for.is_some_and(|(_, wait)| wait == reason);
-    let takes_time = |&&place: &&usize| machine.latency(&body.ops[path[place]]) > 0.0 || !waits_for(place, Wait::Operand);
+    let takes_time =
+        |&&place: &&usize| machine.latency(&body.ops[path[place]]) > 0.0 || !waits_for(place, Wait::Operand);
     let mut insts: Vec<InstId> = critical().map(|&place| path[place]).collect();
     insts.sort();
     Some(CriticalChain {
@@ -156,7 +157,8 @@ impl<'a> Run<'a> {
         let step = self.schedule(op, stored);
         let result = Held { value: self.result(place, op, stored), ready: step.ready, producer: Some(place) };
         for register in op.writes.ids().filter(|&register| Some(register) != self.stack) {
-            let advances_base = op.loads && op.dst.reg() != Some(register) && op.mem.is_some_and(|mem| mem.base == Some(register));
+            let advances_base =
+                op.loads && op.dst.reg() != Some(register) && op.mem.is_some_and(|mem| mem.base == Some(register));
             if advances_base {
                 // AArch64's `ldr x0,[x1],#8` has its next address without waiting for the load.
                 let base = &mut self.registers[register.index()];
@@ -178,7 +180,8 @@ impl<'a> Run<'a> {
         let mut step = Step { ready: latency, waited_for: None };
         let mut wait = |input: Held, cycles: f64, reason: Wait| {
             if input.ready + cycles > step.ready || (input.ready + cycles == step.ready && step.waited_for.is_none()) {
-                step = Step { ready: input.ready + cycles, waited_for: input.producer.map(|producer| (producer, reason)) };
+                step =
+                    Step { ready: input.ready + cycles, waited_for: input.producer.map(|producer| (producer, reason)) };
             }
         };
         for register in op.reads.ids() {
@@ -230,5 +233,8 @@ impl<'a> Run<'a> {
 
 /// AArch64's `madd` needs its third source only for the final add.
 fn is_addend(op: &Op, register: RegId) -> bool {
-    op.class == Class::Multiply && op.mem.is_none() && op.b.reg().is_some() && ![op.a.reg(), op.b.reg()].contains(&Some(register))
+    op.class == Class::Multiply
+        && op.mem.is_none()
+        && op.b.reg().is_some()
+        && ![op.a.reg(), op.b.reg()].contains(&Some(register))
 }

@@ -34,7 +34,8 @@ pub fn hottest(body: Body, shape: &Loop) -> Option<Vec<InstId>> {
 
 /// A block's successors within the loop, the likelier first.
 fn by_preference(body: Body, shape: &Loop, block: BlockId) -> Vec<BlockId> {
-    let mut successors: Vec<BlockId> = body.graph.blocks[block].successors().filter(|&next| shape.holds_block(next)).collect();
+    let mut successors: Vec<BlockId> =
+        body.graph.blocks[block].successors().filter(|&next| shape.holds_block(next)).collect();
     let [next, target] = successors[..] else { return successors };
     // Where paths join, the heat is that of all of them, and says nothing about this edge.
     let is_arm = |block: BlockId| body.graph.block_predecessors(block).count() == 1;

@@ -56,7 +56,13 @@ impl Cause {
         let share = ledger.share_of(kind);
         let mut insts: Vec<InstRef> = entries.clone().flat_map(Entry::insts).collect();
         insts.sort();
-        Some(Self { kind, share, certainty: certainty(analysis, kind, share)?, insts, source: source_of(analysis, entries) })
+        Some(Self {
+            kind,
+            share,
+            certainty: certainty(analysis, kind, share)?,
+            insts,
+            source: source_of(analysis, entries),
+        })
     }
 }
 
@@ -68,7 +74,8 @@ pub(super) fn find(analysis: &Analysis) -> Vec<Cause> {
     let ledger = analysis.ledger();
     let benchmark = ledger.benchmark_share();
     let judged = benchmark - ledger.share_of(CauseKind::Unknown);
-    let lines = ledger.lines().into_iter().filter(|line| line.kind.is_cause() && line.share >= benchmark.times(SUBSTANTIAL));
+    let lines =
+        ledger.lines().into_iter().filter(|line| line.kind.is_cause() && line.share >= benchmark.times(SUBSTANTIAL));
     let causes: Vec<Cause> = lines.filter_map(|line| Cause::of(analysis, line.kind)).collect();
     let leads = |first: &Cause| {
         let is_cheap = matches!(first.kind, CauseKind::RangeChecks | CauseKind::TypeChecks | CauseKind::Spills);

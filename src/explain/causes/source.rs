@@ -55,7 +55,8 @@ fn own_lines(analysis: &Analysis, entry: &Entry) -> Vec<(SourceLine, f64)> {
         return Vec::new();
     }
     // Samples land late. The least weight lets an entry without samples of its own still name its line.
-    let weight = |inst: InstId| compiled.graph.next(inst).map_or(0.0, |next| compiled.heat.weight(EventId::FIRST, next)) + 1e-6;
+    let weight =
+        |inst: InstId| compiled.graph.next(inst).map_or(0.0, |next| compiled.heat.weight(EventId::FIRST, next)) + 1e-6;
     telling.into_iter().filter_map(|inst| Some((line_of(compiled, inst)?, weight(inst)))).collect()
 }
 
@@ -65,7 +66,11 @@ fn line_of(compiled: Compiled, inst: InstId) -> Option<SourceLine> {
     if frames.peek().is_none() {
         let owner = compiled.owner();
         let is_java = matches!(owner.tier(), Tier::Optimised | Tier::C1);
-        return if is_java && is_users(&owner.name) { Some(SourceLine { method: owner.name.clone(), line: None }) } else { None };
+        return if is_java && is_users(&owner.name) {
+            Some(SourceLine { method: owner.name.clone(), line: None })
+        } else {
+            None
+        };
     }
     let frame = frames.find(|frame| is_users(compiled.code.method(frame)))?;
     Some(SourceLine { method: compiled.code.method(frame).to_owned(), line: frame.line })
@@ -103,7 +108,8 @@ fn can_lead_to(caller: Compiled, call: &Idiom, entry: &Entry, callee: &Owner) ->
         return (is_dispatch_stub && call.is_virtual_call()) || invoked(caller, call) == Some(bare_name(&callee.name));
     }
     let instruction = &caller.code.instructions[call.anchor];
-    let target = instruction.destination.or_else(|| Some(caller.constant(call.anchor, caller.ops[call.anchor].a)? as u64));
+    let target =
+        instruction.destination.or_else(|| Some(caller.constant(call.anchor, caller.ops[call.anchor].a)? as u64));
     let start = entry.insts().first().map(|&first| caller.analysis.address(first));
     let leads_into_stub = target.zip(start).is_some_and(|(target, start)| start.wrapping_sub(target) < LARGEST_STUB);
     let is_named = instruction.routine().is_some_and(|routine| routine.name.contains(bare_name(&callee.name)));

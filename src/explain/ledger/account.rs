@@ -89,8 +89,11 @@ impl<'a> Account<'a> {
             Some(small_loop) => small_loop.insts.clone(),
             None => body.code.ids().skip(inst.index().saturating_sub(REACH)).take(2 * REACH).collect(),
         };
-        let runs = |other: InstId| body.graph.blocks[body.graph.block_of(other)].insts().any(|mate| self.costs[mate] > Share::NONE);
-        let peers: Vec<InstId> = near.into_iter().filter(|&other| self.is_free(other) && counts(other) && runs(other)).collect();
+        let runs = |other: InstId| {
+            body.graph.blocks[body.graph.block_of(other)].insts().any(|mate| self.costs[mate] > Share::NONE)
+        };
+        let peers: Vec<InstId> =
+            near.into_iter().filter(|&other| self.is_free(other) && counts(other) && runs(other)).collect();
         self.free_cost(peers.iter().copied()).times(1.0 / peers.len().max(1) as f64)
     }
 }

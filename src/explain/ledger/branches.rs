@@ -89,7 +89,8 @@ fn follows_data(compiled: Compiled, branch: InstId) -> bool {
         let op = &compiled.ops[inst];
         let generates = within.is_some() && matches!(op.kind, Kind::Xor | Kind::Mul);
         let chases = op.is_load() && op.reads.meets(op.writes) && within.is_some() && !is_indexed(compiled, inst);
-        generates || (reads_heap(compiled, inst) && (is_indexed(compiled, inst) || chases || is_element(compiled, inst)))
+        generates
+            || (reads_heap(compiled, inst) && (is_indexed(compiled, inst) || chases || is_element(compiled, inst)))
     };
     sources(compiled, std::iter::once(values.of(test)), within).into_iter().any(is_data)
 }

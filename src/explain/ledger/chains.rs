@@ -41,7 +41,9 @@ fn bound_of_excerpt(compiled: Compiled) -> Option<Bound> {
     }
     let bound = Bound::of_path(compiled.body, compiled.code.ids().collect(), None)?;
     let links = &bound.chain.as_ref()?.links;
-    let repeats = |&link: &InstId| links.iter().filter(|&&other| compiled.code.mnemonic(other) == compiled.code.mnemonic(link)).count() > 1;
+    let repeats = |&link: &InstId| {
+        links.iter().filter(|&&other| compiled.code.mnemonic(other) == compiled.code.mnemonic(link)).count() > 1
+    };
     if links.first().is_some_and(repeats) { Some(bound) } else { None }
 }
 
@@ -70,7 +72,8 @@ fn is_plain_reduction(compiled: Compiled, chain: &CriticalChain, bound: &Bound, 
         return role == Role::Measurement && chain.links.len() <= 2 && chain.chased.is_empty();
     }
     let ops = || chain.links.iter().map(|&link| &compiled.ops[link]);
-    let is_simple = ops().all(|op| matches!(op.class, Class::Integer | Class::VectorInteger) && op.kind != Kind::Select);
+    let is_simple =
+        ops().all(|op| matches!(op.class, Class::Integer | Class::VectorInteger) && op.kind != Kind::Select);
     let is_uniform = ops().zip(ops().skip(1)).all(|(op, next)| op.kind == next.kind);
     is_simple && (is_uniform || bound.elements.is_some_and(|elements| chain.links.len() as u64 <= elements))
 }

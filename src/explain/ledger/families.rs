@@ -102,7 +102,9 @@ fn of_java(name: &str) -> Family {
         Family::Of(CauseKind::LibraryCall)
     } else if name.starts_with("org.openjdk.jmh.infra.") || name.starts_with("org.openjdk.jmh.util.") {
         Family::Of(CauseKind::Harness)
-    } else if name.starts_with("java.lang.invoke.") && (links_handle(super::bare_name(name)) || name.contains("VarHandleGuards")) {
+    } else if name.starts_with("java.lang.invoke.")
+        && (links_handle(super::bare_name(name)) || name.contains("VarHandleGuards"))
+    {
         Family::Of(CauseKind::NonConstantHandle)
     } else if name.starts_with("java.lang.invoke.") && has_any(name, &adapters) {
         Family::Handle
@@ -124,12 +126,17 @@ pub fn is_c_library(owner: &Owner) -> bool {
 }
 
 pub fn is_graal(method: &str) -> bool {
-    ["org.graalvm.compiler.", "jdk.graal.compiler.", "jdk.vm.ci.", "com.oracle.graal."].iter().any(|package| method.starts_with(package))
+    ["org.graalvm.compiler.", "jdk.graal.compiler.", "jdk.vm.ci.", "com.oracle.graal."]
+        .iter()
+        .any(|package| method.starts_with(package))
 }
 
 /// The JIT replaces a call of these with the handle's target, if the handle is a constant.
 pub fn links_handle(bare_name: &str) -> bool {
-    bare_name == "invokeBasic" || bare_name.strip_prefix("linkTo").is_some_and(|kind| ["Static", "Virtual", "Special", "Interface"].contains(&kind))
+    bare_name == "invokeBasic"
+        || bare_name
+            .strip_prefix("linkTo")
+            .is_some_and(|kind| ["Static", "Virtual", "Special", "Interface"].contains(&kind))
 }
 
 pub fn is_box(class: &str) -> bool {

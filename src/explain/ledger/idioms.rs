@@ -34,9 +34,9 @@ pub fn claim_cheap(account: &mut Account, roles: &Roles) {
             Meaning::TypeCheck { .. } => CauseKind::TypeChecks,
             // No register survives a call of Java code, so near one the spills are a part of its cost.
             Meaning::Spill { .. } => match calls.get(&compiled.loop_of(idiom.anchor)) {
-Some(call) => roles.kind_of_call(compiled, call),
-None => CauseKind::Spills,
-},
+                Some(call) => roles.kind_of_call(compiled, call),
+                None => CauseKind::Spills,
+            },
             _ => continue,
         };
         account.claim(kind, idiom.insts.iter().copied(), Evidence::Idiom(id));

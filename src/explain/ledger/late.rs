@@ -22,7 +22,8 @@ pub fn costs(body: Body) -> Option<IndexVec<InstId, Share>> {
         if share == Share::NONE {
             continue;
         }
-        let ways: Vec<(InstId, f64)> = body.graph.predecessors(inst).map(|from| (from, plausibility(body, from))).collect();
+        let ways: Vec<(InstId, f64)> =
+            body.graph.predecessors(inst).map(|from| (from, plausibility(body, from))).collect();
         let all: f64 = ways.iter().map(|(_, plausibility)| plausibility).sum();
         if all > 0.0 {
             for (from, plausibility) in ways {

@@ -57,7 +57,9 @@ pub fn listed_loop(compiled: Compiled, inst: InstId) -> Option<LoopId> {
 
 /// `(%r12,%r8,8)` has an index only to decode a compressed reference.
 pub fn is_indexed(compiled: Compiled, load: InstId) -> bool {
-    compiled.ops[load].mem.is_some_and(|mem| mem.index.is_some() && mem.base.is_some() && mem.base != compiled.abi.heap_base)
+    compiled.ops[load]
+        .mem
+        .is_some_and(|mem| mem.index.is_some() && mem.base.is_some() && mem.base != compiled.abi.heap_base)
 }
 
 /// Whether a load's address follows the data, and not just a counter.

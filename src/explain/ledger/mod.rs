@@ -15,8 +15,8 @@ mod loads;
 mod roles;
 mod tables;
 
-pub use kinds::{CauseKind, Certainty};
 pub use families::builds_stack_trace;
+pub use kinds::{CauseKind, Certainty};
 pub use roles::{bare_name, invoked, may_be_java, warm_calls};
 
 use super::Analysis;

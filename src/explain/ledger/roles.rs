@@ -48,7 +48,8 @@ impl<'a> Roles<'a> {
             is_self_contained: is_self_contained(analysis),
             hot,
         };
-        roles.is_fully_compiled = roles.is_self_contained || (roles.compiler_runs_as_java() && roles.benchmark_is_optimised());
+        roles.is_fully_compiled =
+            roles.is_self_contained || (roles.compiler_runs_as_java() && roles.benchmark_is_optimised());
         let methods_by_name = roles.methods_by_name();
         for compiled in analysis.relevant() {
             for call in warm_calls(compiled) {
@@ -86,7 +87,11 @@ impl<'a> Roles<'a> {
 
     fn is_benchmark(&self, owner: &Owner) -> bool {
         let class = owner.name.split("::").next().unwrap_or_default().replace('$', ".");
-        let in_class = self.analysis.benchmark().and_then(|benchmark| benchmark.name.as_ref()).is_none_or(|name| name.starts_with(&class));
+        let in_class = self
+            .analysis
+            .benchmark()
+            .and_then(|benchmark| benchmark.name.as_ref())
+            .is_none_or(|name| name.starts_with(&class));
         self.benchmark == Some(bare_name(&owner.name)) && in_class
     }
 
@@ -103,7 +108,9 @@ impl<'a> Roles<'a> {
         match families::of(owner) {
             Family::Of(kind) => Some(kind),
             Family::Handle if self.has_open_handles => Some(CauseKind::NonConstantHandle),
-            _ if matches!(owner.tier(), Tier::Interpreter | Tier::C1) && self.is_fully_compiled => Some(CauseKind::OtherThreads),
+            _ if matches!(owner.tier(), Tier::Interpreter | Tier::C1) && self.is_fully_compiled => {
+                Some(CauseKind::OtherThreads)
+            }
             _ if owner.tier() == Tier::Interpreter => Some(CauseKind::NotCompiled),
             _ => None,
         }
@@ -122,7 +129,8 @@ impl<'a> Roles<'a> {
     /// The kind of a compiled method that has no listing, if anything is known of it.
     pub fn kind_of_unlisted(&self, owner: &Owner) -> Option<CauseKind> {
         let calls_benchmark = || self.hot.iter().any(|(other, share)| self.is_benchmark(other) && *share >= STEADY);
-        let has_inlined_it = || self.analysis.relevant().any(|stub| is_harness(&stub.owner().name) && !self.calls_benchmark(stub));
+        let has_inlined_it =
+            || self.analysis.relevant().any(|stub| is_harness(&stub.owner().name) && !self.calls_benchmark(stub));
         if is_harness(&owner.name) && calls_benchmark() && !has_inlined_it() {
             Some(CauseKind::Harness)
         } else if self.awaits_compiler(owner) {
@@ -134,7 +142,8 @@ impl<'a> Roles<'a> {
 
     /// Whether it is C1 code that stands in for optimised code. HotSpot leaves trivial methods at level 1 for good.
     pub fn awaits_compiler(&self, owner: &Owner) -> bool {
-        let has_optimised = || self.hot.iter().any(|(other, share)| other.tier() == Tier::Optimised && *share >= NOTICEABLE);
+        let has_optimised =
+            || self.hot.iter().any(|(other, share)| other.tier() == Tier::Optimised && *share >= NOTICEABLE);
         owner.tier() == Tier::C1 && !(owner.source.ends_with("level 1") && has_optimised())
     }
 
@@ -178,7 +187,8 @@ pub fn bare_name(method: &str) -> &str {
 fn hot_code(analysis: &Analysis) -> Vec<(&Owner, Share)> {
     let profile = &analysis.profile;
     let share = |counts: &[Option<f64>]| profile.scale.share_of(EventId::FIRST, counts).unwrap_or_default();
-    let mut hot: Vec<(&Owner, Share)> = profile.hottest_methods.rows.iter().map(|row| (&row.owner, share(&row.counts))).collect();
+    let mut hot: Vec<(&Owner, Share)> =
+        profile.hottest_methods.rows.iter().map(|row| (&row.owner, share(&row.counts))).collect();
     if hot.is_empty() {
         hot.extend(profile.compilations.iter().map(|compilation| (&compilation.owner, share(&compilation.weights))));
     }
@@ -200,8 +210,12 @@ fn is_self_contained(analysis: &Analysis) -> bool {
         return false;
     }
     analysis.ranked_loops().any(|candidate| {
-        let is_steady = candidate.compiled.owner().tier() == Tier::Optimised && candidate.share().is_some_and(|share| share >= STEADY);
-        candidate.facts.role == Role::Measurement && is_steady && !candidate.shape.is_open() && candidate.facts.work.calls == 0
+        let is_steady = candidate.compiled.owner().tier() == Tier::Optimised
+            && candidate.share().is_some_and(|share| share >= STEADY);
+        candidate.facts.role == Role::Measurement
+            && is_steady
+            && !candidate.shape.is_open()
+            && candidate.facts.work.calls == 0
     })
 }
 

@@ -73,13 +73,15 @@ fn share_of(analysis: &Analysis, row: &TableRow) -> Share {
 /// Each row of the table of methods, less what the listing has of it. Without that table, the regions stand in.
 fn rows_without_listing<'a>(analysis: &'a Analysis, listed: &[Entry]) -> Vec<(&'a Owner, Share)> {
     let profile = &analysis.profile;
-    let mut rows: Vec<(&Owner, Share)> = profile.hottest_methods.rows.iter().map(|row| (&row.owner, share_of(analysis, row))).collect();
+    let mut rows: Vec<(&Owner, Share)> =
+        profile.hottest_methods.rows.iter().map(|row| (&row.owner, share_of(analysis, row))).collect();
     if rows.is_empty() {
         let totals = profile.regions.iter().filter_map(|region| Some((&region.owner, region.total.as_ref()?)));
         rows.extend(totals.filter_map(|(owner, total)| Some((owner, profile.scale.share_of(EventId::FIRST, total)?))));
     }
     let mut covered: FxHashMap<(&str, Option<u32>), Share> = FxHashMap::default();
-    let key = |id: CompilationId| (profile.compilations[id].owner.name.as_str(), profile.compilations[id].owner.compile_id);
+    let key =
+        |id: CompilationId| (profile.compilations[id].owner.name.as_str(), profile.compilations[id].owner.compile_id);
     for entry in listed {
         if let Some(compilation) = entry.compilation() {
             *covered.entry(key(compilation)).or_default() += entry.share;
@@ -111,14 +113,18 @@ struct Context<'a> {
 impl<'a> Context<'a> {
     fn new(analysis: &Analysis, roles: &'a Roles, listed: &[Entry], rows: &[(&Owner, Share)]) -> Self {
         use CauseKind::*;
-        let sum = |wanted: &dyn Fn(&Owner) -> bool| rows.iter().filter(|(owner, _)| wanted(owner)).map(|row| row.1).sum::<Share>();
-        let of_kind = |kind: CauseKind| sum(&|owner| families::of(owner) == Family::Of(kind) && !families::is_graal(&owner.name));
+        let sum = |wanted: &dyn Fn(&Owner) -> bool| {
+            rows.iter().filter(|(owner, _)| wanted(owner)).map(|row| row.1).sum::<Share>()
+        };
+        let of_kind =
+            |kind: CauseKind| sum(&|owner| families::of(owner) == Family::Of(kind) && !families::is_graal(&owner.name));
         let named_in_jvm = sum(&|owner| owner.tier() == Tier::Jvm && families::of(owner) != Family::Nameless);
         let candidates = [OtherThreads, Gc, Allocation, Locking, Exceptions].map(|kind| (kind, of_kind(kind)));
         let leader = candidates.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
         let leader = leader.filter(|&(_, share)| share > Share::NONE && share >= named_in_jvm.times(LEADING));
 
-        let in_listing = |kind: CauseKind| listed.iter().filter(|entry| entry.kind == kind).map(|entry| entry.share).sum::<Share>();
+        let in_listing =
+            |kind: CauseKind| listed.iter().filter(|entry| entry.kind == kind).map(|entry| entry.share).sum::<Share>();
         let has_bytes = analysis.benchmark().and_then(allocated_bytes).is_some();
         let allocates = if in_listing(Boxing) > in_listing(Allocation) {
             Some(Boxing)
@@ -161,11 +167,15 @@ impl<'a> Context<'a> {
     fn classify_unnamed(&self, source: Source) -> (CauseKind, Evidence) {
         let interpreter = Owner { source: Owner::INTERPRETER.to_owned(), ..Owner::default() };
         let kind = match (source, self.leader) {
-            (Source::Interpreter, _) => return (self.roles.kind_by_name(&interpreter).unwrap_or(CauseKind::NotCompiled), Evidence::Name),
+            (Source::Interpreter, _) => {
+                return (self.roles.kind_by_name(&interpreter).unwrap_or(CauseKind::NotCompiled), Evidence::Name);
+            }
             (Source::Jvm, Some(leader)) => leader,
             // The JVM formats a message for each exception that it creates, and for each line of assembly.
             (Source::CLibrary, Some(leader @ (CauseKind::Exceptions | CauseKind::OtherThreads))) => leader,
-            (Source::Jvm | Source::CLibrary | Source::Kernel, _) if self.roles.is_self_contained && self.allocates.is_none() => {
+            (Source::Jvm | Source::CLibrary | Source::Kernel, _)
+                if self.roles.is_self_contained && self.allocates.is_none() =>
+            {
                 CauseKind::OtherThreads
             }
             _ => return (CauseKind::Unknown, Evidence::None),

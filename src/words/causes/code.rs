@@ -23,7 +23,10 @@ pub fn chain(case: Case) -> Story {
     };
     let has = |wanted: &dyn Fn(InstId) -> bool| chain.links.iter().any(|&link| wanted(link));
     let only_float_adds = !has(&|link| !matches!(compiled.ops[link].class, Class::FloatAdd | Class::FusedMultiplyAdd));
-    let is_sum = only_float_adds && has(&|link| compiled.code.mnemonic(link).contains("add") || compiled.ops[link].class == Class::FusedMultiplyAdd);
+    let is_sum = only_float_adds
+        && has(&|link| {
+            compiled.code.mnemonic(link).contains("add") || compiled.ops[link].class == Class::FusedMultiplyAdd
+        });
     let (headline, remedy) = if chain.is_through_memory {
         (
             "Each trip waits for what the one before it stored.",
@@ -66,20 +69,26 @@ fn addresses(case: Case, inst_of: impl Fn(&Evidence) -> Option<InstId>) -> (usiz
 
 pub fn memory(case: Case) -> Story {
     if let Some((compiled, chain)) = largest_chain(case) {
-        let places = some_of(chain.chased.iter().map(|&load| short_address(compiled.code.address(load)))).unwrap_or_default();
+        let places =
+            some_of(chain.chased.iter().map(|&load| short_address(compiled.code.address(load)))).unwrap_or_default();
         return Story::new("Each load waits for the one before it.", format!("a chase from load to load, at {places}"))
             .fact("Each address comes from the load before, so nothing hides a cache miss.".to_owned())
             .remedy("Keep the data in an array, or allocate it in the order in which it is visited.");
     }
-    let (loads, places) = addresses(case, |evidence| if let Evidence::Load(load) = evidence { Some(*load) } else { None });
+    let (loads, places) =
+        addresses(case, |evidence| if let Evidence::Load(load) = evidence { Some(*load) } else { None });
     let subject = if loads == 1 { format!("the load at {places}") } else { format!("the loads at {places}") };
     Story::new("The code waits for memory.", subject)
-        .fact(format!("{} from element to element, where the prefetcher cannot follow.", if loads == 1 { "Its address jumps" } else { "Their addresses jump" }))
+        .fact(format!(
+            "{} from element to element, where the prefetcher cannot follow.",
+            if loads == 1 { "Its address jumps" } else { "Their addresses jump" }
+        ))
         .remedy("Make the data smaller or flatter, or visit it in the order in which it lies in memory.")
 }
 
 pub fn branches(case: Case) -> Story {
-    let (count, places) = addresses(case, |evidence| if let Evidence::Branch(branch) = evidence { Some(*branch) } else { None });
+    let (count, places) =
+        addresses(case, |evidence| if let Evidence::Branch(branch) = evidence { Some(*branch) } else { None });
     let (headline, subject) = match count {
         1 => ("A branch follows the data, and is likely mispredicted.", format!("the branch at {places}")),
         _ => ("Branches follow the data, and are likely mispredicted.", format!("the branches at {places}")),
@@ -90,10 +99,14 @@ pub fn branches(case: Case) -> Story {
 
 pub fn division(case: Case) -> Story {
     let count = in_hottest_compilation(case).count();
-    let is_float = case.idioms().next().is_some_and(|(compiled, idiom)| compiled.ops[idiom.anchor].class == Class::FloatDivide);
+    let is_float =
+        case.idioms().next().is_some_and(|(compiled, idiom)| compiled.ops[idiom.anchor].class == Class::FloatDivide);
     let feeds_chain = case.idioms().next().is_some_and(|(compiled, idiom)| {
         let chain = compiled.loop_around(idiom.anchor).and_then(|around| around.facts.carried.longest_chain());
-        let takes_quotient = |&link: &InstId| compiled.before(link).next() == Some(idiom.anchor) && compiled.ops[link].reads.meets(compiled.ops[idiom.anchor].writes);
+        let takes_quotient = |&link: &InstId| {
+            compiled.before(link).next() == Some(idiom.anchor)
+                && compiled.ops[link].reads.meets(compiled.ops[idiom.anchor].writes)
+        };
         chain.is_some_and(|chain| chain.links.iter().any(takes_quotient))
     });
     let remedy = if is_float {
@@ -123,15 +136,20 @@ fn checked_classes(case: Case) -> Option<String> {
 pub fn type_checks(case: Case) -> Story {
     let against = checked_classes(case).map(|classes| format!(" against {classes}")).unwrap_or_default();
     let subject = format!("{}{against}", counted(in_hottest_compilation(case).count(), "sampled type check"));
-    Story::new("The code checks the classes of its objects.", subject)
-        .remedy("Use exact or final types, so that casts and inlined calls need no check, or check once outside the loop.")
+    Story::new("The code checks the classes of its objects.", subject).remedy(
+        "Use exact or final types, so that casts and inlined calls need no check, or check once outside the loop.",
+    )
 }
 
 pub fn supertype_scan(case: Case) -> Story {
-    let writes_cache = case.idioms().any(|(_, idiom)| matches!(idiom.meaning, Meaning::SupertypeScan { writes_cache: true, .. }));
+    let writes_cache =
+        case.idioms().any(|(_, idiom)| matches!(idiom.meaning, Meaning::SupertypeScan { writes_cache: true, .. }));
     let for_class = checked_classes(case).map(|classes| format!(" for {classes}")).unwrap_or_default();
     let contention = if writes_cache && case.threads() > 1.0 {
-        Some(format!("A hit is stored in the class's one-entry cache, which the {} threads likely contend for.", case.threads()))
+        Some(format!(
+            "A hit is stored in the class's one-entry cache, which the {} threads likely contend for.",
+            case.threads()
+        ))
     } else {
         None
     };
@@ -142,14 +160,17 @@ pub fn supertype_scan(case: Case) -> Story {
 
 pub fn spills(case: Case) -> Story {
     let count = |wanted: fn(SpillPlace, bool) -> bool| {
-        in_hottest_compilation(case).filter(|meaning| matches!(meaning, Meaning::Spill { place, is_reload } if wanted(*place, *is_reload))).count()
+        in_hottest_compilation(case)
+            .filter(|meaning| matches!(meaning, Meaning::Spill { place, is_reload } if wanted(*place, *is_reload)))
+            .count()
     };
     let moves = [
         (count(|place, is_reload| place == SpillPlace::Stack && !is_reload), "store", " to the frame"),
         (count(|place, is_reload| place == SpillPlace::Stack && is_reload), "reload", ""),
         (count(|place, _| place == SpillPlace::VectorRegister), "move", " to or from vector registers"),
     ];
-    let moves: Vec<String> = moves.iter().filter(|(count, ..)| *count > 0).map(|(count, noun, rest)| counted(*count, noun) + rest).collect();
+    let moves: Vec<String> =
+        moves.iter().filter(|(count, ..)| *count > 0).map(|(count, noun, rest)| counted(*count, noun) + rest).collect();
     Story::new("The code needs more registers than there are.", format!("spills: {}", listed(&moves)))
         .remedy("Keep fewer values alive at once: use each soon after it is loaded, or split the loop or the method.")
 }
@@ -157,8 +178,10 @@ pub fn spills(case: Case) -> Story {
 /// The methods that are called, hottest first: by their own frames where those are listed, else by the calls' names.
 fn callees(case: Case) -> Option<String> {
     let is_entry = |meaning: &Meaning| matches!(meaning, Meaning::Frame(_) | Meaning::StackBang);
-    let entered = case.idioms().filter(|(_, idiom)| is_entry(&idiom.meaning)).map(|(compiled, _)| compiled.owner().short_name());
-    some_of(entered).or_else(|| some_of(case.idioms().filter_map(|(compiled, idiom)| invoked(compiled, idiom).map(str::to_owned))))
+    let entered =
+        case.idioms().filter(|(_, idiom)| is_entry(&idiom.meaning)).map(|(compiled, _)| compiled.owner().short_name());
+    some_of(entered)
+        .or_else(|| some_of(case.idioms().filter_map(|(compiled, idiom)| invoked(compiled, idiom).map(str::to_owned))))
 }
 
 pub fn calls(case: Case) -> Story {
@@ -168,13 +191,17 @@ pub fn calls(case: Case) -> Story {
 }
 
 pub fn recursion(case: Case) -> Story {
-    let method = case.entries().find_map(|entry| entry.owner(case.analysis)).map_or("A method", |owner| short_method(&owner.name));
+    let method = case
+        .entries()
+        .find_map(|entry| entry.owner(case.analysis))
+        .map_or("A method", |owner| short_method(&owner.name));
     Story::new(format!("{method} calls itself."), "its calls, frames and returns")
         .remedy("The JIT removes no tail call, and inlines recursion only a little. Write it as a loop.")
 }
 
 pub fn megamorphic(case: Case) -> Story {
-    let stubs = case.entries().filter_map(|entry| entry.owner(case.analysis)).filter(|owner| owner.tier() == Tier::Stub);
+    let stubs =
+        case.entries().filter_map(|entry| entry.owner(case.analysis)).filter(|owner| owner.tier() == Tier::Stub);
     let stubs = some_of(stubs.map(|owner| owner.short_name()));
     let names = some_of(case.idioms().filter_map(|(compiled, idiom)| invoked(compiled, idiom).map(str::to_owned)));
     let subject = match (names, stubs) {

@@ -133,13 +133,20 @@ pub fn story(analysis: &Analysis, kind: CauseKind) -> Story {
         Exceptions => runtime::exceptions(case),
         LibraryCall => runtime::library(case),
         NotCompiled => runtime::not_compiled(case),
-        NotVectorised | MoreWork | Harness | OtherThreads | Work | Unknown => Story::new(kind_meaning(kind), kind_name(kind)),
+        NotVectorised | MoreWork | Harness | OtherThreads | Work | Unknown => {
+            Story::new(kind_meaning(kind), kind_name(kind))
+        }
     }
 }
 
 pub fn worded(analysis: &Analysis, cause: &Cause) -> Worded {
     let story = story(analysis, cause.kind);
-    let mut detail = format!("About {} of the samples are in {}{}.", share(cause.share), story.subject, place(cause.source.as_ref()));
+    let mut detail = format!(
+        "About {} of the samples are in {}{}.",
+        share(cause.share),
+        story.subject,
+        place(cause.source.as_ref())
+    );
     for fact in &story.facts {
         detail += &format!(" {fact}");
     }
@@ -169,9 +176,15 @@ fn certainty(analysis: &Analysis, cause: &Cause) -> String {
     match (cause.certainty, cause.kind.counter()) {
         (Certainty::Seen, _) if cause.insts.is_empty() => "Seen in JMH's tables.".to_owned(),
         (Certainty::Seen, _) => "Seen in the code.".to_owned(),
-        (Certainty::Likely, Some(Counter::BranchMisses)) => "Likely: samples of time cannot prove a misprediction.".to_owned(),
-        (Certainty::Likely, Some(Counter::CacheMisses)) => "Likely: samples of time cannot prove a cache miss.".to_owned(),
-        (Certainty::Likely, None) if cause.insts.is_empty() => "Likely: few of these samples have a name that proves it.".to_owned(),
+        (Certainty::Likely, Some(Counter::BranchMisses)) => {
+            "Likely: samples of time cannot prove a misprediction.".to_owned()
+        }
+        (Certainty::Likely, Some(Counter::CacheMisses)) => {
+            "Likely: samples of time cannot prove a cache miss.".to_owned()
+        }
+        (Certainty::Likely, None) if cause.insts.is_empty() => {
+            "Likely: few of these samples have a name that proves it.".to_owned()
+        }
         (Certainty::Likely, None) => "Likely: the listing shows only a part of the pattern.".to_owned(),
         (Certainty::Measured, Some(counter)) => {
             let what = if counter == Counter::BranchMisses { "branch misses" } else { "L1 misses" };
@@ -185,7 +198,9 @@ fn settling_command(analysis: &Analysis, cause: &Cause) -> Option<String> {
     let run = analysis.run.as_ref().filter(|run| run.benchmark.name.is_some())?;
     let is_shared = Case { analysis, kind: cause.kind }.threads() > 1.0;
     let change = match (cause.kind, cause.certainty) {
-        (kind, Certainty::Likely) if kind.counter().is_some() && rerun::has_counters(&run.benchmark) => Change::Counters,
+        (kind, Certainty::Likely) if kind.counter().is_some() && rerun::has_counters(&run.benchmark) => {
+            Change::Counters
+        }
         (CauseKind::Allocation | CauseKind::Boxing | CauseKind::Exceptions, Certainty::Likely) => Change::Allocations,
         (CauseKind::Locking | CauseKind::Atomics | CauseKind::SupertypeScan, _) if is_shared => Change::Threads(1),
         (CauseKind::NotCompiled, _) if runtime::compiler_limit(analysis).is_none() => Change::LongerWarmup,

@@ -27,7 +27,8 @@ fn is_notable(case: Case, part: Share) -> bool {
 }
 
 pub fn handle(case: Case) -> Story {
-    let subject = functions(case).map_or("the handle's linkage".to_owned(), |functions| format!("the handle's own code: {functions}"));
+    let subject = functions(case)
+        .map_or("the handle's linkage".to_owned(), |functions| format!("the handle's own code: {functions}"));
     Story::new("A MethodHandle or VarHandle is not a constant to the compiler.", subject)
         .remedy("Keep the handle in a static final field, so that its target is inlined.")
 }
@@ -40,8 +41,10 @@ pub fn allocation(case: Case) -> Story {
     let classes = some_of(objects.flatten().filter_map(|object| object.class.clone()));
     let page_faults = share_with(case, |evidence| matches!(evidence, Evidence::PageFault));
     let story = if case.kind == CauseKind::Boxing {
-        let subject = classes.map_or("making and opening boxes".to_owned(), |classes| format!("making and opening boxes of {classes}"));
-        Story::new("The code boxes primitives.", subject).remedy("Use primitive arrays or collections, or a mutable holder for a counter.")
+        let subject = classes
+            .map_or("making and opening boxes".to_owned(), |classes| format!("making and opening boxes of {classes}"));
+        Story::new("The code boxes primitives.", subject)
+            .remedy("Use primitive arrays or collections, or a mutable holder for a counter.")
     } else {
         let subject = classes.map_or("allocation".to_owned(), |classes| format!("the allocation of {classes}"));
         Story::new("The code allocates.", subject)
@@ -51,13 +54,16 @@ pub fn allocation(case: Case) -> Story {
     if !is_notable(case, page_faults) {
         return story;
     }
-    story.fact(format!("{} are page faults, as the heap is touched for the first time; -XX:+AlwaysPreTouch takes those out.", share(page_faults)))
+    story.fact(format!(
+        "{} are page faults, as the heap is touched for the first time; -XX:+AlwaysPreTouch takes those out.",
+        share(page_faults)
+    ))
 }
 
 pub fn zeroing(case: Case) -> Story {
-    Story::new("New arrays are zeroed before they are used.", "clearing fresh memory")
-        .fact(case.bytes())
-        .remedy("Reuse the array, or make it with Arrays.copyOf or clone, which can skip the zeroing of what they overwrite.")
+    Story::new("New arrays are zeroed before they are used.", "clearing fresh memory").fact(case.bytes()).remedy(
+        "Reuse the array, or make it with Arrays.copyOf or clone, which can skip the zeroing of what they overwrite.",
+    )
 }
 
 pub fn copying(case: Case) -> Story {
@@ -87,13 +93,21 @@ pub fn locking(case: Case) -> Story {
     let in_jvm: Share = case.entries().filter(|entry| entry.compilation().is_none()).map(|entry| entry.share).sum();
     if is_notable(case, in_jvm) && case.threads() > 1.0 {
         return Story::new("Threads contend for a monitor.", "entering and leaving it")
-            .fact(functions(case).map(|functions| format!("{} are in the JVM's slow path: {functions}.", share(in_jvm))))
+            .fact(
+                functions(case).map(|functions| format!("{} are in the JVM's slow path: {functions}.", share(in_jvm))),
+            )
             .remedy("Share less: give each thread its own state, or use a striped structure such as LongAdder.");
     }
-    let is_biased = case.idioms().next().is_some_and(|(_, idiom)| matches!(idiom.meaning, Meaning::Lock { is_biased: true, .. }));
-    let subject = if is_biased { "entering and leaving a monitor, with a biased lock" } else { "entering and leaving a monitor" };
+    let is_biased =
+        case.idioms().next().is_some_and(|(_, idiom)| matches!(idiom.meaning, Meaning::Lock { is_biased: true, .. }));
+    let subject =
+        if is_biased { "entering and leaving a monitor, with a biased lock" } else { "entering and leaving a monitor" };
     Story::new("The code locks a monitor.", subject)
-        .fact(if case.threads() > 1.0 { Some("With several threads, some of that is likely contention.".to_owned()) } else { None })
+        .fact(if case.threads() > 1.0 {
+            Some("With several threads, some of that is likely contention.".to_owned())
+        } else {
+            None
+        })
         .remedy("Lock once around more work, or not at all where the object stays in one thread.")
 }
 
@@ -101,12 +115,19 @@ pub fn atomics(case: Case) -> Story {
     let mnemonics = some_of(case.idioms().map(|(compiled, idiom)| compiled.code.mnemonic(idiom.anchor).to_owned()));
     let only_fences = case.idioms().all(|(_, idiom)| matches!(idiom.meaning, Meaning::Fence(_)));
     let (headline, remedy) = if only_fences {
-        ("The code waits at memory fences.", "A volatile store needs a full fence. Store less often, or use setRelease where that is enough.")
+        (
+            "The code waits at memory fences.",
+            "A volatile store needs a full fence. Store less often, or use setRelease where that is enough.",
+        )
     } else {
         ("The code waits for atomic updates.", "Update less often, or keep a count per thread and add them up.")
     };
     Story::new(headline, mnemonics.unwrap_or_default())
-        .fact(if case.threads() > 1.0 { Some("With several threads, some of that can be contention.".to_owned()) } else { None })
+        .fact(if case.threads() > 1.0 {
+            Some("With several threads, some of that can be contention.".to_owned())
+        } else {
+            None
+        })
         .remedy(remedy)
 }
 
@@ -117,16 +138,20 @@ pub fn exceptions(case: Case) -> Story {
     {
         return Story::new("The code throws exceptions.", format!("throwing a preallocated {class}")).remedy(REMEDY);
     }
-    let subject = functions(case).map_or("the JVM's handling of them".to_owned(), |functions| format!("{functions}, and their helpers"));
+    let subject = functions(case)
+        .map_or("the JVM's handling of them".to_owned(), |functions| format!("{functions}, and their helpers"));
     if case.entries().filter_map(|entry| entry.owner(case.analysis)).any(crate::explain::ledger::builds_stack_trace) {
         let remedy = format!("{REMEDY} An exception made with writableStackTrace=false is much cheaper.");
-        return Story::new("The code creates exceptions, and the JVM fills in their stack traces.", subject).remedy(remedy);
+        return Story::new("The code creates exceptions, and the JVM fills in their stack traces.", subject)
+            .remedy(remedy);
     }
     Story::new("The code throws exceptions, and the JVM unwinds the stack.", subject).remedy(REMEDY)
 }
 
 pub fn library(case: Case) -> Story {
-    let Some(largest) = case.entries().next() else { return Story::new("The time is outside the Java code.", "native code") };
+    let Some(largest) = case.entries().next() else {
+        return Story::new("The time is outside the Java code.", "native code");
+    };
     let subject = functions(case).unwrap_or("calls of the JVM".to_owned());
     if matches!(largest.evidence, Evidence::Clock) {
         return Story::new("The time goes into reading the clock.", subject)
@@ -136,19 +161,24 @@ pub fn library(case: Case) -> Story {
         (Some(Tier::Jvm), _) => Story::new("The time is in the JVM itself.", subject),
         (Some(Tier::Kernel), _) => Story::new("The time is in the kernel.", subject),
         (Some(Tier::Stub), _) => Story::new("The time is in a stub of the JVM.", subject),
-        (Some(Tier::Other), Holder::Listed { .. }) => Story::new("The time is in a stub that JMH has no name for.", "its listed code"),
+        (Some(Tier::Other), Holder::Listed { .. }) => {
+            Story::new("The time is in a stub that JMH has no name for.", "its listed code")
+        }
         _ => Story::new("The time is in library code.", subject),
     }
 }
 
 /// The option that keeps the run from being optimised.
 pub fn compiler_limit(analysis: &Analysis) -> Option<&str> {
-    let limits = |option: &&str| *option == "-Xint" || option.strip_prefix("-XX:TieredStopAtLevel=").is_some_and(|level| level != "4");
+    let limits = |option: &&str| {
+        *option == "-Xint" || option.strip_prefix("-XX:TieredStopAtLevel=").is_some_and(|level| level != "4")
+    };
     analysis.setup()?.options().find(limits)
 }
 
 pub fn not_compiled(case: Case) -> Story {
-    let is_c1 = case.entries().find_map(|entry| entry.owner(case.analysis)).is_some_and(|owner| owner.tier() == Tier::C1);
+    let is_c1 =
+        case.entries().find_map(|entry| entry.owner(case.analysis)).is_some_and(|owner| owner.tier() == Tier::C1);
     let story = if is_c1 {
         let subject = functions(case).map_or("C1 code".to_owned(), |functions| format!("the C1 code of {functions}"));
         Story::new("The hot code was not optimised.", subject)

@@ -69,7 +69,8 @@ fn piece_of_work(analysis: &Analysis, entry: &Entry, has_source: bool) -> String
 }
 
 fn unlisted(analysis: &Analysis, unknown: Share) -> String {
-    let named = analysis.ledger().entries_of(CauseKind::Unknown).find_map(|entry| Some((entry.owner(analysis)?, entry.share)));
+    let named =
+        analysis.ledger().entries_of(CauseKind::Unknown).find_map(|entry| Some((entry.owner(analysis)?, entry.share)));
     let largest = named.map(|(owner, part)| format!(", most of all in {} ({})", owner.short_name(), share(part)));
     format!("About {} of the samples are in code without a listing{}.", share(unknown), largest.unwrap_or_default())
 }
