@@ -205,3 +205,22 @@ fn apx_registers_are_read_from_bytes() {
     let texts: Vec<&str> = lines.iter().map(|line| line.text.as_str()).collect();
     assert_eq!(texts, ["add 0x14(%r22,%rcx,4),%eax", "mov %r17,%r24", "imul %eax,%r16d", "ret"]);
 }
+
+#[test]
+fn sve_is_read_from_bytes_and_an_unknown_word_does_not_end_the_flow() {
+    let words: [u32; 7] = [0xa540_bd34, 0xa5ee_bc41, 0x0490_1eb4, 0xe540_fd34, 0x6598_3c41, 0x05a0_3820, 0x0000_0007];
+    let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+    let lines = of(Arch::Aarch64).disassemble(0x1000, &bytes, &BTreeSet::new());
+    let expected = [
+        ("ld1w {z20.s}, p7/z, [x9]", true),
+        ("ld1d {z1.d}, p7/z, [x2, #-2, mul vl]", true),
+        ("mul z20.s, p7/m, z20.s, z21.s", true),
+        ("st1w {z20.s}, p7, [x9]", true),
+        ("fadda s1, p7, s1, z2.s", true),
+        (".inst 0x05a03820", false),
+        (".byte 0x07,0x00,0x00,0x00", false),
+    ];
+    assert_eq!(lines.iter().map(|line| (line.text.as_str(), line.is_understood)).collect::<Vec<_>>(), expected);
+    assert_eq!(of(Arch::Aarch64).flow(0x1014, ".inst", "0x05a03820", "").0, Flow::Next);
+    assert_eq!(decode(Arch::Aarch64, ".inst  0x05a03820").vector, Some(VectorWidth::Scalable));
+}

@@ -190,3 +190,44 @@ fn runtime_call(scene: Scene, call: InstId) -> Option<Idiom> {
     let allocation = Allocation { objects: vec![object], bytes: None, is_call: true };
     Some(Idiom::new(Meaning::Allocation(allocation), call).with(class.map(|(inst, _)| inst)))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn the_programs_stores_are_not_part_of_it() {
+        check(
+            "
+            ldr x0, [x28, #264]                             // new Point
+            ldr x11, [x28, #280]                            // new Point
+            add x10, x0, #0x18                              // new Point
+            mul w3, w1, w2
+            cmp x10, x11                                    // new Point
+            b.cs @slow                                      // new Point
+            str x10, [x28, #264]                            // new Point
+            orr x10, xzr, #0x1                              // new Point
+            str x10, [x0]                                   // new Point
+            mov x12, #0x1040000 ; {metadata('demo/Point')}  // new Point
+            movk x12, #0x218                                // new Point
+            str w12, [x0, #8]                               // new Point
+            str wzr, [x0, #20]                              // zeroing
+            str w3, [x0, #12]
+            dmb ishst                                       // new Point
+            ",
+        );
+    }
+
+    #[test]
+    fn a_queue_of_the_collector_counts_down() {
+        check(
+            "
+            mov 0x48(%r15),%r10
+            cmp 0x58(%r15),%r10
+            je @full
+            add $0xfffffffffffffff8,%r10
+            mov %r10,0x48(%r15)
+            ",
+        );
+    }
+}

@@ -168,3 +168,55 @@ impl Check<'_> {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::{check, check_with};
+
+    #[test]
+    fn each_collector_has_its_test() {
+        check_with(
+            "-XX:+UseZGC",
+            "
+            mov 0x20(%r10),%r13
+            test %r13,0x20(%r15)  // ZGC load barrier
+            jne @slow             // ZGC load barrier
+            mov 0x10(%rsi),%rax
+            shr $0xd,%rax         // ZGC load barrier
+            ja @slow              // ZGC load barrier
+            ",
+        );
+        check_with(
+            "-XX:+UseShenandoahGC",
+            "
+            testb $0x1,0x20(%r15)  // Shenandoah barrier
+            jne @slow              // Shenandoah barrier
+            ",
+        );
+        check(
+            "
+            ldrb w10, [x28, #64]  // G1 pre-barrier
+            cbnz w10, @slow       // G1 pre-barrier
+            str w2, [x1, #12]
+            ",
+        );
+    }
+
+    #[test]
+    fn another_collectors_test_is_no_barrier() {
+        check_with(
+            "-Xmx1g",
+            "
+            testb $0x1,0x340(%r15)
+            jne @slow
+            ",
+        );
+        check_with(
+            "-XX:+UseParallelGC",
+            "
+            cmpb $0x0,0x48(%r15)
+            jne @slow
+            ",
+        );
+    }
+}

@@ -93,3 +93,20 @@ fn blackhole(scene: Scene, call: InstId, target: &Target) -> Option<Idiom> {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn the_comment_tells_the_kind() {
+        check(
+            "
+            call @stub ; {virtual_call}                      // virtual call
+            call @stub ; {static_call}                       // call
+            call @stub ; {runtime_call os::javaTimeNanos()}  // runtime call
+            jmp @stub ; {runtime_call SafepointBlob}
+            ",
+        );
+    }
+}

@@ -152,3 +152,48 @@ fn runtime_call(scene: Scene, call: InstId) -> Option<Idiom> {
     }
     Some(Idiom::new(Meaning::Barrier(Barrier::SlowPath), call).with_feeders(scene))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn a_card_mark_stores_zero_at_the_start_of_its_table() {
+        check(
+            "
+            mov %rsi,%r10                // card mark
+            shr $0x9,%r10                // card mark
+            movabs $0x7f00b1000000,%r11  // card mark
+            mov %r12b,(%r11,%r10,1)      // card mark
+            shr $0x9,%r8
+            mov %al,(%r9,%r8,1)
+            movb $0x0,0x10(%r9,%r8,1)
+            ",
+        );
+    }
+
+    #[test]
+    fn a_hash_function_is_no_post_barrier() {
+        check(
+            "
+            xor %r10,%r11
+            shr $0x14,%r11
+            test %r11,%r11
+            je @elsewhere
+            imul %r11,%r8
+            ",
+        );
+    }
+
+    #[test]
+    fn x12_is_not_zero_on_aarch64() {
+        check(
+            "
+            lsr x0, x1, #9
+            strb w12, [x0, x2]
+            lsr x0, x1, #9      // card mark
+            strb wzr, [x0, x2]  // card mark
+            ",
+        );
+    }
+}

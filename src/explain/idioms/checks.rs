@@ -56,7 +56,16 @@ impl Check<'_> {
         }
         let class = scene.class_of(test);
         let fetches = [op.a, op.b].map(|side| class_fetch(scene, test, side));
-        let fetch: Vec<InstId> = fetches.iter().flatten().flatten().copied().collect();
+        let mut fetch: Vec<InstId> = fetches.iter().flatten().flatten().copied().collect();
+        if class.is_some() {
+            // One of the class's supertypes, also where the load of the class is not listed.
+            fetch.extend(
+                [op.a, op.b]
+                    .into_iter()
+                    .filter_map(|side| scene.load_of(test, side))
+                    .filter(|&load| scene.is_heap_access(load)),
+            );
+        }
         let is_constant =
             |side| scene.load_of(test, side).is_some_and(|load| scene.has(load, &Annotation::ConstantSection));
         let fails_as_one = || {
@@ -173,4 +182,54 @@ fn first_access(scene: Scene, start: InstId, register: RegId, length: usize) -> 
         }
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn a_type_check_holds_the_load_of_the_class() {
+        check(
+            "
+            ldr w10, [x1, #8]                      // type check
+            mov x11, #0x10000 ; {metadata('a/B')}  // type check
+            movk x11, #0x20                        // type check
+            cmp w10, w11                           // type check
+            b.ne @fail                             // type check
+            ",
+        );
+    }
+
+    #[test]
+    fn comparisons_with_other_constants_get_no_label() {
+        check(
+            "
+            mov 0x8(%rsi),%r10d
+            cmp $0x1027a48,%r10d
+            jne @elsewhere
+            test %r10d,%r10d
+            je @elsewhere
+            imul %r10d,%eax
+            ",
+        );
+    }
+
+    #[test]
+    fn only_x86_decodes_a_reference_with_r12() {
+        check(
+            "
+            test %r10d,%r10d           // likely null check
+            je @fail                   // likely null check
+            mov 0xc(%r12,%r10,8),%eax
+            ",
+        );
+        check(
+            "
+            cbz w10, @elsewhere
+            add x12, x2, x10
+            ldr w0, [x12, #16]
+            ",
+        );
+    }
 }

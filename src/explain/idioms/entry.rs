@@ -174,3 +174,43 @@ fn epilogue(scene: Scene, last: InstId, matches: &Matches) -> Option<Idiom> {
 fn has_no_operands(op: &Op) -> bool {
     op.kind == Kind::Other && op.class == Class::Other && op.reads.union(op.writes).is_empty()
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn graal_saves_the_frame_pointer_after_the_barrier() {
+        check(
+            "
+            mov %eax,-0x14000(%rsp)  // stack bang
+            sub $0x18,%rsp           // prologue
+            cmpl $0x1,0x20(%r15)     // entry barrier
+            jne @slow                // entry barrier
+            mov %rbp,0x10(%rsp)      // prologue
+            mov 0xc(%rdx),%eax
+            mov 0x10(%rsp),%rbp      // epilogue
+            add $0x18,%rsp           // epilogue
+            cmp 0x450(%r15),%rsp     // safepoint poll
+            ja @slow                 // safepoint poll
+            vzeroupper               // epilogue
+            ret                      // epilogue
+            ",
+        );
+    }
+
+    #[test]
+    fn look_alikes_get_no_label() {
+        check(
+            "
+            mov %eax,-0x14000(%rsi)
+            cmpl $0x1,0x20(%r15)
+            jne @elsewhere
+            mov 0x8(%rsi),%r10d
+            cmp %r10,%rax
+            jne @elsewhere
+            push %rax
+            ",
+        );
+    }
+}

@@ -63,3 +63,23 @@ fn throw(scene: Scene, inst: InstId) -> Option<Idiom> {
     }
     Some(Idiom::new(Meaning::Exception(Exception::Throw(routine.clone())), inst).with_feeders(scene))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn a_failed_check_can_throw_a_shared_exception() {
+        check(
+            "
+                  test %edi,%edi                                    // null check
+                  jne @fine                                         // null check
+                  movabs $0x7fe004440,%r9 ; {oop(a 'java/lang/NullPointerException'{0x7fe004440})}  // fast throw
+                  mov %r12d,0x14(%r9)                               // fast throw
+                  mov %r9,%rsi
+                  jmp @stub ; {runtime_call _rethrow_Java}          // exception
+            fine: movabs $0x7fe004480,%r9 ; {oop(a 'java/lang/String'{0x7fe004480})}
+            ",
+        );
+    }
+}

@@ -133,3 +133,39 @@ pub fn bookkeeping(body: Body, idioms: &[Idiom]) -> Vec<InstId> {
     insts.sort();
     insts
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn jmhs_values_are_its_own_wherever_they_are_kept() {
+        check(
+            "
+            top: mov 0x8(%rsp),%rsi                         // JMH
+                 mov 0x10(%rsi),%rax
+                 mov %rax,0x18(%rsp)                        // spill
+                 inc %rax
+                 mov %rax,0x10(%rsi)
+                 mov 0x20(%rsp),%r10                        // JMH
+                 inc %r10                                   // JMH
+                 mov %r10,0x20(%rsp)                        // JMH
+                 movzbl 0x94(%r13),%r11d ;*getfield isDone  // JMH
+                 test %r11d,%r11d                           // JMH
+                 je @top                                    // JMH
+            ",
+        );
+    }
+
+    #[test]
+    fn a_programs_own_flag_is_not_jmhs() {
+        check(
+            "
+            top: movzbl 0x120(%r14),%r8d ;*getfield stop
+                 add $0x1,%rbp
+                 test %r8d,%r8d
+                 je @top
+            ",
+        );
+    }
+}

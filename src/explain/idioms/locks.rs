@@ -49,7 +49,12 @@ fn swapping(scene: Scene, swap: InstId, matches: &Matches) -> Option<Idiom> {
         return None;
     }
     let mut idiom = Idiom::new(Meaning::Lock { side: side(scene, first, last), is_biased: false }, swap);
-    idiom = idiom.with(span(first, last)).with_feeders(scene);
+    let prepares_record = |&inst: &InstId| {
+        let sets_address = scene.below(inst).is_some_and(|below| is_stack_address(scene, below, scene.ops[inst].dst));
+        !matches.is_taken[inst] && (sets_address || is_record_access(scene, inst))
+    };
+    let preparation = scene.upwards(first).take(LONGEST_SEQUENCE).take_while(prepares_record);
+    idiom = idiom.with(span(first, last)).with(preparation).with_feeders(scene);
     for target in span(first, last).filter_map(|inst| scene.graph.target(inst)) {
         if (target < first || target > last + 1) && calls_jvm(scene, target) {
             idiom = idiom.with(slow_path(scene, target, |_| true));
@@ -71,8 +76,7 @@ fn first_of_sequence(scene: Scene, swap: InstId, matches: &Matches) -> InstId {
         let op = &scene.ops[inst];
         (op.loads && is_mark_access(scene, inst)) || (op.is_load() && op.bytes == 4 && scene.is_thread_access(inst))
     };
-    let above = std::iter::successors(scene.above(swap), |&inst| scene.above(inst));
-    above.take(LONGEST_SEQUENCE).take_while(may_belong).filter(opens).last().unwrap_or(swap)
+    scene.upwards(swap).take(LONGEST_SEQUENCE).take_while(may_belong).filter(opens).last().unwrap_or(swap)
 }
 
 /// All of the sequence's own jumps lead forward to its end, where one more branch picks the slow path.
@@ -169,12 +173,8 @@ fn side(scene: Scene, first: InstId, last: InstId) -> Side {
     let clears_owner = |inst: InstId| {
         scene.ops[inst].is_store() && is_monitor_access(scene, inst) && scene.ops[inst].a == Operand::Imm(0)
     };
-    let mut above = std::iter::successors(Some(first), |&inst| scene.graph.previous(inst)).take(3);
     let reads_record = |inst: InstId| scene.ops[inst].loads && is_record_access(scene, inst);
-    let is_exit = loads.clone().any(reads_record)
-        || above.any(reads_record)
-        || lock_stack_reads >= 2
-        || span(first, last).any(clears_owner);
+    let is_exit = loads.clone().any(reads_record) || lock_stack_reads >= 2 || span(first, last).any(clears_owner);
     if is_exit { Side::Exit } else { Side::Enter }
 }
 
@@ -231,4 +231,52 @@ fn runtime_call(scene: Scene, call: InstId) -> Option<Idiom> {
         _ => return None,
     };
     Some(Idiom::new(Meaning::Lock { side, is_biased: false }, call).with_feeders(scene))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn a_lock_holds_its_swap_and_ends_before_the_program() {
+        check(
+            "
+                      lea 0x20(%rsp),%rbx           // lock
+                      shl %ebp
+                      mov (%rsi),%rax               // lock
+                      test $0x2,%rax                // lock
+                      jne @inflated                 // lock
+                      or $0x1,%rax                  // lock
+                      mov %rax,(%rbx)               // lock
+                      lock cmpxchg %rbx,(%rsi)      // lock
+                      jmp @done                     // lock
+            inflated: mov %rax,%r11                 // lock
+                      xor %rax,%rax                 // lock
+                      lock cmpxchg %r15,0x3e(%r11)  // lock
+            done:     jne @slow                     // lock
+                      add %ebp,0xc(%rsi)
+            ",
+        );
+    }
+
+    #[test]
+    fn a_programs_own_swap_is_only_an_atomic() {
+        check(
+            "
+            mov 0x10(%rsi),%rax
+            mov %rax,%r10
+            or $0x1,%r10
+            lock cmpxchg %r10,0x10(%rsi)  // atomic
+            jne @retry
+            ",
+        );
+        check(
+            "
+            add x9, x1, #0x10
+            ldr x10, [x9]
+            orr x11, x10, #0x1
+            casal x10, x11, [x9]  // atomic
+            ",
+        );
+    }
 }

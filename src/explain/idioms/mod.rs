@@ -20,6 +20,8 @@ mod scene;
 mod simple;
 mod spills;
 mod supertypes;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub mod testing;
 mod traps;
 mod zeroing;
 

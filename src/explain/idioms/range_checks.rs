@@ -203,3 +203,54 @@ impl Ancestry {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn the_address_can_come_before_the_check() {
+        check(
+            "
+            ldr w10, [x1, #12]        // range check
+            add x11, x1, w2, sxtw #2
+            cmp w2, w10               // range check
+            b.cs @fail                // range check
+            ldr w0, [x11, #16]
+            ",
+        );
+    }
+
+    #[test]
+    fn the_index_can_pass_through_the_stack() {
+        check(
+            "
+            mov %ecx,0x8(%rsp)          // spill
+            cmp %r9d,%ecx               // likely range check
+            jae @fail                   // likely range check
+            mov 0x8(%rsp),%edx          // reload
+            mov 0x10(%rsi,%rdx,4),%eax
+            ",
+        );
+    }
+
+    #[test]
+    fn other_comparisons_get_no_label() {
+        check(
+            "
+            cmp $0xfa0,%r11d
+            cmova %r8d,%r11d
+            cmp %ecx,%eax
+            jae @elsewhere
+            add %eax,%edx
+            cmp %ecx,%ebx
+            jge @elsewhere
+            mov 0x10(%rsi,%rbx,4),%edx
+            mov 0xc(%rdi),%r8d
+            test %r8d,%r8d
+            jbe @empty
+            inc %ebx
+            ",
+        );
+    }
+}

@@ -145,6 +145,11 @@ impl<'a> Scene<'a> {
         let above = InstId::new(inst.index().checked_sub(1)?);
         self.below(above).and(Some(above))
     }
+
+    /// The instructions above this one in memory, nearest first, up to a gap in the listing.
+    pub fn upwards(self, inst: InstId) -> impl Iterator<Item = InstId> + use<'a> {
+        std::iter::successors(self.above(inst), move |&inst| self.above(inst))
+    }
 }
 
 /// From `first` to `last`, by address.

@@ -87,3 +87,74 @@ fn padding(scene: Scene, first: InstId) -> Idiom {
     Idiom::new(if is_marker { Meaning::PostCallNop } else { Meaning::Padding }, first)
         .with(run.take_while(|&inst| scene.ops[inst].kind == Kind::Nop))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn polls_are_found_with_or_without_their_comment() {
+        check(
+            "
+            mov 0x458(%r15),%r10  // safepoint poll
+            inc %ecx
+            test %eax,(%r10)      // safepoint poll
+            mov 0x10(%rsi),%r10
+            test %eax,(%r10)
+            ",
+        );
+        check(
+            "
+            ldr x7, [x28, #48]                  // safepoint poll
+            ldr wzr, [x7]                       // safepoint poll
+            ldr x8, [x28, #40] ; {poll_return}  // safepoint poll
+            cmp sp, x8                          // safepoint poll
+            b.hi @slow                          // safepoint poll
+            ",
+        );
+    }
+
+    #[test]
+    fn a_locked_add_of_zero_is_a_fence() {
+        check(
+            "
+            lock addl $0x0,-0x40(%rsp)  // fence
+            lock addl $0x1,0xc(%rsi)    // atomic
+            xchg %eax,0xc(%rsi)         // atomic
+            xchg %rax,%rbx
+            xchg %ax,%ax                // padding
+            ",
+        );
+    }
+
+    #[test]
+    fn aarch64_shows_volatile_accesses() {
+        check(
+            "
+            ldar w3, [x4]        // volatile load
+            stlr w3, [x4]        // volatile store
+            dmb ish              // fence
+            casal w8, w3, [x10]  // atomic
+            ldaxr w8, [x1]       // atomic
+            add w9, w8, #1
+            stlxr w8, w9, [x1]   // atomic
+            ",
+        );
+    }
+
+    #[test]
+    fn a_multiplication_by_the_inverse_is_no_division() {
+        check(
+            "
+            idiv %r9d                           // division
+            imul $0xffffffff92492493,%rcx,%rcx
+            sar $0x20,%rcx
+            ",
+        );
+        check(
+            "
+            sdiv w0, w1, w2  // division
+            ",
+        );
+    }
+}

@@ -97,3 +97,29 @@ fn computes(scene: Scene, inst: InstId) -> bool {
     let op = &scene.ops[inst];
     scene.flow(inst) == Flow::Next && (op.kind != Kind::Move || (op.mem.is_some() && !scene.is_stack_access(inst)))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn a_vector_that_computes_holds_no_spill() {
+        check(
+            "
+            sub $0x18,%rsp            // prologue
+            mov %rbp,0x10(%rsp)       // prologue
+            vmovd %ecx,%xmm1
+            vpaddd %xmm1,%xmm0,%xmm0
+            vmovd %xmm0,%ecx
+            vmovq %rbx,%xmm2          // spill
+            vmovq %xmm2,%rbx          // reload
+            ",
+        );
+        check(
+            "
+            str x1, [sp, #16]  // spill
+            add x1, x1, x2
+            ",
+        );
+    }
+}

@@ -3,7 +3,7 @@
 use super::scene::{Scene, span};
 use super::{Idiom, Matches, Meaning};
 use crate::isa::{Class, Cond, Kind, Operand, RegId, Special};
-use crate::model::{Flow, InstId};
+use crate::model::{Flow, InstId, Role};
 
 /// The parts of a search stand this close together.
 const NEAR: usize = 10;
@@ -13,6 +13,11 @@ const CACHE_DISTANCE: i32 = 8;
 
 pub fn find(scene: Scene, matches: &mut Matches) {
     matches.try_each(scene, |inst, _| scan(scene, inst).or_else(|| hashed_lookup(scene, inst)));
+    // C1 leaves the search to a stub.
+    matches.try_each(scene, |call, _| {
+        let scans = scene.routine_of(call)?.role == Role::SupertypeScan;
+        if scans { Some(Idiom::new(Meaning::SupertypeScan { class: None, writes_cache: false }, call)) } else { None }
+    });
 }
 
 /// ```text
@@ -46,7 +51,17 @@ fn scan(scene: Scene, count: InstId) -> Option<Idiom> {
         op.kind == Kind::Push || (op.kind == Kind::Move && op.a == op.dst)
     };
     let saving = scene.before(list).take(NEAR).take_while(saves_class);
-    Some(Idiom::new(meaning, count).with([list]).with(saving).with(search).with(to_cache).with_feeders(scene))
+    let acts_on_outcome = |&inst: &InstId| scene.flow(inst) == Flow::Branch && scene.ops[inst].reads.has(RegId::FLAGS);
+    let outcome = cache.and_then(|cache| scene.graph.next(cache)).filter(acts_on_outcome);
+    Some(
+        Idiom::new(meaning, count)
+            .with([list])
+            .with(outcome)
+            .with(saving)
+            .with(search)
+            .with(to_cache)
+            .with_feeders(scene),
+    )
 }
 
 fn wanted_class<'a>(scene: Scene<'a>, inst: InstId) -> Option<&'a str> {
@@ -101,7 +116,7 @@ fn hashed_lookup(scene: Scene, count: InstId) -> Option<Idiom> {
     let list = scene.register_origin(entry, scene.ops[entry].mem?.base?)?;
     scene.loaded_offset(list, 8)?;
     let klass = scene.ops[list].mem?.base?;
-    let above = std::iter::successors(scene.above(count), |&inst| scene.above(inst)).take(NEAR / 2);
+    let above = scene.upwards(count).take(NEAR / 2);
     let bitmap =
         above.filter(|&inst| scene.ops[inst].is_load() && scene.ops[inst].offset_from(klass).is_some()).last()?;
     let branch = scene.after(entry).take(2).find(|&inst| scene.flow(inst) == Flow::Branch)?;
@@ -126,4 +141,41 @@ fn hashed_lookup(scene: Scene, count: InstId) -> Option<Idiom> {
     let reads_class =
         |load: InstId| scene.ops[load].offset_from(klass).is_some() || super::checks::is_class_load(scene, load);
     Some(idiom.with_feeders_and_loads(scene, reads_class))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn aarch64_scans_in_a_loop() {
+        check(
+            "
+                  ldr x5, [x4, #40]  // supertype scan
+                  ldr w2, [x5]       // supertype scan
+                  add x5, x5, #0x8   // supertype scan
+            next: ldr x8, [x5], #8   // supertype scan
+                  cmp x0, x8         // supertype scan
+                  b.eq @done         // supertype scan
+                  sub x2, x2, #0x1   // supertype scan
+                  cbnz x2, @next     // supertype scan
+            done: b.ne @miss         // supertype scan
+                  str x0, [x4, #32]  // supertype scan
+                  add w1, w1, #0x1
+            ",
+        );
+    }
+
+    #[test]
+    fn a_programs_own_bitmap_is_no_type_check() {
+        check(
+            "
+            mov 0x10(%rsi),%rdi
+            popcnt %rdi,%rdi
+            mov 0x18(%rsi),%rbx
+            cmp 0x10(%rbx,%rdi,8),%rax
+            jne @elsewhere
+            ",
+        );
+    }
 }

@@ -102,7 +102,9 @@ impl TrapReason {
 }
 
 pub fn find(scene: Scene, matches: &mut Matches) {
-    matches.try_each(scene, |inst, _| trap(scene, inst).or_else(|| cut_off_trap(scene, inst)));
+    matches.try_each(scene, |inst, _| {
+        trap(scene, inst).or_else(|| cut_off_trap(scene, inst)).or_else(|| handler(scene, inst))
+    });
 }
 
 /// The reason that an instruction passes, if it is a request.
@@ -130,6 +132,22 @@ fn trap(scene: Scene, call: InstId) -> Option<Idiom> {
         return Some(Idiom::new(Meaning::DeoptimisationHandler, call).with(entry));
     }
     Some(Idiom::new(Meaning::Trap(request.map(|(_, reason)| reason)), call).with(request.map(|(inst, _)| inst)))
+}
+
+/// Up to JDK 25 on x86, the handler of deoptimised frames finds its own address by a call:
+///
+/// ```text
+///       call next
+/// next: subq $0x5,(%rsp)
+///       jmp  …              ; {runtime_call DeoptimizationBlob}
+/// ```
+fn handler(scene: Scene, call: InstId) -> Option<Idiom> {
+    let next = scene.below(call)?;
+    if scene.flow(call) != Flow::Call || scene.code.instructions[call].destination != Some(scene.code.address(next)) {
+        return None;
+    }
+    let jump = scene.below(next).filter(|&jump| scene.flow(jump) == Flow::Jump)?;
+    Some(Idiom::new(Meaning::DeoptimisationHandler, call).with([next, jump]))
 }
 
 /// A trap whose call lies beyond the end of the region: a block that starts with a request.
@@ -165,4 +183,47 @@ pub fn failure_at(scene: Scene, start: InstId) -> Option<TrapReason> {
         }
     }
     if runs_off(scene, start) { reason } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn the_request_gives_the_reason() {
+        check(
+            "
+                  test %r10d,%r10d                                // null check
+                  je @null                                        // null check
+                  ret                                             // epilogue
+            null: mov %ecx,0x8(%rsp)
+                  mov $0xfffffff6,%esi                            // trap: null check
+                  call @blob ; {runtime_call UncommonTrapBlob}    // trap: null check
+                  movl $0xffffffe5,0x484(%r15)                    // trap: range check
+                  movq $0x18,0x490(%r15)
+                  call @blob ; {runtime_call DeoptimizationBlob}  // trap: range check
+            ",
+        );
+    }
+
+    #[test]
+    fn a_small_negative_argument_is_no_request() {
+        check(
+            "
+            jne @elsewhere
+            mov $0xfffffff6,%esi
+            call @callee ; {static_call}  // call
+            ",
+        );
+    }
+
+    #[test]
+    fn reasons_above_seven_move_between_releases() {
+        use super::TrapReason::{self, *};
+        let reason = |number: i32, jdk| TrapReason::new(!(number << 3), jdk);
+        for (jdk, numbers) in [(8, [13, 15, 19]), (11, [14, 16, 22]), (21, [15, 17, 23]), (25, [16, 18, 23])] {
+            assert_eq!(numbers.map(|number| reason(number, Some(jdk))), [DivisionByZero, Predicate, UnstableIf]);
+        }
+        assert_eq!([reason(3, None), reason(17, None), reason(17, Some(24))], [RangeCheck, Numbered(17), Numbered(17)]);
+    }
 }

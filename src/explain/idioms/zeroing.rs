@@ -161,12 +161,30 @@ fn control(scene: Scene, core: &[InstId], visited: &[InstId]) -> Vec<InstId> {
     while let Some(&id) = candidates.iter().find(|&&id| leads_into(&blocks, id) && is_pure(id)) {
         blocks.push(id);
     }
+    let only_leaves = |&id: &BlockId| {
+        let block = &graph.blocks[id];
+        block.first == block.last
+            && scene.flow(block.last) == Flow::Jump
+            && graph.block_above(id).is_some_and(|above| blocks.contains(&above))
+    };
+    let exits: Vec<BlockId> = candidates.iter().copied().filter(only_leaves).collect();
+    blocks.extend(exits);
     let mut insts: Vec<InstId> = blocks.iter().flat_map(|&id| graph.blocks[id].insts()).collect();
     for last in candidates.iter().filter(|&&id| leads_into(&blocks, id)).map(|&id| graph.blocks[id].last) {
         if scene.flow(last).jumps() {
             insts.push(last);
             insts.extend(scene.test_of(last));
         }
+    }
+    // The zero and the pointer that the loops start with.
+    let used: RegSet = core.iter().flat_map(|&inst| scene.ops[inst].reads.ids()).collect();
+    let sets_up = |&inst: &InstId| {
+        let op = &scene.ops[inst];
+        let is_start = (op.kind == Kind::Move && op.a == Operand::Imm(0)) || op.constant_add().is_some();
+        is_start && only_counts(inst) && op.writes.meets(used) && core.iter().all(|&store| inst < store)
+    };
+    if !blocks.is_empty() {
+        insts.extend(visited.iter().copied().filter(|&inst| inst > visited[0]).filter(sets_up));
     }
     insts
 }
@@ -183,4 +201,23 @@ pub fn find_blocks(scene: Scene, matches: &mut Matches) {
             None
         }
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::idioms::testing::check;
+
+    #[test]
+    fn only_a_fill_with_zero_stands_alone() {
+        check(
+            "
+            vpxor %ymm0,%ymm0,%ymm0
+            vmovdqu %ymm0,0x10(%rsi,%rcx,4)
+            mov $0x2a,%eax
+            rep stos %al,%es:(%rdi)
+            xor %eax,%eax
+            rep rex.W stos %al,%es:(%rdi)    // likely zeroing
+            ",
+        );
+    }
 }

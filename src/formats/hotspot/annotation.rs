@@ -16,6 +16,12 @@ pub fn annotation(comment: &str) -> Option<Annotation> {
     Some(annotation)
 }
 
+/// The stub that the operands of a call name, as in `call Stub::zero_blocks`. Up to JDK 24 the comment beside it names
+/// only a group of stubs, so this annotation goes first.
+pub fn called_stub(operands: &str) -> Option<Annotation> {
+    if operands.starts_with("Stub::") { Some(routine(Some(operands))) } else { None }
+}
+
 /// The relocations that have no argument worth keeping.
 fn marker(text: &str) -> IResult<&str, Annotation> {
     alt((

@@ -1,7 +1,7 @@
 //! From a mnemonic and its operands to an [`Op`].
 
-use super::mnemonic;
 use super::operands::{self, Operands};
+use super::{mnemonic, sve};
 use crate::isa::op::nth;
 use crate::isa::{Class, Cond, Kind, Mem, Op, Operand, RegId, VectorWidth};
 
@@ -54,7 +54,11 @@ fn assign_roles(op: &mut Op, name: &str, text: &str, operands: &Operands) {
             op.set_sources(list);
         }
         Kind::Move if name.starts_with("ld") => load(op, list),
-        _ if name == ".inst" => {}
+        _ if name == ".inst" => {
+            if nth(list, 0).imm().is_some_and(|word| sve::holds(word as u32)) {
+                op.vector = Some(VectorWidth::Scalable);
+            }
+        }
         _ if name == "dc" => {
             op.kind = if text.starts_with("zva") { Kind::Fill } else { Kind::Other };
             op.stores = true;

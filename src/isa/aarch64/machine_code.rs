@@ -1,5 +1,6 @@
 //! Bytes to text. Every instruction is one 32-bit word.
 
+use super::sve;
 use crate::isa::syntax::starts_with_any;
 use crate::isa::{Decoded, number};
 use yaxpeax_arch::{Decoder, U8Reader};
@@ -29,6 +30,9 @@ pub fn may_be_instruction(word: i64) -> bool {
 }
 
 fn text(address: u64, word: u32) -> Option<String> {
+    if sve::holds(word) {
+        return sve::text(word);
+    }
     let text = InstDecoder::default().decode(&mut U8Reader::new(&word.to_le_bytes())).ok()?.to_string();
     if text.starts_with("udf") {
         return None;
@@ -43,7 +47,9 @@ fn text(address: u64, word: u32) -> Option<String> {
 pub fn looks_compiled(bytes: &[u8]) -> bool {
     const COMMON: &[&str] = &["mov", "ld", "st", "add", "sub", "cmp", "b", "cb", "nop", "ls", "f", "ret"];
     let lines = disassemble(0, bytes);
-    let understood = lines.iter().filter(|line| line.is_understood).count();
+    let is_sve = |word: &[u8]| word.try_into().is_ok_and(|word| sve::holds(u32::from_le_bytes(word)));
+    let words = lines.iter().zip(bytes.chunks(WORD_BYTES));
+    let understood = words.filter(|(line, word)| line.is_understood || is_sve(word)).count();
     let common = lines.iter().filter(|line| starts_with_any(&line.text, COMMON)).count();
     understood * 10 >= lines.len() * 9 && common * 2 > lines.len()
 }

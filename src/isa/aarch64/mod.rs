@@ -4,6 +4,7 @@ mod decode;
 mod machine_code;
 mod mnemonic;
 mod operands;
+mod sve;
 
 pub use machine_code::{looks_compiled, may_be_instruction};
 

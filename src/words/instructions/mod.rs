@@ -101,7 +101,7 @@ impl Instruction<'_> {
 
     fn computation(&self) -> Option<String> {
         let op = self.op;
-        if op.vector.is_some() || op.dst.is_vector() {
+        if (op.vector.is_some() || op.dst.is_vector()) && self.name != ".inst" {
             return self.lanes();
         }
         let (target, left, right) = (self.operand(op.dst), self.term(op.a), self.term(op.b));
