@@ -1,9 +1,170 @@
-//! A short, ranked list of what an expert would point at.
+//! A short, ranked list of what an expert would point at. `words::findings` says them.
 
-use super::Analysis;
+mod hot_code;
+mod hot_loop;
+mod hot_method;
+mod run;
+mod scopes;
+mod shares;
+mod skid;
 
-pub enum Finding {}
+pub use hot_code::{HotSpot, Landing};
+pub use hot_loop::{HotLoop, Overhead};
+pub use hot_method::Dispatch;
+pub use run::{RunWarning, Shift, run_warnings};
+pub use shares::{Slow, Unlisted, UnlistedRest};
+pub use skid::{Skid, Wait};
 
-pub(super) fn find(_analysis: &Analysis) -> Vec<Finding> {
-    Vec::new()
+use super::idioms::{IdiomId, IdiomKind, NewObject};
+use super::rerun::Change;
+use super::{Analysis, Compiled};
+use crate::flow::Chain;
+use crate::model::{CompilationId, InstId, InstRef, LoopRef, Share, TableRow, Tier};
+
+/// A reader takes in about this many. Warnings come on top.
+const MOST_INSIGHTS: usize = 7;
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub fact: Fact,
+    /// The instructions that show it, by address.
+    pub insts: Vec<InstRef>,
+    /// About how many percent of the samples it concerns.
+    weight: f64,
+}
+
+#[derive(Clone, Debug)]
+pub enum Fact {
+    HotLoop(HotLoop),
+    /// The range checks or the type checks in a loop.
+    Checks {
+        id: LoopRef,
+        kind: IdiomKind,
+    },
+    /// A loop's longest chain, and the samples on it.
+    CarriedChain {
+        id: LoopRef,
+        chain: Chain,
+        follows_pointers: bool,
+        share: Option<Share>,
+    },
+    /// `live` of a loop's inner branches have well sampled conditional code.
+    Branches {
+        id: LoopRef,
+        live: usize,
+    },
+    /// A loop moves one general register into a vector register, and back.
+    ParkedRegister {
+        first_move: InstRef,
+    },
+    Spills {
+        id: LoopRef,
+        on_stack: usize,
+        parked: usize,
+    },
+    /// A hot compilation without a hot loop.
+    HotMethod {
+        id: CompilationId,
+        share: Share,
+    },
+    MegamorphicCall {
+        dispatch: Dispatch,
+        share: Share,
+    },
+    HotSpot(HotSpot),
+    /// `objects` has each kind once.
+    Allocation {
+        objects: Vec<NewObject>,
+        sites: usize,
+    },
+    NoAllocation,
+    GcBarriers {
+        barriers: Vec<(CompilationId, IdiomId)>,
+        share: Share,
+    },
+    JvmShare {
+        share: Share,
+        hottest: TableRow,
+    },
+    /// Java code that the optimising compiler has not compiled.
+    SlowTier {
+        tier: Tier,
+        share: Share,
+        why: Slow,
+    },
+    GcShare(Share),
+    KernelShare(Share),
+    FewSamples(u64),
+    Unlisted(Unlisted),
+    DoubtfulScopes {
+        wrong: usize,
+        judged: usize,
+    },
+    Run(RunWarning),
+}
+
+impl Fact {
+    /// A reason to distrust the run, as opposed to a fact about the code.
+    pub fn is_warning(&self) -> bool {
+        match self {
+            Self::SlowTier { why, .. } => *why != Slow::FinalC1,
+            Self::GcShare(_)
+            | Self::KernelShare(_)
+            | Self::FewSamples(_)
+            | Self::Unlisted(_)
+            | Self::DoubtfulScopes { .. }
+            | Self::Run(_) => true,
+            _ => false,
+        }
+    }
+
+    /// The run that would tell more.
+    pub fn rerun(&self) -> Option<Change> {
+        match self {
+            Self::Branches { .. } => Some(Change::Counters),
+            Self::SlowTier { why: Slow::NotYetCompiled, .. } => Some(Change::LongerWarmup),
+            Self::GcShare(_) => Some(Change::VmOptions("-Xms4g -Xmx4g")),
+            Self::KernelShare(_) => Some(Change::VmOptions("-Xms4g -Xmx4g -XX:+AlwaysPreTouch")),
+            Self::FewSamples(_) => Some(Change::LongerMeasurement),
+            Self::Unlisted(unlisted) => unlisted.rerun(),
+            Self::Run(warning) => warning.rerun(),
+            _ => None,
+        }
+    }
+}
+
+impl Finding {
+    fn new(fact: Fact, weight: f64) -> Self {
+        Self { fact, insts: Vec::new(), weight }
+    }
+
+    fn shown_by(mut self, compiled: Compiled, insts: impl IntoIterator<Item = InstId>) -> Self {
+        self.insts.extend(insts.into_iter().map(|inst| compiled.reference(inst)));
+        self
+    }
+}
+
+pub(super) fn find(analysis: &Analysis) -> Vec<Finding> {
+    let mut findings = hot_loop::find(analysis);
+    findings.extend(hot_method::find(analysis));
+    findings.extend(hot_code::find(analysis));
+    findings.extend(scopes::doubtful(analysis));
+    findings.extend(shares::find(analysis));
+    if let Some(run) = &analysis.run {
+        for warning in run_warnings(&run.benchmark, Some(run.fork)) {
+            let weight = warning.weight();
+            findings.push(Finding::new(Fact::Run(warning), weight));
+        }
+    }
+    findings.sort_by(|one, other| other.weight.total_cmp(&one.weight));
+    let mut insights = 0;
+    findings.retain(|finding| {
+        insights += usize::from(!finding.fact.is_warning());
+        finding.fact.is_warning() || insights <= MOST_INSIGHTS
+    });
+    for finding in &mut findings {
+        finding.insts.sort_by_key(|&inst| (analysis.address(inst), inst));
+        finding.insts.dedup();
+    }
+    findings
 }

@@ -233,6 +233,12 @@ fn profiler_options_of(report: &Report, profiler: Profiler) -> Options {
         Some(CountMode::Normalised) => options.set("showCounts", "norm"),
         Some(CountMode::Percent) | None => {}
     }
+    if report.saved_log.is_some() {
+        options.set("saveLog", true);
+    }
+    if report.saved_samples.is_some() {
+        options.set("savePerf", true);
+    }
     options
 }
 

@@ -1,0 +1,99 @@
+//! Which benchmarks belong together, in two logs or in one.
+
+use crate::model::{Benchmark, Log, class_and_method};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::hash::BuildHasher;
+
+/// Where no sibling differs in just one thing, this many of the latest are searched for the most alike.
+const RECENT_SIBLINGS: usize = 16;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Pairing {
+    pub pairs: Vec<[usize; 2]>,
+    pub unpaired: [Vec<usize>; 2],
+}
+
+/// By name, parameters and mode, and what is left then without the package, which may have been renamed. A benchmark
+/// that is in a log several times pairs in order.
+pub fn pair_logs(logs: [&Log; 2]) -> Pairing {
+    let mut pairing = Pairing { pairs: Vec::new(), unpaired: logs.map(|log| (0..log.benchmarks.len()).collect()) };
+    pairing.pair_by(logs, |name| name);
+    pairing.pair_by(logs, class_and_method);
+    pairing.pairs.sort();
+    pairing
+}
+
+impl Pairing {
+    fn pair_by(&mut self, logs: [&Log; 2], part_of_name: fn(&str) -> &str) {
+        let key = |side: usize, index: usize| {
+            let benchmark = &logs[side].benchmarks[index];
+            (benchmark.name.as_deref().map(part_of_name), &benchmark.params, benchmark.mode)
+        };
+        let [firsts, seconds] = std::mem::take(&mut self.unpaired);
+        let mut waiting: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+        for second in seconds.into_iter().rev() {
+            waiting.entry(key(1, second)).or_default().push(second);
+        }
+        for first in firsts {
+            match waiting.get_mut(&key(0, first)).and_then(Vec::pop) {
+                Some(second) => self.pairs.push([first, second]),
+                None => self.unpaired[0].push(first),
+            }
+        }
+        self.unpaired[1] = waiting.into_values().flatten().collect();
+        self.unpaired[1].sort();
+    }
+}
+
+fn class_of(benchmark: &Benchmark) -> Option<&str> {
+    Some(benchmark.name.as_ref()?.rsplit_once('.').map_or("", |(class, _)| class))
+}
+
+/// Sorts the most alike first: one thing differs before several do, and then the nearer in the log comes first.
+fn sort_by_likeness(log: &Log, of: usize, others: &mut [usize]) {
+    let this = &log.benchmarks[of];
+    let own_params: FxHashSet<&(String, String)> = this.params.iter().collect();
+    others.sort_by_cached_key(|&index| {
+        let other = &log.benchmarks[index];
+        let params = other.params.iter().filter(|param| !own_params.contains(param)).count();
+        (usize::from(other.name != this.name) + params + usize::from(other.mode != this.mode), index.abs_diff(of))
+    });
+}
+
+/// The other benchmarks of the same class, the most alike first.
+pub fn siblings(log: &Log, of: usize) -> Vec<usize> {
+    let class = class_of(&log.benchmarks[of]);
+    let mut siblings: Vec<usize> =
+        (0..log.benchmarks.len()).filter(|&index| index != of && class_of(&log.benchmarks[index]) == class).collect();
+    sort_by_likeness(log, of, &mut siblings);
+    siblings
+}
+
+/// Each benchmark that has an earlier sibling, after the most alike of those. The time is linear in the log.
+pub fn nearest_earlier_siblings(log: &Log) -> Vec<[usize; 2]> {
+    let mut pairs = Vec::new();
+    let mut classes: FxHashMap<Option<&str>, Vec<usize>> = FxHashMap::default();
+    let mut latest: FxHashMap<(Option<&str>, u64), usize> = FxHashMap::default();
+    for (index, benchmark) in log.benchmarks.iter().enumerate() {
+        let class = class_of(benchmark);
+        let earlier = classes.entry(class).or_default();
+        let mut candidates: Vec<usize> = earlier.iter().rev().take(RECENT_SIBLINGS).copied().collect();
+        candidates.extend(signatures(benchmark).filter_map(|signature| latest.insert((class, signature), index)));
+        candidates.sort();
+        candidates.dedup();
+        candidates.retain(|&candidate| candidate != index);
+        sort_by_likeness(log, index, &mut candidates);
+        pairs.extend(candidates.first().map(|&sibling| [sibling, index]));
+        earlier.push(index);
+    }
+    pairs
+}
+
+/// Hashes of a benchmark's name, mode and parameters: of them all, and with each left out in turn. Two benchmarks that
+/// differ in at most one of these share a signature.
+fn signatures(benchmark: &Benchmark) -> impl Iterator<Item = u64> {
+    let mut parts = vec![FxBuildHasher.hash_one(&benchmark.name), FxBuildHasher.hash_one(benchmark.mode)];
+    parts.extend(benchmark.params.iter().map(|param| FxBuildHasher.hash_one(param)));
+    let whole = parts.iter().fold(0, |sum: u64, &part| sum.wrapping_add(part));
+    parts.into_iter().map(move |part| whole.wrapping_sub(part)).chain([whole])
+}

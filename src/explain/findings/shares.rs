@@ -1,0 +1,176 @@
+//! Findings from JMH's tables: where the samples went that the listing does not show.
+
+use super::{Fact, Finding};
+use crate::explain::Analysis;
+use crate::explain::advice::too_big;
+use crate::explain::rerun::{Change, Limits};
+use crate::link::Profile;
+use crate::model::{EventId, Origin, Owner, Share, Table, TableRow, Tier};
+
+/// JMH warns below the same number.
+const FEW_SAMPLES: u64 = 1000;
+
+/// Below this many samples the tables say nothing at all.
+const NOISE: u64 = 200;
+
+const LEAST_SLOW_TIER: Share = Share(5.0);
+const LEAST_COLLECTOR: Share = Share(5.0);
+const LEAST_KERNEL: Share = Share(10.0);
+const LEAST_JVM: Share = Share(15.0);
+
+/// With this much listed, the rest is not worth a warning.
+const ENOUGH_LISTED: Share = Share(80.0);
+
+/// A lower threshold aims at this many more regions, each with at least this share.
+const MORE_REGIONS: usize = 6;
+const LEAST_REGION: Share = Share(1.0);
+
+/// Parts of the names of the collectors' functions in libjvm.
+const COLLECTOR: [&str; 19] = [
+    "G1",
+    "PSPromotion",
+    "PSScavenge",
+    "PSParallel",
+    "ParCompact",
+    "ParallelTask",
+    "TaskTerminator",
+    "SpinPause",
+    "ZMark",
+    "ZBarrier",
+    "ZRelocate",
+    "Shenandoah",
+    "DefNew",
+    "oop_iterate",
+    "OopOopIterate",
+    "TaskQueue",
+    "CardTable",
+    "HeapRegion",
+    "StealTask",
+];
+
+/// Why code runs in the interpreter or in C1.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Slow {
+    /// This VM option keeps it there.
+    Option(String),
+    /// Level 1, from which HotSpot never recompiles.
+    FinalC1,
+    NotYetCompiled,
+}
+
+#[derive(Clone, Debug)]
+pub struct Unlisted {
+    pub listed: Share,
+    /// The hottest method, if it has no listing.
+    pub hottest: Option<TableRow>,
+    pub rest: UnlistedRest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum UnlistedRest {
+    /// The saved log is open, so all generated code is listed.
+    Native,
+    /// No threshold would bring much more.
+    Scattered,
+    Printable(Limits),
+}
+
+impl Unlisted {
+    pub(super) fn rerun(&self) -> Option<Change> {
+        match self.rest {
+            UnlistedRest::Native => None,
+            UnlistedRest::Scattered => Some(Change::SaveLog),
+            UnlistedRest::Printable(limits) => Some(Change::Listing(limits)),
+        }
+    }
+}
+
+pub(super) fn find(analysis: &Analysis) -> Vec<Finding> {
+    let profile = &analysis.profile;
+    let mut findings = Vec::from_iter(unlisted(profile));
+    let samples = profile.scale.events.first().and_then(|event| event.samples).unwrap_or(u64::MAX);
+    // Of no samples at all, the advice says why.
+    if (1..FEW_SAMPLES).contains(&samples) {
+        findings.push(Finding::new(Fact::FewSamples(samples), 120.0));
+    }
+    if samples < NOISE {
+        return findings;
+    }
+    findings.extend(slow_tier(analysis, Tier::Interpreter, "-Xint"));
+    findings.extend(slow_tier(analysis, Tier::C1, "-XX:TieredStopAtLevel="));
+    findings.extend(jvm(profile));
+    let kernel = in_tier(profile, Tier::Kernel);
+    if kernel >= LEAST_KERNEL {
+        findings.push(Finding::new(Fact::KernelShare(kernel), kernel.0));
+    }
+    findings
+}
+
+pub(super) fn share_of_rows(profile: &Profile, table: &Table, is_wanted: impl Fn(&Owner) -> bool) -> Share {
+    let wanted = table.rows.iter().filter(|row| is_wanted(&row.owner));
+    wanted.filter_map(|row| profile.scale.share_of(EventId::FIRST, &row.counts)).sum()
+}
+
+/// Up to JMH 1.12 the distribution does not name compilers, and the table of methods has to tell.
+fn in_tier(profile: &Profile, tier: Tier) -> Share {
+    let [sources, methods] = [&profile.distribution, &profile.hottest_methods]
+        .map(|table| share_of_rows(profile, table, |owner| owner.tier() == tier));
+    if sources > methods { sources } else { methods }
+}
+
+/// `option` starts the VM option that keeps code in this tier.
+fn slow_tier(analysis: &Analysis, tier: Tier, option: &str) -> Option<Finding> {
+    let profile = &analysis.profile;
+    let share = in_tier(profile, tier);
+    if share < LEAST_SLOW_TIER {
+        return None;
+    }
+    let level_1 = share_of_rows(profile, &profile.distribution, |owner| owner.source.ends_with("level 1"));
+    let (why, weight) = match analysis.setup().and_then(|setup| setup.options().find(|own| own.starts_with(option))) {
+        Some(option) => (Slow::Option(option.to_owned()), share.0),
+        None if tier == Tier::C1 && level_1.times(2.0) > share => (Slow::FinalC1, share.0 * 0.5),
+        None => (Slow::NotYetCompiled, share.0 + 10.0),
+    };
+    Some(Finding::new(Fact::SlowTier { tier, share, why }, weight))
+}
+
+fn jvm(profile: &Profile) -> Option<Finding> {
+    let methods = &profile.hottest_methods;
+    let collects = |owner: &Owner| owner.tier() == Tier::Jvm && COLLECTOR.iter().any(|part| owner.name.contains(part));
+    let collector = share_of_rows(profile, methods, collects);
+    if collector >= LEAST_COLLECTOR {
+        return Some(Finding::new(Fact::GcShare(collector), collector.0 + 10.0));
+    }
+    let share = in_tier(profile, Tier::Jvm);
+    if share < LEAST_JVM {
+        return None;
+    }
+    let hottest = methods.rows.iter().find(|row| row.owner.tier() == Tier::Jvm)?.clone();
+    Some(Finding::new(Fact::JvmShare { share, hottest }, share.0 * 1.2))
+}
+
+fn unlisted(profile: &Profile) -> Option<Finding> {
+    if profile.origin != Origin::Report || profile.compilations.is_empty() {
+        return None;
+    }
+    let listed = profile.listed_share(EventId::FIRST)?;
+    let top = profile.hottest_methods.rows.first()?;
+    let is_top_listed =
+        profile.regions.iter().any(|region| region.owner.name == top.owner.name && region.compilation.is_some());
+    if listed >= ENOUGH_LISTED && is_top_listed {
+        return None;
+    }
+    let unprinted = profile.hottest_regions.rows.iter().skip(profile.regions.len());
+    let printable = unprinted.filter(|row| row.owner.tier().is_generated());
+    let shares = printable.filter_map(|row| profile.scale.share_of(EventId::FIRST, &row.counts));
+    let rest = match shares.filter(|&share| share >= LEAST_REGION).take(MORE_REGIONS).last() {
+        _ if profile.is_filled_in => UnlistedRest::Native,
+        None => UnlistedRest::Scattered,
+        Some(coolest) => {
+            let largest = too_big(profile).map(|(_, lines)| lines).max();
+            UnlistedRest::Printable(Limits { coolest: Some(coolest.0), largest })
+        }
+    };
+    let hottest = if is_top_listed { None } else { Some(top.clone()) };
+    Some(Finding::new(Fact::Unlisted(Unlisted { listed, hottest, rest }), (Share::ALL - listed).0))
+}

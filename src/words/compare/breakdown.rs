@@ -1,0 +1,107 @@
+//! Where the time went, by method and loop.
+
+use crate::explain::TimeUnit;
+use crate::explain::compare::{Breakdown, CodeRole, Part, PartKind, Subject};
+use crate::model::{InstRef, Share};
+use crate::words::numbers::{estimate, significant};
+
+pub struct BreakdownText {
+    /// `None` when the values are shares.
+    pub unit: Option<&'static str>,
+    pub caption: String,
+    pub parts: Vec<PartText>,
+}
+
+pub struct PartText {
+    pub kind: PartKind,
+    pub name: String,
+    pub shares: [Option<Share>; 2],
+    pub values: [f64; 2],
+    /// The values, where the side has the part.
+    pub printed: [Option<String>; 2],
+    pub change: String,
+    pub insts: [Option<InstRef>; 2],
+}
+
+impl BreakdownText {
+    pub(super) fn new(breakdown: &Breakdown) -> Self {
+        let caption = match breakdown.unit {
+            Some(unit) => format!("Estimated {}: each share of the samples times the time per operation.", unit.label()),
+            None => "Shares of the samples, because a side has no time per operation. A share can rise while its time falls."
+                .to_owned(),
+        };
+        let part = |part: &Part| PartText {
+            kind: part.kind(),
+            name: name(&part.subject),
+            shares: part.shares,
+            values: part.values,
+            printed: [0, 1].map(|side| part.shares[side].map(|_| value(breakdown.unit, part.values[side]))),
+            change: change(breakdown.unit, part),
+            insts: part.insts,
+        };
+        Self { unit: breakdown.unit.map(TimeUnit::label), caption, parts: breakdown.parts.iter().map(part).collect() }
+    }
+}
+
+fn method(role: &CodeRole) -> String {
+    match role {
+        CodeRole::Benchmark => "the benchmark method".to_owned(),
+        CodeRole::Other(owner) => owner.short_name(),
+    }
+}
+
+fn name(subject: &Subject) -> String {
+    match subject {
+        Subject::Method(CodeRole::Benchmark) => "Benchmark method and its JMH loop".to_owned(),
+        Subject::Method(role) => method(role),
+        Subject::Loop { role, rank } => {
+            format!("{} loop in {}", ["Hottest", "Second", "Third"].get(*rank).unwrap_or(&"Another"), method(role))
+        }
+        Subject::Unlisted => "Code without a listing".to_owned(),
+    }
+}
+
+pub(super) fn value(unit: Option<TimeUnit>, value: f64) -> String {
+    match unit {
+        Some(_) if value < 10.0 => significant(value, 2),
+        Some(_) => estimate(value),
+        None => format!("{value:.1}%"),
+    }
+}
+
+/// What a side does not list may still take time there, so the change is then only a bound.
+fn change(unit: Option<TimeUnit>, part: &Part) -> String {
+    let sign = match part.change() {
+        0.0 => "",
+        ..0.0 => "−",
+        _ => "+",
+    };
+    let bound = if part.shares.contains(&None) { "up to " } else { "" };
+    format!("{bound}{sign}{}", value(unit, part.change().abs()))
+}
+
+pub(super) fn sentence(breakdown: &Breakdown, names: &[String; 2]) -> Option<String> {
+    let part = breakdown.notable_part()?;
+    let unit = breakdown.unit?.label();
+    let moves = |change: f64| if change < 0.0 { "falls" } else { "rises" };
+    let values = part.values.map(|time| value(breakdown.unit, time));
+    let name = match &part.subject {
+        Subject::Method(CodeRole::Benchmark) => "The benchmark method".to_owned(),
+        subject => name(subject),
+    };
+    let [Some(before), Some(after)] = part.shares else {
+        let side = usize::from(part.shares[0].is_none());
+        return Some(format!(
+            "{name} takes about {} {unit} in {}, and is not among the hot methods of {}.",
+            values[side],
+            names[side],
+            names[1 - side]
+        ));
+    };
+    let time = format!("{name} {} from about {} to {} {unit}", moves(part.change()), values[0], values[1]);
+    Some(if part.share_misleads() {
+        format!("{time}, although its share {} from {:.0}% to {:.0}%.", moves((after - before).0), before.0, after.0)
+    } else {
+        format!("{time}.")
+    })
+}
