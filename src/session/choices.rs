@@ -1,0 +1,142 @@
+//! What to show and to compare when the user has not chosen.
+
+use super::{Place, Tab, View, Workspace};
+use crate::explain::compare::{Pairing, nearest_earlier_siblings, pair_logs, siblings};
+use crate::model::{Benchmark, Coverage};
+
+impl Workspace {
+    /// The files that are shown for their own sake: the logs or, if there is none, the side files.
+    pub fn runs(&self) -> Vec<usize> {
+        let all = 0..self.documents.len();
+        let logs: Vec<usize> = all.clone().filter(|&log| !self.documents[log].is_side_file()).collect();
+        if logs.is_empty() { all.collect() } else { logs }
+    }
+
+    /// The code of a log's first benchmark that has any, or else its overview.
+    pub fn first_view(&self, log: usize) -> View {
+        let with_code = self.benchmarks(log).iter().position(Benchmark::has_regions);
+        let place = Place::new(log, with_code.unwrap_or(0));
+        let examined = self.open(place);
+        let has_code = examined.analysis.as_ref().is_some_and(|analysis| !analysis.profile.compilations.is_empty());
+        View { place, tab: if has_code { Tab::Code } else { Tab::Overview }, ..View::default() }
+    }
+
+    /// The view of several logs that were opened together: their comparison, if they have anything in common.
+    pub fn opening_view(&self) -> View {
+        self.opening_view_of(&self.runs())
+    }
+
+    pub(super) fn opening_view_of(&self, logs: &[usize]) -> View {
+        if let [first, second, ..] = *logs
+            && let Some(&pair) = self.pairs_across(first, second).first()
+        {
+            return View::comparing(pair);
+        }
+        logs.first().map_or_else(View::default, |&log| self.first_view(log))
+    }
+
+    /// Two logs of one benchmark each are a pair, whatever their names.
+    fn pairing(&self, first: usize, second: usize) -> Pairing {
+        let is_single = |log: usize| self.benchmarks(log).len() <= 1;
+        if is_single(first) && is_single(second) {
+            return Pairing { pairs: vec![[0, 0]], ..Pairing::default() };
+        }
+        match [first, second].map(|log| self.documents[log].log()) {
+            [Some(one), Some(other)] => pair_logs([one, other]),
+            _ => Pairing::default(),
+        }
+    }
+
+    pub fn pairs_across(&self, first: usize, second: usize) -> Vec<[Place; 2]> {
+        let places = |[one, other]: [usize; 2]| [Place::new(first, one), Place::new(second, other)];
+        let pairs = self.pairing(first, second).pairs.into_iter();
+        pairs.map(|pair| places(pair).map(|place| self.last_compiled(place))).collect()
+    }
+
+    /// The benchmarks that only one of two logs has.
+    pub fn unpaired(&self, first: usize, second: usize) -> Vec<Place> {
+        let [in_first, in_second] = self.pairing(first, second).unpaired;
+        let in_first = in_first.into_iter().map(|benchmark| Place::new(first, benchmark));
+        in_first.chain(in_second.into_iter().map(|benchmark| Place::new(second, benchmark))).collect()
+    }
+
+    /// The same benchmark in another log.
+    pub fn partner_in(&self, log: usize, place: Place) -> Option<Place> {
+        if self.documents[log].is_side_file() != self.documents[place.log].is_side_file() {
+            return None;
+        }
+        let [_, partner] = self.pairing(place.log, log).pairs.into_iter().find(|pair| pair[0] == place.benchmark)?;
+        Some(self.last_compiled(Place::new(log, partner)))
+    }
+
+    /// Each benchmark against its nearest earlier sibling or, if none has one, against its own forks and compilations.
+    pub fn pairs_within(&self, log: usize) -> Vec<[Place; 2]> {
+        let pairs = self.documents[log].log().map(nearest_earlier_siblings).unwrap_or_default();
+        if !pairs.is_empty() {
+            return pairs.into_iter().map(|pair| pair.map(|benchmark| Place::new(log, benchmark))).collect();
+        }
+        let mut pairs = Vec::new();
+        for benchmark in 0..self.benchmarks(log).len() {
+            pairs.extend(self.variants(Place::new(log, benchmark)).array_windows::<2>());
+        }
+        pairs
+    }
+
+    /// A benchmark's forks, or the compilations of a listing without heat.
+    pub fn variants(&self, place: Place) -> Vec<Place> {
+        let compilations = self.compilations(place);
+        if compilations.is_empty() { self.places(place.log, place.benchmark).collect() } else { compilations }
+    }
+
+    fn last_compiled(&self, place: Place) -> Place {
+        self.compilations(place).pop().unwrap_or(place)
+    }
+
+    fn compilations(&self, place: Place) -> Vec<Place> {
+        if !self.is_plain_listing(place) {
+            return Vec::new();
+        }
+        match &self.open(place).analysis {
+            Some(analysis) if analysis.profile.coverage == Coverage::None => {
+                analysis.profile.compilations.indices().map(|id| Place { listing: Some(id), ..place }).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The other benchmarks of its class, the most alike first.
+    pub fn siblings(&self, place: Place) -> Vec<Place> {
+        let Some(log) = self.documents[place.log].log() else { return Vec::new() };
+        siblings(log, place.benchmark).into_iter().map(|benchmark| Place::new(place.log, benchmark)).collect()
+    }
+
+    pub(super) fn are_siblings(&self, place: Place, other: Place) -> bool {
+        self.siblings(place).contains(&Place::new(other.log, other.benchmark))
+    }
+
+    /// What a place is most likely to be compared with, best first.
+    pub fn counterparts(&self, place: Place) -> Vec<Place> {
+        let mut other_logs = self.runs();
+        other_logs.retain(|&log| log != place.log);
+        // The log just before is the likeliest baseline.
+        other_logs.sort_by_key(|&log| log.abs_diff(place.log));
+        let across = other_logs.into_iter().filter_map(|log| self.partner_in(log, place));
+        across.chain(self.siblings(place)).chain(self.other_variants(place)).collect()
+    }
+
+    pub fn counterpart(&self, place: Place) -> Option<Place> {
+        self.counterparts(place).first().copied()
+    }
+
+    /// Of compilations, the last is the one that counts, so it comes first.
+    fn other_variants(&self, place: Place) -> Vec<Place> {
+        let mut compilations = self.compilations(place);
+        if compilations.is_empty() {
+            return self.places(place.log, place.benchmark).filter(|other| other.report != place.report).collect();
+        }
+        let own = place.listing.or(compilations[0].listing);
+        compilations.retain(|other| other.listing != own);
+        compilations.reverse();
+        compilations
+    }
+}

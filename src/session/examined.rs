@@ -1,0 +1,115 @@
+//! One place, joined with its side files and ready for analysis.
+
+use super::{Place, Workspace};
+use crate::explain::compare::Side;
+use crate::explain::{Analysis, Run};
+use crate::formats::Source;
+use crate::link::{self, SideFile};
+use crate::model::{Coverage, Origin, Report};
+use crate::words::findings::Remark;
+use crate::words::reading::{self, Message};
+use crate::words::{self, page};
+use std::sync::{Arc, OnceLock};
+
+pub struct Examined {
+    /// `None` for a benchmark without a report, and for samples on their own.
+    pub analysis: Option<Analysis>,
+    document: Arc<super::Document>,
+    place: Place,
+    findings: OnceLock<Vec<Remark>>,
+}
+
+impl Examined {
+    pub fn findings(&self) -> &[Remark] {
+        self.findings.get_or_init(|| match (&self.analysis, self.document.benchmarks().get(self.place.benchmark)) {
+            (Some(analysis), _) => words::findings::of_profile(analysis),
+            (None, Some(benchmark)) => words::findings::of_run(benchmark),
+            (None, None) => Vec::new(),
+        })
+    }
+
+    /// What is wrong with the log as a whole, and then why this place has less to show than it could.
+    pub fn advice(&self) -> Vec<Message> {
+        let of_log = self.document.log().into_iter().flat_map(|log| &log.diagnostics);
+        of_log.map(reading::message).chain(self.own_advice()).collect()
+    }
+
+    pub fn own_advice(&self) -> Vec<Message> {
+        let profile = self.analysis.as_ref().map(|analysis| &analysis.profile);
+        match (self.document.benchmarks().get(self.place.benchmark), profile) {
+            (Some(benchmark), _) => words::advice::messages(benchmark, self.place.report, profile),
+            (None, Some(profile)) => profile.diagnostics.iter().map(reading::message).collect(),
+            (None, None) => vec![Message::new("samples_alone", page::SAMPLES_ALONE)],
+        }
+    }
+}
+
+impl Workspace {
+    /// Joins a place with its side files. It keeps nothing, so any number of threads can call it.
+    pub fn examine(&self, place: Place) -> Examined {
+        let document = self.documents[place.log].clone();
+        let analysis = match &document.source {
+            Source::Log(log) => self.report(place).map(|report| {
+                let run = Run { benchmark: log.benchmarks[place.benchmark].clone(), fork: place.report };
+                Analysis::new(link::join(log, report, &self.side_files()), Some(run))
+            }),
+            Source::SavedLog(saved) => Some(Analysis::new(link::saved_log_alone(saved), None)),
+            _ => None,
+        };
+        Examined { analysis, document, place, findings: OnceLock::new() }
+    }
+
+    pub fn report(&self, place: Place) -> Option<&Report> {
+        self.benchmark(place)?.reports.get(place.report)
+    }
+
+    /// All documents, so that a profile's `joined` holds their numbers.
+    fn side_files(&self) -> Vec<SideFile<'_>> {
+        self.documents.iter().map(|document| SideFile { name: &document.name, source: &document.source }).collect()
+    }
+
+    /// Whether the side file with this number is from a place's fork.
+    pub fn belongs(&self, side_file: usize, place: Place) -> bool {
+        let Some((log, report)) = self.documents[place.log].log().zip(self.report(place)) else { return false };
+        link::belongs(log, report, &self.documents[side_file].source)
+    }
+
+    /// The paths of the samples and the saved log that a report names, where no open file has joined it in their place.
+    pub fn lacking_side_files(&self, _place: Place) -> [Option<&str>; 2] {
+        [None, None]
+    }
+
+    /// Code as HotSpot prints it, with no JMH around it.
+    pub(super) fn is_plain_listing(&self, place: Place) -> bool {
+        self.report(place).is_some_and(|report| report.origin == Origin::Listing)
+    }
+
+    /// Only a listing without heat is compared one compilation at a time.
+    pub fn compared_place(&self, place: Place) -> Place {
+        self.settled(place, &self.open(place))
+    }
+
+    fn settled(&self, place: Place, examined: &Examined) -> Place {
+        let compilations = match &examined.analysis {
+            Some(analysis) if analysis.profile.coverage == Coverage::None => &analysis.profile.compilations,
+            _ => return place.whole(),
+        };
+        let chosen = place.listing.filter(|&listing| compilations.get(listing).is_some());
+        Place { listing: chosen.or(compilations.indices().next()), ..place }
+    }
+
+    pub fn side<'a>(&'a self, place: Place, examined: &'a Examined) -> Side<'a> {
+        Side {
+            analysis: examined.analysis.as_ref(),
+            compilation: self.settled(place, examined).listing,
+            ..self.bare_side(place)
+        }
+    }
+
+    /// Enough to compare scores.
+    pub fn bare_side(&self, place: Place) -> Side<'_> {
+        static NO_BENCHMARK: std::sync::LazyLock<crate::model::Benchmark> = std::sync::LazyLock::new(Default::default);
+        let benchmark = self.benchmark(place).unwrap_or(&NO_BENCHMARK);
+        Side { log_name: self.name(place.log), benchmark, fork: place.report, analysis: None, compilation: None }
+    }
+}

@@ -1,0 +1,205 @@
+//! Opens and closes files.
+
+use super::{Address, Arrival, Document, Effect, Message, Place, Session, Shared, SourceFile, Tab, View, Workspace};
+use crate::words::page;
+use std::sync::Arc;
+
+/// Where an arriving log has ended up.
+struct Landing {
+    log: usize,
+    arrived: Arc<Document>,
+}
+
+impl Session {
+    pub(super) fn start(&mut self, address: Address, writer: String) {
+        self.depth = address.step.as_ref().map_or(0, |step| step.depth);
+        self.bookmark = Some(address);
+        self.writer = writer;
+    }
+
+    pub(super) fn finish_starting(&mut self) {
+        let Some(bookmark) = self.bookmark.take() else { return };
+        self.effects.push(Effect::KeepFiles);
+        if !self.is_empty() || (bookmark.view.is_none() && bookmark.link.is_none()) {
+            return self.write_address();
+        }
+        if self.messages.is_empty() {
+            self.say(Message::error(page::THIS_ADDRESS, "address_without_log", page::ADDRESS_WITHOUT_LOG));
+        }
+        self.awaited = bookmark.view;
+    }
+
+    /// A view in the address bar may be of a benchmark that is not read yet.
+    pub(super) fn show_preview(&mut self, preview: Workspace) {
+        if self.is_empty() && self.awaited.is_none() {
+            self.messages.clear();
+            self.workspace = Shared::new(preview.with_sources(self.workspace.sources.clone()));
+            self.has_preview = true;
+            self.show(self.workspace.first_view(0));
+        }
+    }
+
+    pub(super) fn admit(&mut self, mut arrival: Arrival) {
+        let first_open = self.workspace.documents.first();
+        if arrival.preview.as_ref().zip(first_open).is_some_and(|(preview, open)| Arc::ptr_eq(preview, open)) {
+            return self.replace_preview(arrival.documents.pop());
+        }
+        let sources = std::mem::take(&mut arrival.sources);
+        let names: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
+        self.add_sources(sources);
+        if !arrival.documents.is_empty() {
+            self.add_documents(arrival);
+        } else if !names.is_empty() && !arrival.is_restored {
+            self.say(Message::Done(page::sources_added(&names, self.is_empty())));
+            if !self.is_empty() && !matches!(self.view.tab, Tab::Code | Tab::Inlining) {
+                self.step_to(View { tab: Tab::Code, ..self.view.clone() });
+            }
+            self.view.hide_source = false;
+        }
+    }
+
+    /// The view stays as it is, because the benchmarks keep their numbers.
+    fn replace_preview(&mut self, whole: Option<Arc<Document>>) {
+        self.has_preview = false;
+        let Some(whole) = whole else { return self.close(0) };
+        let mut documents = self.workspace.documents.clone();
+        documents[0] = whole;
+        self.set_documents(documents);
+        if !self.workspace.has(self.view.place) {
+            self.show(self.workspace.first_view(0));
+        }
+    }
+
+    fn add_documents(&mut self, arrival: Arrival) {
+        self.messages.clear();
+        let already_open = self.workspace.documents.len();
+        let had_logs = self.workspace.documents.iter().any(|document| !document.is_side_file());
+        let landings = self.land(arrival.documents);
+        let workspace = self.workspace.clone();
+        let renumber = |place: Place| {
+            let Landing { log, arrived } = landings.get(place.log)?;
+            let open = &workspace.documents[*log];
+            if open.key() != arrived.key() {
+                return Some(Place { log: *log, ..place });
+            }
+            let benchmark = open.benchmark_from_origin(arrived.benchmark_in_origin(place.benchmark)?)?;
+            Some(Place { log: *log, benchmark, ..place })
+        };
+        let notes = arrival.notes.iter().filter_map(|note| note.moved(&renumber)).collect();
+        let changed = self.notebook.edit().take_in(&workspace, notes);
+        self.store_notes(changed);
+
+        let is_all = landings.iter().map(|landing| landing.log).eq(0..workspace.documents.len());
+        self.link = if is_all { arrival.link } else { None };
+        let brought = arrival.view.and_then(|view| view.moved(&renumber));
+        let view = match self.bookmarked_view().or(brought) {
+            Some(view) if workspace.has(view.place) => view,
+            _ if !had_logs => workspace.opening_view(),
+            _ => self.view_of_added(&landings),
+        };
+        self.forget_highlights();
+        if already_open == 0 || self.is_starting() {
+            self.show(view);
+        } else {
+            self.step_to(view);
+        }
+    }
+
+    /// A log that is open already is not added again, nor is a shared copy of it.
+    fn land(&mut self, arriving: Vec<Arc<Document>>) -> Vec<Landing> {
+        let mut documents = self.workspace.documents.clone();
+        let mut landings = Vec::new();
+        for arrived in arriving {
+            let open = self.workspace.documents.iter().position(|open| open.holds(&arrived));
+            landings.push(Landing { log: open.unwrap_or(documents.len()), arrived: arrived.clone() });
+            if open.is_none() {
+                documents.push(arrived);
+            }
+        }
+        self.set_documents(documents);
+        landings
+    }
+
+    /// After a reload, or from a bookmark, the address bar knows better than the logs do.
+    fn bookmarked_view(&mut self) -> Option<View> {
+        let awaited = self.awaited.take();
+        let view = match &self.bookmark {
+            Some(bookmark) => bookmark.view_in(&self.workspace)?,
+            None => awaited?,
+        };
+        let fits = self.workspace.has(view.place)
+            && view.selection.is_none_or(|selection| self.workspace.has_rows(view.place, selection));
+        if fits { Some(view) } else { None }
+    }
+
+    fn view_of_added(&self, landings: &[Landing]) -> View {
+        let logs: Vec<usize> =
+            landings.iter().filter(|landing| !landing.arrived.is_side_file()).map(|landing| landing.log).collect();
+        let place = self.view.place.whole();
+        match logs[..] {
+            // Side files are for the log that is open. They can renumber its compilations.
+            [] => View { place, ..self.view.clone() },
+            [log] if self.view.tab == Tab::Compare && log != place.log => {
+                let pair = match self.workspace.partner_in(log, place) {
+                    Some(partner) => Some([place, partner]),
+                    None => self.workspace.pairs_across(place.log, log).first().copied(),
+                };
+                pair.map_or_else(|| self.workspace.first_view(log), View::comparing)
+            }
+            _ => self.workspace.opening_view_of(&logs),
+        }
+    }
+
+    pub(super) fn close(&mut self, log: usize) {
+        let mut documents = self.workspace.documents.clone();
+        documents.remove(log);
+        let notes_before = self.notes.len();
+        self.set_documents(documents);
+        if self.notes.len() < notes_before && !self.notes_at_risk {
+            self.say(Message::Done(page::NOTES_STAY.to_owned()));
+        }
+        self.link = None;
+        self.forget_highlights();
+        let renumber = |place: Place| match place.log.cmp(&log) {
+            std::cmp::Ordering::Less => Some(place),
+            std::cmp::Ordering::Equal => None,
+            std::cmp::Ordering::Greater => Some(Place { log: place.log - 1, ..place }),
+        };
+        match self.view.moved(&renumber) {
+            _ if self.is_empty() => self.view = View::default(),
+            Some(view) => self.show(View { place: view.place.whole(), ..view }),
+            None => self.show(self.workspace.first_view(self.workspace.runs()[0])),
+        }
+    }
+
+    /// A file replaces one of the same name.
+    fn add_sources(&mut self, added: Vec<SourceFile>) {
+        if added.is_empty() {
+            return;
+        }
+        let mut sources = self.workspace.sources.clone();
+        for source in added {
+            sources.retain(|known| known.name != source.name);
+            sources.push(Arc::new(source));
+        }
+        self.set_workspace(self.workspace.with_sources(sources));
+    }
+
+    pub(super) fn remove_source(&mut self, name: &str) {
+        let mut sources = self.workspace.sources.clone();
+        sources.retain(|source| source.name != name);
+        self.set_workspace(self.workspace.with_sources(sources));
+    }
+
+    fn set_documents(&mut self, documents: Vec<Arc<Document>>) {
+        self.set_workspace(Workspace::new(documents).with_sources(self.workspace.sources.clone()));
+        self.store_notes([]);
+    }
+
+    fn set_workspace(&mut self, workspace: Workspace) {
+        self.workspace = Shared::new(workspace);
+        if !self.effects.contains(&Effect::KeepFiles) {
+            self.effects.push(Effect::KeepFiles);
+        }
+    }
+}
