@@ -1,37 +1,55 @@
-//! What a saved page or a link carries: the logs themselves, the view and the notes, never a parsed model.
+//! What a saved page or a link carries: the files themselves, the view and the notes, never a parsed model.
 //! docs/sharing.md describes the format, and tests/fixtures pins it.
 
-use crate::legacy::input;
-use crate::legacy::model::Diagnostic;
-use crate::workspace::{Note, View};
+use crate::input::{compress, is_gzip};
+use crate::model::Diagnostic;
+use crate::session::{Origin, Revision, SourceFile, View, hash_value};
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use serde::{Deserialize, Serialize};
 use std::io::Read;
 
-const FORMAT: u32 = 1;
+/// Format 2 only adds keys to format 1, so one reader serves both.
+const FORMAT: u32 = 2;
 
 /// Chat tools and issue trackers cut or refuse much longer links.
 pub const LONGEST_LINK: usize = 16_000;
-/// What a link may unpack to.
-const LARGEST_LINKED: u64 = 32 << 20;
+/// What the payload of a link may unpack to.
+const LARGEST_LINKED: usize = 32 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bundle {
-    /// Each log's name and bytes, which may be gzipped.
-    pub logs: Vec<(String, Vec<u8>)>,
+    /// Logs and side files. One that was read has at least one.
+    pub logs: Vec<Packed>,
+    pub sources: Vec<SourceFile>,
     pub view: Option<View>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<Revision>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Packed {
+    pub name: String,
+    /// They may be gzipped.
+    pub bytes: Vec<u8>,
+    pub origin: Option<Origin>,
+}
+
+impl Packed {
+    pub fn new(name: &str, bytes: Vec<u8>) -> Self {
+        Self { name: name.to_owned(), bytes, origin: None }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct Payload {
     format: u32,
     logs: Vec<StoredLog>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sources: Vec<StoredSource>,
     #[serde(default)]
     view: String,
     #[serde(default)]
-    notes: Vec<Note>,
+    notes: Vec<Revision>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,75 +59,112 @@ struct StoredLog {
     gzip: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<Origin>,
 }
 
-fn damaged(what: &str, why: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::new("damaged_share", format!("The {what} is cut off or damaged ({why}). Ask for it again."))
+#[derive(Serialize, Deserialize)]
+struct StoredSource {
+    name: String,
+    text: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Carrier {
+    Page,
+    Link,
+}
+
+impl Carrier {
+    fn damaged(self) -> Diagnostic {
+        Diagnostic::DamagedShare { is_link: self == Self::Link }
+    }
+}
+
+impl StoredLog {
+    fn new(log: &Packed, carrier: Carrier) -> Self {
+        let mut stored = Self { name: log.name.clone(), gzip: None, text: None, origin: log.origin.clone() };
+        match std::str::from_utf8(&log.bytes) {
+            // A link is compressed as a whole.
+            Ok(text) if carrier == Carrier::Link => stored.text = Some(text.to_owned()),
+            _ if is_gzip(&log.bytes) => stored.gzip = Some(STANDARD.encode(&log.bytes)),
+            _ => stored.gzip = Some(STANDARD.encode(compress(&log.bytes))),
+        }
+        stored
+    }
+
+    fn packed(self) -> Option<Packed> {
+        let bytes = match self.gzip {
+            Some(gzip) => STANDARD.decode(gzip).ok()?,
+            None => self.text.unwrap_or_default().into_bytes(),
+        };
+        Some(Packed { name: self.name, bytes, origin: self.origin })
+    }
 }
 
 impl Bundle {
-    /// `as_text` leaves the logs uncompressed, for a link that is compressed as a whole.
-    fn json(&self, as_text: bool) -> String {
-        let log = |(name, bytes): &(String, Vec<u8>)| {
-            let text = std::str::from_utf8(bytes).ok().filter(|_| as_text).map(str::to_owned);
-            let gzip = text.is_none().then(|| {
-                if input::is_gzip(bytes) { STANDARD.encode(bytes) } else { STANDARD.encode(input::compress(bytes)) }
-            });
-            StoredLog { name: name.clone(), gzip, text }
-        };
-        let view = self.view.as_ref().map(View::to_string).unwrap_or_default();
-        let stored =
-            Stored { format: FORMAT, logs: self.logs.iter().map(log).collect(), view, notes: self.notes.clone() };
-        serde_json::to_string(&stored).expect("the bundle has only strings and numbers")
-    }
-
-    /// Safe inside a `<script>` element.
+    /// The payload of a saved page. It is safe inside a `<script>` element.
     pub fn to_json(&self) -> String {
-        self.json(false).replace('<', "\\u003c")
+        self.write(Carrier::Page).replace('<', "\\u003c")
     }
 
-    /// `what` is "saved page" or "link".
-    pub fn from_json(json: &[u8], what: &str) -> Result<Self, Diagnostic> {
-        #[derive(Deserialize)]
-        struct Version {
-            format: u32,
-        }
-        let Version { format } = serde_json::from_slice(json).map_err(|error| damaged(what, error))?;
-        if format > FORMAT {
-            let message = format!(
-                "This {what} has format {format}, and this hotloop reads up to format {FORMAT}. Update hotloop. A saved page also opens by itself in a browser."
-            );
-            return Err(Diagnostic::new("newer_format", message));
-        }
-        let stored: Stored = serde_json::from_slice(json).map_err(|error| damaged(what, error))?;
-        let log = |log: StoredLog| {
-            let bytes = log.gzip.map(|gzip| STANDARD.decode(gzip)).transpose().map_err(|error| damaged(what, error))?;
-            Ok((log.name, bytes.or(log.text.map(String::into_bytes)).unwrap_or_default()))
-        };
-        Ok(Self {
-            logs: stored.logs.into_iter().map(log).collect::<Result<_, _>>()?,
-            view: View::parse(&stored.view),
-            notes: stored.notes,
-        })
+    pub fn from_json(json: &[u8]) -> Result<Self, Diagnostic> {
+        Self::read(json, Carrier::Page)
     }
 
     /// The part of a link after `#`.
     pub fn to_hash(&self) -> String {
-        format!("data={}", URL_SAFE_NO_PAD.encode(input::compress(self.json(true).as_bytes())))
+        format!("data={}", URL_SAFE_NO_PAD.encode(compress(self.write(Carrier::Link).as_bytes())))
     }
 
     /// `None` when the hash carries no data.
     pub fn from_hash(hash: &str) -> Option<Result<Self, Diagnostic>> {
-        let data = hash.trim_start_matches('#').split('&').find_map(|pair| pair.strip_prefix("data="))?;
-        let unpack = || {
-            let packed = URL_SAFE_NO_PAD.decode(data).map_err(|_| damaged("link", "its data is incomplete"))?;
-            let mut json = Vec::new();
-            flate2::read::GzDecoder::new(&packed[..])
-                .take(LARGEST_LINKED)
-                .read_to_end(&mut json)
-                .map_err(|_| damaged("link", "its data is incomplete"))?;
-            Self::from_json(&json, "link")
+        Some(Self::from_link_data(hash_value(hash, "data")?))
+    }
+
+    fn from_link_data(data: &str) -> Result<Self, Diagnostic> {
+        let gzipped = URL_SAFE_NO_PAD.decode(data).map_err(|_| Carrier::Link.damaged())?;
+        let mut json = Vec::new();
+        let mut unpacked = flate2::read::GzDecoder::new(&gzipped[..]).take(LARGEST_LINKED as u64 + 1);
+        unpacked.read_to_end(&mut json).map_err(|_| Carrier::Link.damaged())?;
+        if json.len() > LARGEST_LINKED {
+            return Err(Diagnostic::TooLarge { limit: LARGEST_LINKED });
+        }
+        Self::read(&json, Carrier::Link)
+    }
+
+    fn write(&self, carrier: Carrier) -> String {
+        let source = |source: &SourceFile| StoredSource { name: source.name.clone(), text: source.text.clone() };
+        let payload = Payload {
+            format: FORMAT,
+            logs: self.logs.iter().map(|log| StoredLog::new(log, carrier)).collect(),
+            sources: self.sources.iter().map(source).collect(),
+            view: self.view.as_ref().map(View::to_string).unwrap_or_default(),
+            notes: self.notes.clone(),
         };
-        Some(unpack())
+        serde_json::to_string(&payload).expect("a payload has only strings and numbers")
+    }
+
+    fn read(json: &[u8], carrier: Carrier) -> Result<Self, Diagnostic> {
+        /// All that a later format is sure to have.
+        #[derive(Deserialize)]
+        struct Head {
+            format: u32,
+        }
+        let Head { format } = serde_json::from_slice(json).map_err(|_| carrier.damaged())?;
+        if format > FORMAT {
+            return Err(Diagnostic::NewerFormat { is_link: carrier == Carrier::Link, format, known: FORMAT });
+        }
+        let payload: Payload = serde_json::from_slice(json).map_err(|_| carrier.damaged())?;
+        if payload.logs.is_empty() {
+            return Err(Diagnostic::EmptyViewer);
+        }
+        let logs: Option<Vec<Packed>> = payload.logs.into_iter().map(StoredLog::packed).collect();
+        Ok(Self {
+            logs: logs.ok_or(carrier.damaged())?,
+            sources: payload.sources.into_iter().map(|StoredSource { name, text }| SourceFile { name, text }).collect(),
+            view: View::parse(&payload.view),
+            notes: payload.notes,
+        })
     }
 }
