@@ -1,7 +1,9 @@
 //! Behaviour that several components share.
 
 use super::browser;
+use super::state::Store;
 use crate::layout::{Extent, Window};
+use crate::session::{Command, keys};
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use std::rc::Rc;
@@ -29,13 +31,17 @@ pub fn use_window_event<E: JsCast + 'static>(name: &'static str, handler: impl F
     });
 }
 
-/// Single keys, except while the user types. The handler returns whether the key was its own.
+/// The commands of single keys, except while the user types. The handler returns whether the command was its own.
 #[hook]
-pub fn use_keys(handler: impl Fn(&str, &KeyboardEvent) -> bool + 'static) {
+pub fn use_commands(store: &Store, handler: impl Fn(Command, &KeyboardEvent) -> bool + 'static) {
+    let tab = store.view.tab;
     use_window_event("keydown", move |event: &KeyboardEvent| {
         // Some layouts need AltGr, which looks like Ctrl+Alt, to type `[` and `]`.
         let is_shortcut = event.meta_key() || (event.ctrl_key() != event.alt_key());
-        if !is_shortcut && !event.default_prevented() && !browser::is_typing(event) && handler(&event.key(), event) {
+        if is_shortcut || event.default_prevented() || browser::is_typing(event) {
+            return;
+        }
+        if keys::command(tab, &event.key()).is_some_and(|command| handler(command, event)) {
             event.prevent_default();
         }
     });
@@ -122,12 +128,27 @@ impl Scroller {
 /// The page of a long list, which follows the current item until the user turns it.
 #[hook]
 pub fn use_page(current: usize, size: usize, count: usize) -> (std::ops::Range<usize>, Html) {
-    let turned = use_state(|| None::<(usize, usize)>);
+    #[derive(Clone, Copy)]
+    struct Turn {
+        while_current: usize,
+        page: usize,
+    }
+    let turn = use_state(|| None::<Turn>);
     let pages = count.div_ceil(size);
-    let page =
-        turned.filter(|turned| turned.0 == current && turned.1 < pages).map_or(current / size, |turned| turned.1);
-    (
-        page * size..count.min((page + 1) * size),
-        super::widgets::pager(page, pages, Callback::from(move |page| turned.set(Some((current, page))))),
-    )
+    let page = match *turn {
+        Some(turn) if turn.while_current == current && turn.page < pages => turn.page,
+        _ => current / size,
+    };
+    let onturn = Callback::from(move |page| turn.set(Some(Turn { while_current: current, page })));
+    (page * size..count.min((page + 1) * size), super::widgets::pager(page, pages, onturn))
+}
+
+/// Whether the window meets a media query.
+#[hook]
+pub fn use_media(query: &'static str) -> bool {
+    let is_met = move || gloo::utils::window().match_media(query).ok().flatten().is_some_and(|list| list.matches());
+    let state = use_state_eq(is_met);
+    let setter = state.setter();
+    use_window_event("resize", move |_: &Event| setter.set(is_met()));
+    *state
 }

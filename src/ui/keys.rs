@@ -1,52 +1,47 @@
-//! The keys that work in every view, and the footer that names the main ones.
+//! The commands that work in every view, and the footer that names the main keys. `session::keys` has the table.
 
-use super::browser::{self, history};
-use super::hooks::use_keys;
+use super::browser;
+use super::hooks::use_commands;
 use super::state::{Action, Dialog, Store, on};
-use crate::workspace::{Place, Tab};
+use crate::session::{Command, keys};
 use yew::prelude::*;
+
+/// The footer has room for so many.
+const MOST_HINTS: usize = 5;
 
 #[hook]
 pub fn use_global_keys(store: &Store) {
-    let store = store.clone();
-    use_keys(move |key, _| {
-        let place = store.view.place;
-        let neighbour = |benchmark: Option<usize>| {
-            benchmark.map(|at| Place::new(place.log, at)).filter(|&place| store.workspace.has(place)).map(Action::Go)
-        };
-        let action = match key {
-            "?" => Some(Action::Dialog(Some(Dialog::Help))),
-            _ if store.is_empty() => return false,
-            "1" | "2" | "3" | "4" | "5" => Some(Action::Tab(Tab::ALL[usize::from(key.as_bytes()[0] - b'1')].0)),
-            "[" => neighbour(place.benchmark.checked_sub(1)),
-            "]" => neighbour(Some(place.benchmark + 1)),
-            "Escape" => Some(Action::Escape),
-            "/" | "a" | "Backspace" => {
-                match key {
-                    "/" => browser::focus("input[type=search]"),
-                    "a" => browser::focus("textarea.note"),
-                    _ => history::back(),
-                }
-                None
-            }
+    let dispatcher = store.dispatcher();
+    use_commands(store, move |command, _| {
+        match command {
+            Command::Help => dispatcher.dispatch(Action::Dialog(Some(Dialog::Help))),
+            Command::Escape => dispatcher.dispatch(Action::Escape),
+            _ if dispatcher.session().is_empty() => return false,
+            Command::Show(tab) => dispatcher.dispatch(Action::Tab(tab)),
+            Command::PreviousBenchmark => dispatcher.dispatch(Action::PreviousBenchmark),
+            Command::NextBenchmark => dispatcher.dispatch(Action::NextBenchmark),
+            Command::Back => dispatcher.dispatch(Action::Back),
+            Command::Search => browser::focus("input[type=search]"),
+            Command::AddNote => browser::focus("textarea.note"),
             _ => return false,
-        };
-        action.into_iter().for_each(|action| store.dispatch(action));
+        }
         true
     });
 }
 
 pub fn footer(store: &Store) -> Html {
-    let hints: &[(&str, &str)] = match store.view.tab {
-        _ if store.is_empty() => &[],
-        Tab::Code => &[("h", "hottest"), ("n", "next hot line"), ("Enter", "follow jump"), ("a", "add a note")],
-        Tab::Compare => &[("d", "next difference"), ("h", "hot loop"), ("s", "swap"), ("a", "add a note")],
-        _ => &[("]", "next benchmark"), ("/", "search")],
+    let tab = store.view.tab;
+    let hint = |binding: &keys::Binding| {
+        let meaning = binding.hint?;
+        Some(html! { <span class="hint"><kbd>{keys::caption(binding.keys[0].0)}</kbd>{meaning}</span> })
     };
+    let shown = if store.is_empty() { 0 } else { MOST_HINTS };
     html! {
         <footer>
-            {for hints.iter().map(|(key, meaning)| html! { <span class="hint"><kbd>{*key}</kbd>{*meaning}</span> })}
-            <button class="hint" onclick={on(store, || Action::Dialog(Some(Dialog::Help)))}><kbd>{"?"}</kbd>{"all keys"}</button>
+            {for keys::bindings(tab).filter_map(hint).take(shown)}
+            <button class="hint" onclick={on(store, || Action::Dialog(Some(Dialog::Help)))}>
+                <kbd>{keys::key_for(tab, Command::Help)}</kbd>{"all keys"}
+            </button>
             <span class="privacy">{"The log stays in this browser"}</span>
         </footer>
     }

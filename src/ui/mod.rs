@@ -1,4 +1,4 @@
-//! The page: Yew components around one reducer.
+//! The page: Yew components that draw a [`Session`](crate::session::Session), and perform the effects of its reducer.
 //!
 //! Yew pairs unkeyed siblings by position, from the last. An `Option` or a `for` that changes the number of children
 //! rebuilds the siblings before it, and they lose their scroll position and focus. After such a sibling, use `if`,
@@ -8,6 +8,7 @@ mod app;
 mod browser;
 mod code;
 mod compare;
+mod graph;
 mod header;
 mod help;
 mod hooks;
@@ -18,20 +19,22 @@ mod load;
 mod messages;
 mod overview;
 mod raw;
-mod reducer;
 mod search;
 mod share;
 mod sidebar;
 mod source;
 mod start;
 mod state;
+mod title;
+mod verdict;
 mod widgets;
 
 use crate::export::Json;
-use crate::legacy::input::PAGE_LIMIT;
-use crate::workspace::{Document, Workspace};
+use crate::input::PAGE_LIMIT;
+use crate::session::{Document, Workspace};
+use crate::words::reading;
 use serde::Serialize;
-use std::rc::Rc;
+use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 
 /// `pristine` is a copy of the page from before anything was drawn.
@@ -48,13 +51,14 @@ pub fn start(pristine: web_sys::Element) {
 /// `window.hotloop.parse`
 #[wasm_bindgen]
 pub fn parse(input: JsValue) -> Result<JsValue, JsError> {
-    let is_bytes = input.is_instance_of::<js_sys::Uint8Array>() || input.is_instance_of::<js_sys::ArrayBuffer>();
-    let bytes = input
-        .as_string()
-        .map(String::into_bytes)
-        .or_else(|| is_bytes.then(|| js_sys::Uint8Array::new(&input).to_vec()));
-    let bytes = bytes.ok_or_else(|| JsError::new("hotloop.parse takes a string, a Uint8Array or an ArrayBuffer."))?;
-    let document = Document::read("", &bytes, PAGE_LIMIT).map_err(|found| JsError::new(&found.message))?;
-    let json = Json { workspace: &Workspace::new(vec![Rc::new(document)]), log: 0 };
+    let bytes = if let Some(text) = input.as_string() {
+        text.into_bytes()
+    } else if input.is_instance_of::<js_sys::Uint8Array>() || input.is_instance_of::<js_sys::ArrayBuffer>() {
+        js_sys::Uint8Array::new(&input).to_vec()
+    } else {
+        return Err(JsError::new("hotloop.parse takes a string, a Uint8Array or an ArrayBuffer."));
+    };
+    let document = Document::read("", &bytes, PAGE_LIMIT).map_err(|problem| JsError::new(&reading::message(&problem).message))?;
+    let json = Json { workspace: &Workspace::new(vec![Arc::new(document)]), log: 0 };
     Ok(json.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }

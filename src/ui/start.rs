@@ -4,20 +4,27 @@ use super::browser;
 use super::load::{self, Input};
 use super::state::Props;
 use super::widgets::command;
-use crate::legacy::input::PAGE_LIMIT;
-use crate::legacy::model::RECORD_COMMAND;
-use crate::workspace::{Document, Workspace};
+use crate::export::DEMO;
+use crate::input::PAGE_LIMIT;
+use crate::session::{Document, Workspace};
 use gloo::timers::callback::Timeout;
-use std::rc::Rc;
+use std::sync::Arc;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
+
+const RECORD: &str = "hotloop record -- java -jar benchmarks.jar MyBenchmark";
+const RECORD_BY_HAND: &str = "java -jar benchmarks.jar MyBenchmark -f 1 -prof perfasm > perfasm.log";
 
 /// Browsers compile a wasm function at its first call, which takes far longer than analysing a profile.
 /// Reading the demo gets that done while the user looks for a log.
 async fn warm_up() {
-    let Ok(demo) = Document::read("", crate::DEMO_LOG, PAGE_LIMIT) else { return };
+    let Some((name, bytes)) = DEMO.iter().find(|(name, _)| *name == "demo.log") else { return };
+    let Ok(demo) = Document::read(name, bytes, PAGE_LIMIT) else { return };
     browser::pause().await;
-    Workspace::new(vec![Rc::new(demo)]).first_view(0);
+    let workspace = Workspace::new(vec![Arc::new(demo)]);
+    let place = workspace.first_view(0).place;
+    browser::pause().await;
+    workspace.open(place).findings();
 }
 
 #[function_component]
@@ -27,24 +34,28 @@ pub fn Start(Props { store }: &Props) -> Html {
         move || drop(timer)
     });
     let dispatcher = store.dispatcher();
-    let demo =
-        move |_| load::open(&dispatcher, vec![Input::File("demo.log".to_owned(), browser::blob(crate::DEMO_LOG))]);
+    let demo = move |_| {
+        let files = DEMO.iter().map(|&(name, bytes)| Input::File(name.to_owned(), browser::blob(bytes)));
+        load::open(&dispatcher, files.collect());
+    };
     html! {
         <main class="start">
-            <h1>{"See the hot loop in a JMH perfasm log"}</h1>
-            <p class="lead">{"Its heat, why it is hot, and what differs between two runs."}</p>
+            <h1>{"See why a JMH benchmark is slow"}</h1>
+            <p class="lead">{"The cause, the line of Java and the hot loop, from a perfasm log. And what differs between two runs."}</p>
             <div class="drop">
-                <p><b>{"Drop log files anywhere, or paste a log"}</b></p>
+                <p><b>{"Drop logs, a folder or a zip anywhere, or paste a log"}</b></p>
                 <p class="muted">{"A whole run or a few lines; plain, gzipped or copied from a web page. Drop two logs to compare them."}</p>
                 <div class="buttons">
                     <button class="primary" onclick={|_| super::header::pick_files()}>{"Choose files…"}</button>
                     <button onclick={demo}>{"Open the demo"}</button>
                 </div>
             </div>
-            <h2>{"Record a log"}</h2>
-            {command(store, RECORD_COMMAND)}
+            <h2>{"Record a run"}</h2>
+            {command(store, RECORD)}
+            <p class="muted">{"This works on a stock JDK, and adds exact heat, the compiler's decisions and your source. JMH alone writes a log too:"}</p>
+            {command(store, RECORD_BY_HAND)}
             <p class="muted">
-                {"On macOS the profiler is "}<code>{"xctraceasm"}</code>{" or "}<code>{"dtraceasm"}</code>{", and on Windows "}<code>{"xperfasm"}</code>
+                {"On macOS the profiler is "}<code>{"dtraceasm"}</code>{", and on Windows "}<code>{"xperfasm"}</code>
                 {". In a virtual machine, try "}<code>{"perfasm:events=cpu-clock"}</code>{"."}
             </p>
         </main>

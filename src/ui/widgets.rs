@@ -2,9 +2,11 @@
 
 use super::browser;
 use super::state::{Action, Store, on};
-use crate::legacy::analysis::Finding;
-use crate::legacy::model::Diagnostic;
-use crate::workspace::Note;
+pub use super::title::title;
+use crate::session::Note;
+use crate::words::findings::Remark;
+use crate::words::page;
+use crate::words::reading::Message;
 use web_sys::{HtmlDialogElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
@@ -12,7 +14,7 @@ use yew::prelude::*;
 pub fn words(text: &str) -> Html {
     text.split(' ')
         .enumerate()
-        .map(|(at, word)| html! { <>{(at > 0).then_some(" ")}<span class="word">{word}</span></> })
+        .map(|(index, word)| html! { <>if index > 0 { {" "} }<span class="word">{word}</span></> })
         .collect()
 }
 
@@ -55,41 +57,43 @@ pub fn table(class: &'static str, headings: &[&str], rows: impl Iterator<Item = 
     html! { <table {class}><thead><tr>{for headings.iter().map(heading)}</tr></thead><tbody>{for rows}</tbody></table> }
 }
 
-pub fn advice(store: &Store, found: &Diagnostic) -> Html {
-    let line = found.line.map(|line| link(format!("Line {line}"), on(store, move || Action::Line(line - 1))));
+pub fn advice(store: &Store, advice: &Message) -> Html {
+    let line = advice.line.map(|line| link(format!("Line {line}"), on(store, move || Action::Line(line - 1))));
     html! {
-        <div class="card advice" data-kind={found.kind}>
-            <p>{&found.message}{" "}{line}</p>
-            {found.command.as_ref().map(|text| command(store, text))}
+        <div class="card advice" data-kind={advice.kind}>
+            <p>{&advice.message}{" "}{line}</p>
+            if let Some(text) = &advice.command { {command(store, text)} }
         </div>
     }
 }
 
-pub fn finding(store: &Store, finding: &Finding) -> Html {
-    let rows = finding.rows.clone();
-    let show = (!rows.is_empty()).then(|| link("Show", on(store, move || Action::Mark(rows.clone()))));
+pub fn finding(store: &Store, finding: &Remark) -> Html {
+    let insts = finding.insts.clone();
+    let has_code = !insts.is_empty();
     html! {
         <div class={classes!("card", "finding", finding.is_warning.then_some("warning"))} data-kind={finding.kind}>
-            <h3>{finding.is_warning.then_some("⚠\u{fe0e} ")}{&finding.title}</h3>
-            if !finding.detail.is_empty() || show.is_some() { <p>{&finding.detail}{" "}{show}</p> }
-            {finding.command.as_ref().map(|text| command(store, text))}
+            <h3>if finding.is_warning { {"⚠\u{fe0e} "} }{&finding.title}</h3>
+            if has_code || !finding.detail.is_empty() {
+                <p>{&finding.detail}{" "}if has_code { {link("Show", on(store, move || Action::Mark(insts.clone())))} }</p>
+            }
+            if let Some(text) = &finding.command { {command(store, text)} }
         </div>
     }
 }
 
 /// A field for the note on `subject`. Every keystroke is stored.
 pub fn note(store: &Store, subject: Note, label: String) -> Html {
-    let text =
-        store.notes.iter().find(|note| note.has_subject_of(&subject)).map(|note| note.text.clone()).unwrap_or_default();
-    let rows = (text.lines().map(|line| line.len() / 40 + 1).sum::<usize>() + usize::from(text.ends_with('\n')))
-        .clamp(1, 8)
-        .to_string();
+    /// About so many characters fit the narrowest field.
+    const LINE: usize = 40;
+    const MOST_LINES: usize = 8;
+    let written = store.notes.iter().find(|note| note.has_subject_of(&subject));
+    let text = written.map(|note| note.text.clone()).unwrap_or_default();
+    let rows = text.split('\n').map(|line| line.len() / LINE + 1).sum::<usize>().min(MOST_LINES).to_string();
+    let is_swapped = written.is_some_and(|note| note.place != subject.place);
     let dispatcher = store.dispatcher();
     let oninput = move |event: InputEvent| {
-        dispatcher.dispatch(Action::Note(Note {
-            text: event.target_unchecked_into::<HtmlTextAreaElement>().value(),
-            ..subject.clone()
-        }))
+        let text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
+        dispatcher.dispatch(Action::Note(Note { text, ..subject.clone() }));
     };
     let onkeydown = |event: KeyboardEvent| {
         if event.key() == "Escape" {
@@ -99,7 +103,8 @@ pub fn note(store: &Store, subject: Note, label: String) -> Html {
     html! {
         <>
             <textarea class="note" value={text} disabled={store.has_preview} {rows} placeholder={format!("Add a note on {label}")} aria-label={format!("Note on {label}")} {oninput} {onkeydown} />
-            if store.notes_at_risk { <p class="risk" role="alert">{"This browser does not store notes. Save the page with Share to keep them."}</p> }
+            if is_swapped { <p class="swapped">{page::NOTE_IS_SWAPPED}</p> }
+            if store.notes_at_risk { <p class="risk" role="alert">{page::NOTES_AT_RISK}</p> }
         </>
     }
 }
@@ -131,7 +136,11 @@ pub struct SelectProps {
 pub fn Select(SelectProps { value, label, onchange, children }: &SelectProps) -> Html {
     let node = use_node_ref();
     let (select, value) = (node.clone(), value.clone());
-    use_effect(move || select.cast::<HtmlSelectElement>().into_iter().for_each(|select| select.set_value(&value)));
+    use_effect(move || {
+        if let Some(select) = select.cast::<HtmlSelectElement>() {
+            select.set_value(&value);
+        }
+    });
     let onchange = onchange.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
     html! { <select ref={node} aria-label={label} {onchange}>{children.clone()}</select> }
 }
@@ -149,7 +158,11 @@ pub fn Modal(ModalProps { store, title, children }: &ModalProps) -> Html {
     use_effect_with(node.clone(), |node| drop(node.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal())));
     // Closing it the browser's way gives the focus back to where it was.
     let dialog = node.clone();
-    let close = move |_| dialog.cast::<HtmlDialogElement>().into_iter().for_each(|dialog| dialog.close());
+    let close = move |_| {
+        if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
+            dialog.close();
+        }
+    };
     html! {
         <dialog ref={node} aria-label={title} onclose={on(store, || Action::Dialog(None))}>
             <div class="dialog-head"><h2>{title}</h2><button onclick={close}>{"Close"}</button></div>

@@ -1,26 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
 import { DEMO, drop, own, pageWith } from "./harness.js";
-import { clickText, inFreshProfile, pageTest, shows } from "./support.js";
-
-async function audit(page, what) {
-  const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"], preload: false }));
-  const serious = violations.filter((one) => ["serious", "critical"].includes(one.impact));
-  assert.deepEqual(serious.map((one) => `${what}: ${one.id}: ${one.nodes[0].html.slice(0, 150)} ${one.nodes[0].failureSummary}`), []);
-}
+import { audit, clickText, inFreshProfile, pageTest, shows } from "./support.js";
 
 for (const dark of [false, true]) {
   test(`axe finds nothing serious in the ${dark ? "dark" : "light"} theme`, () =>
     inFreshProfile(pageWith(), async (page) => {
       assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), dark ? "rgb(22, 21, 20)" : "rgb(255, 255, 255)");
-      await page.evaluate(axe.source);
       await audit(page, "start");
       await drop(page, DEMO);
       await clickText(page, ".benchmark", "RangeCheck.kept");
       await drop(page, own("src/RangeCheck.java"));
       await shows(page, ".source-line", "consume");
-      for (const tab of ["inlining", "overview", "compare", "raw", "code"]) {
+      for (const tab of ["inlining", "overview", "compare", "raw", "graph", "code"]) {
         await page.click(`[data-tab=${tab}]`);
         await page.waitForSelector(`[data-tab=${tab}][aria-current]`);
         await audit(page, tab);
@@ -28,6 +20,7 @@ for (const dark of [false, true]) {
       for (const [name, button] of [["Share", "header button"], ["all keys", "footer button"]]) {
         await clickText(page, button, name);
         await page.waitForSelector("dialog[open]");
+        await shows(page, "dialog", name === "Share" ? "Save page" : "Hottest line");
         await audit(page, name);
         await page.keyboard.press("Escape");
         await page.waitForSelector("dialog", { hidden: true });
@@ -48,7 +41,7 @@ pageTest("no view is wider than a small laptop or a phone", () => pageWith(own("
   await shows(page, ".verdict", "faster");
   for (const width of [1024, 390]) {
     await page.setViewport({ width, height: 760 });
-    for (const tab of ["overview", "inlining", "compare", "raw", "code"]) {
+    for (const tab of ["overview", "inlining", "compare", "raw", "graph", "code"]) {
       await page.click(`[data-tab=${tab}]`);
       await page.waitForSelector(`[data-tab=${tab}][aria-current]`);
       assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width, `${tab} at ${width}`);

@@ -1,16 +1,21 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { DEMO, ROOT, clipboard, download, drop, hotloop, own, pageWith, paste, scratchFile } from "./harness.js";
-import { clickText, count, inFreshProfile, pageTest, row, session, shows } from "./support.js";
+import { clickText, count, file, hasKept, inFreshProfile, pageTest, row, save, session, shows } from "./support.js";
 
 const MARKUP = "</script><img src=x> <b>vectorised</b>";
 const pair = () => pageWith(own("pair-before.log"), own("pair-after.log"));
 
-async function save(page, downloads) {
-  if (!(await page.$("dialog"))) await clickText(page, "header button", "Share");
-  return download(downloads, () => clickText(page, "dialog button", "Save page"));
+async function replaceNote(page, text) {
+  await page.bringToFront();
+  await (await page.waitForSelector("textarea.note")).evaluate((field) => (field.focus(), field.select()));
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type(text);
 }
+
+const hasNote = (page, text) => page.waitForFunction((text) => document.querySelector("textarea.note")?.value === text, { polling: 50 }, text);
 
 async function noteOnComparison(page) {
   await clickText(page, ".scoreboard .link", "Sum.ints");
@@ -54,7 +59,8 @@ pageTest("a dropped log, its view and its notes survive a reload", () => pageWit
   await (await page.waitForSelector(`${row("b590")} .address`)).click();
   await page.keyboard.press("a");
   await page.keyboard.type("the last check");
-  await page.waitForFunction(() => location.hash.includes("b590") && sessionStorage.length === 1);
+  await page.waitForFunction(() => location.hash.includes("b590"));
+  await hasKept(page, 1);
   await page.reload();
   await shows(page, ".row.cursor", "13.89%");
   await shows(page, ".note-row", "the last check");
@@ -131,9 +137,9 @@ pageTest("a dropped page is read as data, and a newer one is refused", () => pag
   await shows(page, ".verdict textarea", "Same loop.");
   assert.notEqual(await page.title(), "this script ran");
   const newer = scratchFile("newer.html");
-  writeFileSync(newer, readFileSync(fixture, "utf8").replace('"format":1', '"format":2'));
+  writeFileSync(newer, readFileSync(fixture, "utf8").replace('"format":1', '"format":3'));
   await drop(page, newer);
-  await shows(page, ".toast.error", "has format 2");
+  await shows(page, ".toast.error", "has format 3");
 });
 
 pageTest("a loop leaves as Markdown that reads back, as a link and as a picture", () => `${pageWith(DEMO)}#at=0.9.0`, async (page) => {
@@ -153,4 +159,85 @@ pageTest("a loop leaves as Markdown that reads back, as a link and as a picture"
 pageTest("what is too long for a link is offered as a file", () => pageWith(own("savelog.hotspot-annotated.txt.gz")), async (page) => {
   await clickText(page, "header button", "Share");
   await shows(page, "dialog .link-state", "There is no link", "Save the page instead");
+});
+
+pageTest("a note that one tab corrects or deletes stays so in the other", () => `${pageWith(own("pair-before.log"))}#at=0.0.0&tab=overview`, async (page) => {
+  const other = await page.browserContext().newPage();
+  await other.goto(page.url());
+  await other.waitForSelector("textarea.note");
+  await replaceNote(page, "4 checks");
+  await hasNote(other, "4 checks");
+  await replaceNote(other, "3 checks");
+  await hasNote(page, "3 checks");
+  const sent = await save(other, session.downloads);
+  await other.close();
+  await replaceNote(page, "");
+  await page.reload();
+  await drop(page, sent, own("src/Sum.java"));
+  await hasKept(page, 1);
+  await hasNote(page, "");
+});
+
+pageTest("a reply to a stripped page joins its log, and a true conflict is marked", () => pageWith(), async (page) => {
+  await drop(page, file("ann-run.log", readFileSync(DEMO, "utf8").replaceAll("/opt/jdk-21", "/home/ann/jdk 21")));
+  await clickText(page, ".benchmark", "RangeCheck.kept");
+  await page.click("[data-tab=overview]");
+  await clickText(page, "header button", "Share");
+  await clickText(page, "dialog label", "only RangeCheck.kept");
+  await shows(page, ".removals", "/home/ann/jdk 21/bin/java");
+  await clickText(page, "dialog label", "Strip local paths");
+  let reply;
+  await inFreshProfile(pathToFileURL(await save(page, session.downloads)).href, async (copy, { downloads }) => {
+    await shows(copy, "header .log-name", "-run.log");
+    assert.doesNotMatch(await copy.$eval(".frame", (frame) => frame.textContent), /\bann\b/);
+    await replaceNote(copy, "yours");
+    reply = await save(copy, downloads);
+  });
+  await replaceNote(page, "mine");
+  await drop(page, reply);
+  await hasNote(page, "[Conflicting edit 1 of 2]\nmine\n\n[Conflicting edit 2 of 2]\nyours");
+  assert.equal(await count(page, "header select"), 0);
+});
+
+pageTest("the note on a comparison says when its sides are swapped", pair, async (page) => {
+  await page.type(".verdict textarea", "A allocates");
+  await clickText(page, ".pickers button", "Swap");
+  await shows(page, ".verdict .swapped", "its A is B here");
+  await hasNote(page, "A allocates");
+});
+
+pageTest("a stored note of format 1 whose log now reads differently is listed, and attached again", () => `${pageWith(DEMO)}#at=0.0.0&tab=overview`, async (page) => {
+  const item = { notes: [{ note: { at: "0.3.0", rows: "7f3a582fb568", text: "from the first release" }, other_log: null }], seen: [] };
+  await page.evaluate((item) => localStorage.setItem("hotloop:notes:1:0123456789abcdef-7", item), JSON.stringify(item));
+  await page.reload();
+  await clickText(page, ".elsewhere summary", "1 note on other logs");
+  await clickText(page, ".detached button", "Attach here");
+  await page.waitForSelector(".elsewhere", { hidden: true });
+  await clickText(page, ".overview .card .link", "RangeCheck.kept, …b568");
+  await shows(page, ".note-row", "from the first release");
+});
+
+pageTest("a saved page is named after all of its log's name", () => pageWith(file("jmh-1.15-csv-fast.log", readFileSync(DEMO))), async (page) => {
+  assert.equal(basename(await save(page, session.downloads)), "jmh-1.15-csv-fast.hotloop.html");
+});
+
+pageTest("a link opens with the punctuation of its sentence behind it", () => pageWith(), async (page) => {
+  const link = readFileSync(`${ROOT}/tests/fixtures/format-1.link`, "utf8").trim();
+  await paste(page, `https://example.org/hotloop/${link}).`);
+  await shows(page, ".verdict textarea", "Same loop.");
+  await inFreshProfile(`${pageWith()}${link}.`, (copy) => shows(copy, ".verdict textarea", "Same loop."));
+});
+
+pageTest("Share lists the source files that the code comes from, and can leave them out", () => pageWith(own("single-default.log")), async (page) => {
+  await drop(page, own("src/Sum.java"), own("src/Words.java"));
+  await shows(page, ".toast", "Added Sum.java and Words.java");
+  await clickText(page, "header button", "Share");
+  await shows(page, "dialog label", "Include the source files (1)");
+  await shows(page, ".carried", "Sum.java");
+  await inFreshProfile(pathToFileURL(await save(page, session.downloads)).href, (copy) => shows(copy, ".source-line", "for ("));
+  await clickText(page, "header button", "Share");
+  await clickText(page, "dialog label", "Include the source files");
+  const without = readFileSync(await save(page, session.downloads), "utf8");
+  assert.equal(JSON.parse(/id="hotloop-data">([^<]*)<\/script>\n<!--hotloop:end/.exec(without)[1]).sources, undefined);
+  assert.ok(!without.split("<!--hotloop:start-->")[1].includes("[i]"));
 });

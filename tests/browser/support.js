@@ -1,8 +1,10 @@
 // What the tests share: a browser per file, and a check that no test leaves a fault behind.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { after, before, test } from "node:test";
-import { launch, open } from "./harness.js";
+import axe from "axe-core";
+import { download, launch, open, scratchFile } from "./harness.js";
 
 export const session = {};
 before(async () => Object.assign(session, await launch()));
@@ -13,10 +15,10 @@ export function pageTest(name, url, body) {
   test(name, async () => {
     const { page, faults } = await open(session.browser, url());
     try {
-      await page.evaluate(() => localStorage.clear());
       await body(page);
       assert.deepEqual(faults, []);
     } finally {
+      await page.evaluate(() => localStorage.clear());
       await page.close();
     }
   });
@@ -56,3 +58,45 @@ export async function clickText(page, selector, text) {
 
 export const row = (address) => `.row[data-address$="${address}"]`;
 export const count = (page, selector) => page.$$eval(selector, (all) => all.length);
+
+/** A file with this content, in a fresh folder. */
+export function file(name, content) {
+  const path = scratchFile(name);
+  writeFileSync(path, content);
+  return path;
+}
+
+/** Saves the page with Share, and returns the path of the download. */
+export async function save(page, downloads) {
+  if (!(await page.$("dialog"))) await clickText(page, "header button", "Share");
+  const path = await download(downloads, () => clickText(page, "dialog button", "Save page"));
+  await page.waitForSelector("dialog", { hidden: true });
+  return path;
+}
+
+/** Chooses the log of this name in the header, unless it is the only one. */
+export async function chooseLog(page, name) {
+  await shows(page, "header .identity", name);
+  const value = await page.$$eval("header option", (all, name) => all.find((one) => one.textContent.includes(name))?.value, name);
+  if (value !== undefined) await page.select("header select", value);
+}
+
+/** Waits until IndexedDB holds this many files of the page's tab. */
+export const hasKept = (page, files) =>
+  page.waitForFunction(async (files) => {
+    const list = Object.values(sessionStorage)[0];
+    if (!list || !(await indexedDB.databases()).some((one) => one.name === "hotloop")) return false;
+    const result = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
+    const database = await result(indexedDB.open("hotloop"));
+    const keys = await result(database.transaction("files").objectStore("files").getAllKeys());
+    database.close();
+    return keys.filter((key) => key.startsWith(JSON.parse(list).tab)).length === files;
+  }, { polling: 50 }, files);
+
+/** Fails if axe finds anything serious on the page as it is. */
+export async function audit(page, what) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"], preload: false }));
+  const serious = violations.filter((one) => ["serious", "critical"].includes(one.impact));
+  assert.deepEqual(serious.map((one) => `${what}: ${one.id}: ${one.nodes[0].html.slice(0, 150)} ${one.nodes[0].failureSummary}`), []);
+}

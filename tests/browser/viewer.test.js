@@ -1,19 +1,13 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { DEMO, ROOT, drop, hotloop, own, pageWith, paste, scratchFile } from "./harness.js";
-import { clickText, count, inFreshProfile, pageTest, row, shows } from "./support.js";
+import { DEMO, ROOT, drop, hotloop, own, pageWith, paste } from "./harness.js";
+import { chooseLog, clickText, count, inFreshProfile, pageTest, row, shows } from "./support.js";
 
 const empty = () => pageWith();
 const kept = () => `${pageWith(DEMO)}#at=0.9.0`;
-
-function file(name, content) {
-  const path = scratchFile(name);
-  writeFileSync(path, content);
-  return path;
-}
 
 pageTest("a dropped log opens with its hottest loop in view", empty, async (page) => {
   await drop(page, DEMO);
@@ -21,19 +15,6 @@ pageTest("a dropped log opens with its hottest loop in view", empty, async (page
   await shows(page, ".row.loop", "Inner loop 91.86%", "4 type checks", "index +4");
   assert.ok(await (await page.$(".row.cursor")).isIntersectingViewport());
   await shows(page, row("1385"), "20.90%", "imul");
-});
-
-pageTest("the listing keeps its place under a pinned loop heading and behind a dialog", () => `${pageWith(DEMO)}#at=0.0.0`, async (page) => {
-  await page.setViewport({ width: 1440, height: 500 });
-  await page.reload();
-  await shows(page, ".row.cursor", "%");
-  const list = await page.$(".listing");
-  const top = await list.evaluate((list) => (list.scrollTop = list.querySelector(".row.cursor").offsetTop + list.querySelector(".drawn").offsetTop - 48));
-  await shows(page, ".pinned", "Inner loop");
-  await page.keyboard.press("?");
-  await shows(page, "dialog", "Esc");
-  await page.keyboard.press("Escape");
-  assert.deepEqual(await list.evaluate((list) => [list.isConnected, list.scrollTop]), [true, top]);
 });
 
 pageTest("pasted text opens, and bad input leaves it open", empty, async (page) => {
@@ -50,70 +31,12 @@ pageTest("pasted text opens, and bad input leaves it open", empty, async (page) 
 
 pageTest("the demo button and the file picker open logs side by side", empty, async (page) => {
   await clickText(page, ".start button", "Open the demo");
+  await chooseLog(page, "demo.log");
   await shows(page, ".sidebar", "RangeCheck.kept", "551.6");
   await (await page.$("#files")).uploadFile(own("toobig-20.log"));
   await shows(page, ".advice", "303 lines", "tooBigThreshold=2000");
-  await page.select("header select", "0");
-  await shows(page, "h1", "Dispatch.totalArea");
-});
-
-pageTest("an arrow lights up its ends, a click follows it and Back returns", kept, async (page) => {
-  await shows(page, ".row.cursor", "53.08%");
-  // Firefox pads a path's client rectangle for its stroke.
-  const box = await page.$eval(".arrow.hot .line", (line) => ({ ...line.getBoundingClientRect().toJSON(), left: line.ownerSVGElement.getBoundingClientRect().left + line.getBBox().x }));
-  await page.mouse.move(box.left + 1, box.top + box.height / 2);
-  await shows(page, ".row.lit", "b550", "b5a1");
-  await page.mouse.click(box.left + 1, box.top + box.height / 2);
-  await shows(page, ".row.cursor", "b550");
-  await page.evaluate(() => history.back());
-  await shows(page, ".row.cursor", "b5a1");
-  await page.evaluate(() => history.forward());
-  await shows(page, ".row.cursor", "b550");
-  await shows(page, `${row("b575")} .outside`, "…b5f3 ↓");
-});
-
-pageTest("everything in the Code view works by key", kept, async (page) => {
-  await shows(page, ".row.cursor", "b568");
-  const steps = [
-    ["n", ".row.cursor", "26.03%"], ["n", ".row.cursor", "13.89%"], ["j", ".row.cursor", "b593"], ["h", ".row.cursor", "53.08%"],
-    ["u", ".row.cursor", "56.81%"], ["u", ".row.cursor", "292.8"], ["u", ".row.cursor", "53.08%"], ["r", ".register.write", "%r8d"],
-    ["f", ".frame-row", "iaload in RangeCheck::kept line 30"], ["f", ".fold", "15 cool instructions · 0.14%"], ["z", row("b5aa"), "safepoint poll"],
-    ["l", ".selection", "21 instructions"], ["Escape", ".instruction-card", "b550"], ["o", ".raw-line.cursor", "0x00007f3a582fb550"], ["2", ".row.cursor", "b550"],
-    ["]", "h1", "Sum.floats"], ["?", "dialog", "Hottest line"],
-  ];
-  for (const [key, selector, text] of steps) {
-    await page.keyboard.press(key);
-    await shows(page, selector, text);
-  }
-});
-
-pageTest("a range shows its sum, and its rows are selectable text", kept, async (page) => {
-  await (await page.waitForSelector(`${row("b555")} .address`)).click();
-  await page.keyboard.down("Shift");
-  await page.click(`${row("b568")} .address`);
-  await page.keyboard.up("Shift");
-  await shows(page, ".selection", "5 instructions", "79.18%", "437 ns/op");
-  const text = await page.$eval(row("b568"), (one) => (getSelection().selectAllChildren(one), getSelection().toString()));
-  assert.match(text, /53\.08%\s+b568\s+mov\s+0x14\(%r10,%r9,4\),%r8d/);
-});
-
-pageTest("search, findings, tables and the flame graph lead to the code", () => `${pageWith(DEMO)}#at=0.1.0`, async (page) => {
-  await shows(page, ".finding", "43.57% is in an itable stub");
-  await page.keyboard.press("/");
-  await page.keyboard.type("virtual call");
-  await shows(page, ".hits", "d103");
-  await page.keyboard.press("Enter");
-  await shows(page, ".row.cursor", "d103");
-  await page.keyboard.press("Enter");
-  await shows(page, ".heads", "Dispatch$Triangle::area");
-  await page.click("[data-tab=overview]");
-  await shows(page, ".overview", "1,432.802", "± 39.557", "82.4% of the cpu-clock samples", "-XX:+AlwaysPreTouch");
-  await clickText(page, ".bars .link", "VtableStub itbl[0]");
-  await shows(page, ".row.cursor", "21.46%");
-  await drop(page, own("src/Dispatch.java"));
-  await shows(page, ".source-line", "for (Shape s : shapes)");
-  await clickText(page, ".flame button", "Triangle::area");
-  await shows(page, ".row.marked", "13.94%");
+  await chooseLog(page, "demo.log");
+  await shows(page, ".sidebar", "Dispatch.totalArea");
 });
 
 pageTest("two logs open compared", () => pageWith(own("pair-before.log"), own("pair-after.log")), async (page) => {
@@ -134,18 +57,6 @@ pageTest("a saved log fills in its report, and says when it is from another run"
   await shows(page, ".advice", "it is from another run");
 });
 
-pageTest("a long region is virtualised, and forty jumps leave room for the code", empty, async (page) => {
-  const address = (at) => `0x00007f00${(0x10000000 + at * 4).toString(16)}`;
-  const line = (at) => `   0.01%  ${address(at)}:  ${at < 40 ? `jne ${address(at + 50)}` : "add %eax,%ecx"}\n`;
-  await drop(page, file("long.txt", Array.from({ length: 20_000 }, (_, at) => line(at)).join("")));
-  await shows(page, ".row.cursor", "jne");
-  assert.ok((await count(page, ".row")) < 100);
-  assert.ok((await page.$eval(".arrows", (arrows) => arrows.getBoundingClientRect().width)) < 100);
-  const map = await (await page.$(".minimap")).boundingBox();
-  await page.mouse.click(map.x + 8, map.y + map.height - 1);
-  await page.waitForFunction(() => document.querySelector(".listing").scrollTop > 470_000);
-});
-
 pageTest("loading shows progress and can be cancelled", kept, async (page) => {
   await shows(page, ".row.cursor", "53.08%");
   await page.evaluate((text) => {
@@ -158,14 +69,6 @@ pageTest("loading shows progress and can be cancelled", kept, async (page) => {
   await page.waitForFunction(() => window.seen?.includes("Reading large.log") && !document.querySelector(".toast.progress"));
   assert.equal(await count(page, "header select"), 0);
   await shows(page, ".row.cursor", "53.08%");
-});
-
-pageTest("the sidebar shows the current benchmark, however short it is", () => `${pageWith(DEMO)}#at=0.11.0`, async (page) => {
-  await page.setViewport({ width: 600, height: 800 });
-  await page.reload();
-  await shows(page, ".row.cursor", "%");
-  const [list, item] = await page.$$eval(".sidebar, .benchmark[aria-current]", (all) => all.map((one) => one.getBoundingClientRect().toJSON()));
-  assert.ok(list.height < 200 && item.top >= list.top && item.bottom <= list.bottom);
 });
 
 /** Drops the demo, repeated, and gives the state of the page as soon as it has a hot line. */

@@ -1,14 +1,15 @@
 //! The browser's own services: history, storage, downloads and the clipboard.
 
+pub mod folders;
 pub mod history;
+pub mod kept;
 pub mod notes;
 mod pieces;
-pub mod session;
 
 pub use pieces::Pieces;
 
-use super::state::{Action, Message, Store};
-use crate::legacy::model::Diagnostic;
+use super::state::{Message, Store};
+use crate::words::page;
 use gloo::utils::{document, window};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
@@ -16,6 +17,11 @@ use web_sys::{Blob, Element, Event, HtmlAnchorElement, HtmlElement};
 
 pub fn now() -> f64 {
     window().performance().map_or(0.0, |clock| clock.now())
+}
+
+/// Tells this visit from all others.
+pub fn random_name() -> String {
+    format!("{:x}", (js_sys::Math::random() * 2f64.powi(48)) as u64)
 }
 
 /// Lets the browser draw and handle input. A timer would be slowed to once a second in a hidden tab.
@@ -41,7 +47,7 @@ pub fn download(name: &str, kind: &str, text: &str) {
     let url = gloo::file::ObjectUrl::from(gloo::file::Blob::new_with_options(text, Some(kind)));
     if let Ok(link) = document().create_element("a").map(JsCast::unchecked_into::<HtmlAnchorElement>) {
         link.set_href(&url);
-        link.set_download(&name.replace(|c: char| !c.is_alphanumeric() && !"._-".contains(c), "-"));
+        link.set_download(&name.replace(|letter: char| !letter.is_alphanumeric() && !"._-".contains(letter), "-"));
         link.click();
     }
     // The download must start before its address is revoked.
@@ -50,18 +56,20 @@ pub fn download(name: &str, kind: &str, text: &str) {
 
 /// Copies text, and says so.
 pub fn copy(store: &Store, text: String, what: &'static str) {
-    let store = store.dispatcher();
+    let dispatcher = store.dispatcher();
     let clipboard = window().navigator().clipboard();
     // Pages served over plain HTTP have no clipboard object.
-    let written = (!clipboard.is_undefined()).then(|| JsFuture::from(clipboard.write_text(&text)));
+    let writing = if clipboard.is_undefined() { None } else { Some(JsFuture::from(clipboard.write_text(&text))) };
     spawn_local(async move {
-        let is_done = if let Some(written) = written { written.await.is_ok() } else { false };
-        let message = if is_done || copy_by_command(text) {
-            Message::Done(format!("{what} copied."))
-        } else {
-            Message::Error(what.to_owned(), Diagnostic::new("clipboard", "The browser did not allow copying."))
+        let is_written = match writing {
+            Some(writing) => writing.await.is_ok(),
+            None => false,
         };
-        store.dispatch(Action::Say(message));
+        if is_written || copy_by_command(text) {
+            dispatcher.say(Message::Done(page::copied(what)));
+        } else {
+            dispatcher.say(Message::error(what, "clipboard", page::COPYING_REFUSED));
+        }
     });
 }
 
@@ -69,11 +77,9 @@ fn copy_by_command(text: String) -> bool {
     let options = gloo::events::EventListenerOptions::enable_prevent_default();
     let _listener = gloo::events::EventListener::new_with_options(&document(), "copy", options, move |event| {
         event.prevent_default();
-        event
-            .unchecked_ref::<web_sys::ClipboardEvent>()
-            .clipboard_data()
-            .into_iter()
-            .for_each(|data| drop(data.set_data("text/plain", &text)));
+        if let Some(data) = event.unchecked_ref::<web_sys::ClipboardEvent>().clipboard_data() {
+            let _ = data.set_data("text/plain", &text);
+        }
     });
     document().unchecked_into::<web_sys::HtmlDocument>().exec_command("copy").unwrap_or(false)
 }
@@ -97,5 +103,7 @@ pub fn element(selector: &str) -> Option<HtmlElement> {
 }
 
 pub fn focus(selector: &str) {
-    element(selector).into_iter().for_each(|element| drop(element.focus()));
+    if let Some(element) = element(selector) {
+        let _ = element.focus();
+    }
 }

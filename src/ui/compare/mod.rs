@@ -1,60 +1,96 @@
 //! The Compare view.
 
+mod alignment;
+mod gap;
 mod picker;
 mod report;
 mod scoreboard;
 mod side_by_side;
 
-use super::hooks::use_keys;
-use super::state::{Action, Props, Shared, on};
-use super::widgets;
-use crate::legacy::analysis::compare::Comparison;
-use crate::workspace::{Note, Place};
+use super::hooks::use_commands;
+use super::state::{Action, Dispatcher, Props, Shared, Store, on};
+use super::{browser, widgets};
+use crate::export;
+use crate::session::{Command, Note, Place, Workspace};
+use crate::words::compare::ComparisonText;
 use yew::prelude::*;
+
+const SIDES: [&str; 2] = ["A", "B"];
+
+/// For the parts that a keystroke in a note leaves as they are.
+#[derive(Clone, Properties, PartialEq)]
+struct PairProps {
+    workspace: Shared<Workspace>,
+    dispatcher: Dispatcher,
+    pair: [Place; 2],
+    comparison: Shared<ComparisonText>,
+}
 
 #[function_component]
 pub fn CompareView(Props { store }: &Props) -> Html {
-    // Which listing the Code view shows is no part of a comparison, unless compilations are compared.
-    let settled =
-        |place: Place| Place { listing: store.workspace.side(place, &store.workspace.open(place)).listing, ..place };
-    let first = settled(store.view.place);
-    let pair = store.view.versus.map(|versus| [first, settled(versus)]);
-    let comparison = use_memo((store.workspace.clone(), pair), |(workspace, pair)| {
-        pair.map(|pair| {
-            let opened = pair.map(|place| workspace.open(place));
-            Shared::new(Comparison::new([0, 1].map(|side| workspace.side(pair[side], &opened[side]))))
-        })
+    // Which compilation the Code view shows is no part of a comparison, unless compilations are compared.
+    let pair = store.view.pair().map(|pair| pair.map(|place| store.workspace.compared_place(place)));
+    let props = use_memo((store.workspace.clone(), pair), |(workspace, pair)| {
+        let pair = (*pair)?;
+        let examined = pair.map(|place| workspace.open(place));
+        let comparison =
+            Shared::new(ComparisonText::new([0, 1].map(|side| workspace.side(pair[side], &examined[side]))));
+        Some(PairProps { workspace: workspace.clone(), dispatcher: store.dispatcher(), pair, comparison })
     });
-    let swap = pair.map(|[a, b]| on::<()>(store, move || Action::Compare([b, a])));
-    let by_key = swap.clone();
-    use_keys(move |key, _| by_key.as_ref().filter(|_| key == "s").map(|swap| swap.emit(())).is_some());
-    let content = match pair.zip((*comparison).clone()) {
-        Some((pair, comparison)) => html! {
-            <>
-                <div class="verdict">
-                    if pair[0].log != pair[1].log { <p class="muted subject">{store.workspace.pair_title(pair)}</p> }
-                    <h1>{comparison.headline()}</h1>
-                    <p>{comparison.summary.join(" ")}</p>
-                    {widgets::note(store, Note { place: pair[0], versus: Some(pair[1]), rows: None, text: String::new() }, "this comparison".to_owned())}
-                </div>
-                <scoreboard::Scoreboard store={store.clone()} {pair} />
-                {report::report(store, pair, &comparison)}
-                <side_by_side::SideBySide key={format!("{}{}", pair[0], pair[1])} store={store.clone()} {pair} names={comparison.names.clone()} />
-            </>
-        },
-        None => {
-            html! { <div class="verdict"><h1>{"Nothing to compare with yet"}</h1><p>{"Drop a second log anywhere on this page, or choose another benchmark above."}</p></div> }
+    let dispatcher = store.dispatcher();
+    use_commands(store, move |command, _| match pair {
+        Some([first, second]) if command == Command::Swap => {
+            dispatcher.dispatch(Action::Compare([second, first]));
+            true
         }
-    };
+        _ => false,
+    });
+    let first = pair.map_or_else(|| store.workspace.compared_place(store.view.place), |pair| pair[0]);
+    let second = pair.map(|pair| pair[1]);
+    let picker = |side: usize| html! { <picker::Picker workspace={store.workspace.clone()} dispatcher={store.dispatcher()} {first} {second} {side} /> };
+    let swap = second.map(|second| on(store, move || Action::Compare([second, first])));
     html! {
         <>
             <div class="title pickers">
-                {picker::picker(store, first, pair.map(|pair| pair[1]), 0)}
-                <button disabled={swap.is_none()} onclick={swap.map(|swap| swap.reform(drop))} title="Swap the sides (s)">{"⇄ Swap"}</button>
-                {picker::picker(store, first, pair.map(|pair| pair[1]), 1)}
-                if let Some(pair) = pair { {report::copy_button(store, pair)} }
+                {picker(0)}
+                <button disabled={swap.is_none()} onclick={swap} title="Swap the sides">{"⇄ Swap"}</button>
+                {picker(1)}
+                if let Some(pair) = pair { {copy_button(store, pair)} }
             </div>
-            <div class="page compare" tabindex="0" role="region" aria-label="Comparison">{content}</div>
+            <div class="page compare" tabindex="0" role="region" aria-label="Comparison">
+                if let Some(props) = &*props {
+                    {comparison(store, props)}
+                } else {
+                    <div class="verdict"><h1>{"Nothing to compare with yet"}</h1><p>{"Drop a second log anywhere on this page, or choose another benchmark above."}</p></div>
+                }
+            </div>
         </>
     }
+}
+
+fn comparison(store: &Store, props: &PairProps) -> Html {
+    let PairProps { pair, comparison, .. } = props;
+    let subject = Note { place: pair[0], versus: Some(pair[1]), ..Note::default() };
+    html! {
+        <>
+            <div class="verdict">
+                if pair[0].log != pair[1].log { <p class="muted subject">{store.workspace.score_pair_title(*pair)}</p> }
+                <h1>{&comparison.headline}</h1>
+                <p>{comparison.summary.join(" ")}</p>
+                <gap::Gap ..props.clone() />
+                {widgets::note(store, subject, "this comparison".to_owned())}
+            </div>
+            <scoreboard::Scoreboard ..props.clone() />
+            <report::Report ..props.clone() />
+            <side_by_side::SideBySide store={store.clone()} pair={*pair} names={comparison.names.clone()} />
+        </>
+    }
+}
+
+fn copy_button(store: &Store, pair: [Place; 2]) -> Html {
+    let store = store.clone();
+    let onclick = move |_| {
+        browser::copy(&store, export::comparison(&store.workspace, &[pair], &[], &store.notes).markdown(), "Markdown")
+    };
+    html! { <button {onclick} title="Copy this comparison for a pull request">{"Copy Markdown"}</button> }
 }

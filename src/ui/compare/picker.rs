@@ -1,29 +1,45 @@
 //! The lists from which the two sides are chosen.
 
-use crate::ui::state::{Action, Store};
+use super::SIDES;
+use crate::session::{Place, Workspace};
+use crate::ui::state::{Action, Dispatcher, Shared};
 use crate::ui::widgets::Select;
-use crate::workspace::Place;
 use yew::prelude::*;
 
 /// Of a longer log, the benchmarks around the chosen one are offered.
-const MOST: usize = 200;
+const MOST_BENCHMARKS: usize = 200;
+const MOST_SUGGESTED: usize = 12;
 
-pub fn picker(store: &Store, first: Place, second: Option<Place>, side: usize) -> Html {
-    let workspace = &store.workspace;
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub workspace: Shared<Workspace>,
+    pub dispatcher: Dispatcher,
+    pub first: Place,
+    pub second: Option<Place>,
+    pub side: usize,
+}
+
+#[function_component]
+pub fn Picker(&Props { ref workspace, ref dispatcher, first, second, side }: &Props) -> Html {
     let chosen = [Some(first), second][side];
+    let mut logs = workspace.runs();
+    logs.extend(chosen.map(|place| place.log).filter(|log| !logs.contains(log)));
     let option = |place: Place| {
-        let log = (workspace.documents.len() > 1).then(|| format!("{} · ", workspace.documents[place.log].name));
-        html! { <option value={place.to_string()}>{log}{workspace.title(place)}</option> }
+        let title = workspace.title(place);
+        let text = if logs.len() > 1 { format!("{} · {title}", workspace.name(place.log)) } else { title };
+        html! { <option value={place.to_string()}>{text}</option> }
     };
-    let suggested: Vec<Place> = workspace.counterparts(first).into_iter().take(12).filter(|_| side == 1).collect();
-    let group = |log: usize| {
-        let count = workspace.documents[log].log.benchmarks.len();
-        let start = chosen.unwrap_or(first).benchmark.saturating_sub(MOST / 2).min(count.saturating_sub(MOST));
-        let places =
-            (start..count.min(start + MOST)).flat_map(|benchmark| workspace.variants(Place::new(log, benchmark)));
-        html! { <optgroup label={workspace.documents[log].name.clone()}>{for places.map(option)}</optgroup> }
+    let mut suggested = if side == 1 { workspace.counterparts(first) } else { Vec::new() };
+    suggested.truncate(MOST_SUGGESTED);
+    let group = |&log: &usize| {
+        let count = workspace.benchmarks(log).len().max(1);
+        let around = chosen.unwrap_or(first).benchmark;
+        let start = around.saturating_sub(MOST_BENCHMARKS / 2).min(count.saturating_sub(MOST_BENCHMARKS));
+        let benchmarks = start..count.min(start + MOST_BENCHMARKS);
+        let places = benchmarks.flat_map(|benchmark| workspace.variants(Place::new(log, benchmark)));
+        html! { <optgroup label={workspace.name(log).to_owned()}>{for places.map(option)}</optgroup> }
     };
-    let dispatcher = store.dispatcher();
+    let dispatcher = dispatcher.clone();
     let onchange = move |value: String| {
         let Ok(place) = value.parse() else { return };
         dispatcher.dispatch(match (side, second) {
@@ -34,11 +50,11 @@ pub fn picker(store: &Store, first: Place, second: Option<Place>, side: usize) -
     };
     html! {
         <div class="picker">
-            <span class={["side a", "side b"][side]}>{["A", "B"][side]}</span>
+            <span class={["side a", "side b"][side]}>{SIDES[side]}</span>
             <Select value={chosen.map(|place| place.to_string()).unwrap_or_default()} label={["First side", "Second side"][side]} {onchange}>
                 if chosen.is_none() { <option value="" disabled=true>{"Choose…"}</option> }
                 if !suggested.is_empty() { <optgroup label="Suggested">{for suggested.iter().copied().map(option)}</optgroup> }
-                {for (0..workspace.documents.len()).map(group)}
+                {for logs.iter().map(group)}
             </Select>
         </div>
     }

@@ -1,78 +1,85 @@
-//! Where the time went, and what changed in the code.
+//! The tables of a comparison: settings, where the time went, the main loops, and what only one side has.
 
-use crate::export;
-use crate::legacy::analysis::compare::{Breakdown, Comparison, Fact, OneSided, Part, PartKind};
-use crate::ui::browser;
-use crate::ui::state::{Action, Store, on};
+use super::{PairProps, SIDES};
+use crate::explain::compare::PartKind;
+use crate::ui::state::Action;
 use crate::ui::widgets::{link, table, words};
-use crate::workspace::Place;
+use crate::words::compare::{BreakdownText, OneSidedText, PartText, Row};
 use yew::prelude::*;
 
-pub fn copy_button(store: &Store, pair: [Place; 2]) -> Html {
-    let store = store.clone();
-    let onclick = move |_| {
-        browser::copy(&store, export::comparison(&store.workspace, &[pair], &[], &store.notes).markdown(), "Markdown")
-    };
-    html! { <button {onclick} title="Copy this comparison for a pull request">{"Copy Markdown"}</button> }
-}
+const MOST_ONE_SIDED: usize = 12;
+/// The longest bar leaves the rest of its cell, in percent, to its label.
+const LONGEST_BAR: f64 = 58.0;
 
-pub fn report(store: &Store, pair: [Place; 2], comparison: &Comparison) -> Html {
-    let names = [0, 1].map(|side| {
-        if comparison.names[side] == ["A", "B"][side] {
-            comparison.names[side].clone()
-        } else {
-            format!("{} · {}", ["A", "B"][side], comparison.names[side])
-        }
+#[function_component]
+pub fn Report(props: &PairProps) -> Html {
+    let comparison = &props.comparison;
+    let names = [0, 1].map(|side| match &comparison.names[side] {
+        name if name == SIDES[side] => name.clone(),
+        name => format!("{} · {name}", SIDES[side]),
     });
-    let facts = |title: &str, facts: &[Fact]| {
-        let row = |fact: &Fact| html! { <tr class={fact.differs().then_some("differs")}><td>{fact.label}</td><td>{words(&fact.values[0])}</td><td>{words(&fact.values[1])}</td></tr> };
-        html! { if !facts.is_empty() { <h2>{title}</h2>{table("facts", &["", &names[0], &names[1]], facts.iter().map(row))} } }
-    };
-    let only = |side: usize| {
-        let entry = |found: &OneSided| {
-            let (row, count) = (
-                found.rows[0],
-                (found.rows.len() > 1 && !found.is_inlined_method).then(|| format!(" × {}", found.rows.len())),
-            );
-            html! { <li>{found.is_inlined_method.then_some("inlined ")}{link(found.name.clone(), on(store, move || Action::Visit(pair[side], row)))}{count}</li> }
-        };
-        let entries: Vec<Html> =
-            comparison.one_sided.iter().filter(|found| found.side == side).take(12).map(entry).collect();
-        html! { if !entries.is_empty() { <h2>{format!("Only in {}", ["A", "B"][side])}<span>{"of the listed code"}</span></h2><ul class="one-sided">{entries}</ul> } }
-    };
     html! {
         <div class="columns">
             <div>
-                {facts("Settings that differ", &comparison.settings)}
-                {comparison.breakdown.as_ref().map(|breakdown| chart(store, pair, breakdown))}
+                {facts("Settings that differ", &names, &comparison.settings)}
+                if let Some(breakdown) = &comparison.breakdown { {chart(props, breakdown)} }
             </div>
-            <div>{facts("Main loop", &comparison.loop_facts)}{only(0)}{only(1)}</div>
+            <div>{facts("Main loop", &names, &comparison.loop_facts)}{one_sided(props, 0)}{one_sided(props, 1)}</div>
         </div>
     }
 }
 
-fn chart(store: &Store, pair: [Place; 2], breakdown: &Breakdown) -> Html {
+fn facts(title: &str, names: &[String; 2], rows: &[Row]) -> Html {
+    let row = |row: &Row| {
+        html! { <tr class={row.differs().then_some("differs")}><td>{row.label.to_string()}</td><td>{words(&row.values[0])}</td><td>{words(&row.values[1])}</td></tr> }
+    };
+    html! { if !rows.is_empty() { <h2>{title}</h2>{table("facts", &["", &names[0], &names[1]], rows.iter().map(row))} } }
+}
+
+fn one_sided(PairProps { dispatcher, pair, comparison, .. }: &PairProps, side: usize) -> Html {
+    let place = pair[side];
+    let entry = |only: &OneSidedText| {
+        let insts = only.insts.clone();
+        let name = link(only.name.clone(), dispatcher.on(move || Action::MarkIn(place, insts.clone())));
+        html! {
+            <li>
+                if only.is_inlined_method { {"inlined "} }
+                {name}
+                if only.insts.len() > 1 && !only.is_inlined_method { {format!(" × {}", only.insts.len())} }
+            </li>
+        }
+    };
+    let entries: Vec<Html> =
+        comparison.one_sided.iter().filter(|only| only.side == side).take(MOST_ONE_SIDED).map(entry).collect();
+    html! {
+        if !entries.is_empty() {
+            <h2>{format!("Only in {}", SIDES[side])}<span>{"of the listed code"}</span></h2><ul class="one-sided">{entries}</ul>
+        }
+    }
+}
+
+fn chart(PairProps { dispatcher, pair, .. }: &PairProps, breakdown: &BreakdownText) -> Html {
     let peak = breakdown.parts.iter().flat_map(|part| part.values).fold(f64::MIN_POSITIVE, f64::max);
-    let row = |part: &Part| {
-        let side = |side: usize| {
-            let text = part.shares[side].map_or("not listed".to_owned(), |share| {
-                if breakdown.unit.is_some() {
-                    format!("{} ({share:.0}%)", breakdown.print(part.values[side]))
-                } else {
-                    breakdown.print(share)
-                }
-            });
-            let label = part.rows[side].map_or_else(
-                || text.clone().into(),
-                |row| link(text.clone(), on(store, move || Action::Visit(pair[side], row))),
-            );
-            html! { <div class="pair-bar"><small>{["A", "B"][side]}</small><span class={["a", "b"][side]} style={format!("width:{:.1}%", 58.0 * part.values[side] / peak)} />{label}</div> }
+    let bar = |part: &PartText, side: usize| {
+        let text = match (&part.printed[side], part.shares[side]) {
+            (Some(printed), Some(share)) if breakdown.unit.is_some() => format!("{printed} ({:.0}%)", share.0),
+            (Some(printed), _) => printed.clone(),
+            (None, _) => "not listed".to_owned(),
         };
+        let place = pair[side];
+        let label = match part.insts[side] {
+            Some(inst) => link(text, dispatcher.on(move || Action::Visit(place, inst))),
+            None => text.into(),
+        };
+        let style = format!("width:{:.1}%", LONGEST_BAR * part.values[side] / peak);
+        html! { <div class="pair-bar"><small>{SIDES[side]}</small><span class={["a", "b"][side]} {style} />{label}</div> }
+    };
+    let row = |part: &PartText| {
         html! {
             <tr>
                 <td class={classes!("name", (part.kind != PartKind::Method).then_some("muted"), (part.kind == PartKind::Loop).then_some("inside"))}>{&part.name}</td>
-                <td class="wide">{side(0)}{side(1)}</td>
-                <td class="number"><b>{breakdown.print_change(part)}</b></td>
+                <td class="wide">{bar(part, 0)}{bar(part, 1)}</td>
+                <td class="number"><b>{&part.change}</b></td>
             </tr>
         }
     };
@@ -80,7 +87,7 @@ fn chart(store: &Store, pair: [Place; 2], breakdown: &Breakdown) -> Html {
         <>
             <h2>{"Where the time went"}</h2>
             {table("breakdown", &["Code", breakdown.unit.unwrap_or("Share"), ">B − A"], breakdown.parts.iter().map(row))}
-            <p class="muted">{breakdown.caption()}{" Loops and unlisted code lie within the methods."}</p>
+            <p class="muted">{breakdown.caption.to_string()}{" Loops and unlisted code lie within the methods."}</p>
         </>
     }
 }

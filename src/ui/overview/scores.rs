@@ -1,12 +1,12 @@
 //! The log's scores, with error bars.
 
-use super::chart;
-use crate::legacy::model::Benchmark;
-use crate::legacy::model::format::{grouped, score_value};
+use super::{PlaceProps, iterations};
+use crate::model::{Benchmark, Score};
+use crate::session::Place;
 use crate::ui::hooks::use_page;
-use crate::ui::state::{Action, Props, on};
+use crate::ui::state::Action;
 use crate::ui::widgets::{link, table};
-use crate::workspace::Place;
+use crate::words::numbers::{grouped, score_value};
 use yew::prelude::*;
 
 const PAGE: usize = 20;
@@ -17,44 +17,57 @@ fn group(benchmark: &Benchmark) -> (Option<&str>, Option<&str>) {
 }
 
 #[function_component]
-pub fn Scores(Props { store }: &Props) -> Html {
-    let (benchmarks, place) = (&store.document().log.benchmarks, store.view.place);
+pub fn Scores(PlaceProps { workspace, dispatcher, place }: &PlaceProps) -> Html {
+    let benchmarks = workspace.benchmarks(place.log);
     let (shown, pager) = use_page(place.benchmark, PAGE, benchmarks.len());
-    let row = |at: usize| {
-        let (benchmark, score) = (&benchmarks[at], benchmarks[at].score.as_ref());
-        let peers = benchmarks[shown.clone()]
-            .iter()
-            .filter(|other| group(other) == group(benchmark))
-            .filter_map(|other| other.score.as_ref());
-        let scale =
-            peers.map(|score| score.value + score.error.unwrap_or(0.0)).fold(f64::MIN_POSITIVE, f64::max) / 100.0;
-        let bar = score.map(|score| {
-            let whisker = score.error.map(|error| ((score.value - error).max(0.0), score.value + error));
-            html! {
-                <span class="score-bar">
-                    <span style={format!("width:{:.2}%", score.value / scale)} />
-                    if let Some((low, high)) = whisker { <i style={format!("left:{:.2}%;width:{:.2}%", low / scale, (high - low) / scale)} /> }
-                </span>
-            }
-        });
-        let starts_group = at > shown.start && group(&benchmarks[at - 1]) != group(benchmark);
+    if benchmarks.len() <= 1 && benchmarks.iter().all(|benchmark| benchmark.score.is_none()) {
+        return html! {};
+    }
+    let has_several_jdks = workspace.jdks(place.log).len() > 1;
+    let row = |number: usize| {
+        let benchmark = &benchmarks[number];
+        let score = benchmark.score.as_ref();
+        let peers = benchmarks[shown.clone()].iter().filter(|other| group(other) == group(benchmark));
+        let longest = peers.filter_map(|other| other.score.as_ref()).map(upper_end).fold(f64::MIN_POSITIVE, f64::max);
+        let starts_group = number > shown.start && group(&benchmarks[number - 1]) != group(benchmark);
+        let own = Place::new(place.log, number);
+        let value = match score {
+            Some(score) => score_value(score),
+            None if benchmark.failure.is_some() => "failed".to_owned(),
+            None => "no score".to_owned(),
+        };
         html! {
-            <tr class={classes!((at == place.benchmark).then_some("current"), starts_group.then_some("first"))}>
-                <td>{link(benchmark.title(), on(store, move || Action::Go(Place::new(place.log, at))))}</td>
-                <td class="muted">{benchmark.mode.map(|mode| mode.label())}</td>
-                <td class="number"><b>{score.map_or(if benchmark.failure.is_some() { "failed" } else { "no score" }.to_owned(), score_value)}</b></td>
+            <tr class={classes!((number == place.benchmark).then_some("current"), starts_group.then_some("first"))}>
+                <td>{link(benchmark.title(), dispatcher.on(move || Action::Go(own)))}if has_several_jdks { {" "}<small>{benchmark.setup.jdk()}</small> }</td>
+                <td class="muted mode">{benchmark.mode.map(|mode| mode.label())}</td>
+                <td class="number"><b>{value}</b></td>
                 <td class="number muted">{score.and_then(|score| score.error).map(|error| format!("± {}", grouped(error, 3)))}</td>
                 <td class="muted">{score.map(|score| score.unit.clone())}</td>
-                <td class="wide">{bar}</td>
-                <td class="spark">{chart::iterations(benchmark, false)}</td>
+                <td class="wide">{score.map(|score| bar(score, longest))}</td>
+                <td class="spark">{iterations::spark(benchmark)}</td>
             </tr>
         }
     };
     html! {
-        if benchmarks.len() > 1 || benchmarks[0].score.is_some() {
+        <>
             <h2>{"Scores"}<span>{"bars are scaled within each class; whiskers are JMH's 99.9% intervals"}</span></h2>
             <div class="overflow">{table("scores", &["Benchmark", "Mode", ">Score", ">Error", "Units", "", "Iterations"], shown.clone().map(row))}</div>
             {pager}
-        }
+        </>
+    }
+}
+
+fn upper_end(score: &Score) -> f64 {
+    score.value + score.error.unwrap_or(0.0)
+}
+
+fn bar(score: &Score, longest: f64) -> Html {
+    let percent = |value: f64| 100.0 * value / longest;
+    let lower_end = score.error.map(|error| (score.value - error).max(0.0));
+    html! {
+        <span class="score-bar">
+            <span style={format!("width:{:.2}%", percent(score.value))} />
+            if let Some(low) = lower_end { <i style={format!("left:{:.2}%;width:{:.2}%", percent(low), percent(upper_end(score) - low))} /> }
+        </span>
     }
 }

@@ -1,96 +1,166 @@
 //! JMH's three tables, as bars that link to the code.
 
-use crate::legacy::analysis::Study;
-use crate::legacy::model::format::percent;
-use crate::legacy::model::{Owner, Table, TableRow};
-use crate::ui::state::{Action, Store, on};
+use crate::explain::Analysis;
+use crate::link::Profile;
+use crate::model::{CompilationId, Counts, EventId, InstRef, Owner, RegionId, TableRow};
+use crate::session::{Examined, Place};
+use crate::ui::hooks::use_page;
+use crate::ui::state::{Action, Dispatcher, Shared};
 use crate::ui::widgets::{bar, link, table};
+use crate::words::{numbers, page};
 use yew::prelude::*;
 
-/// Rows made for a text that has no tables of its own.
-const MOST_METHODS: usize = 20;
+/// Rows on one page, and in the table that is made for a text without tables of its own.
+const PAGE: usize = 25;
 
-pub fn tables(store: &Store, study: &Study) -> Html {
-    let (profile, event) = (&study.profile, store.view.event);
-    let first = |matches: &dyn Fn(&Owner) -> bool| {
-        profile
-            .regions
-            .iter()
-            .find(|region| matches(&region.owner) && !region.rows.is_empty())
-            .and_then(|region| study.focus(&region.rows, event))
-    };
-    let same_method =
-        |_, row: &TableRow| first(&|owner| owner.name == row.owner.name && owner.compile_id == row.owner.compile_id);
-    // The table's rows are in the order of the regions.
-    let same_region = |at: usize, row: &TableRow| {
-        let printed = profile
-            .regions
-            .iter()
-            .find(|region| region.rank == Some(at as u32 + 1) && region.owner.name == row.owner.name);
-        printed
-            .and_then(|region| study.focus(&region.rows, event))
-            .or_else(|| same_method(at, row).filter(|_| profile.filled_in))
-    };
-    let own_methods = (profile.hottest_methods.rows.is_empty() && profile.listings.len() > 1).then(|| {
-        let row = |at: usize| TableRow {
-            owner: profile.owner(at).clone(),
-            counts: profile.sum(&profile.listings[at].rows).into(),
-            uncertain: false,
-        };
-        Table { rows: (0..profile.listings.len().min(MOST_METHODS)).map(row).collect(), ..Table::default() }
-    });
-    let listed = profile.listed_percent(event);
+#[derive(Clone, Properties, PartialEq)]
+pub struct Props {
+    pub examined: Shared<Examined>,
+    pub dispatcher: Dispatcher,
+    pub place: Place,
+    pub event: EventId,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    SummedMethods,
+    Regions,
+    Methods,
+    Distribution,
+}
+
+#[function_component]
+pub fn Tables(props: &Props) -> Html {
+    let Some(analysis) = &props.examined.analysis else { return html! {} };
+    let profile = &analysis.profile;
+    let kinds = [Kind::SummedMethods, Kind::Regions, Kind::Methods, Kind::Distribution];
     html! {
         <>
-            if profile.whole.get(event).is_some_and(Option::is_some) {
+            if let Some(listed) = profile.listed_share(props.event) {
                 <h2>{"Listing"}</h2>
-                <div class="coverage"><p><b>{percent(listed)}</b>{format!(" of the {} samples are in code that has a listing.", profile.events[event].name.as_deref().unwrap_or("run's"))}</p>{bar(listed / 100.0)}</div>
+                <div class="coverage">
+                    <p><b>{numbers::percent(listed.0)}</b>{page::are_listed(&profile.scale, props.event)}</p>
+                    {bar(listed.0 / 100.0)}
+                </div>
             }
-            {own_methods.map(|methods| bars(store, study, "Methods, summed from their lines", &methods, &same_method))}
-            {bars(store, study, "Hottest regions", &profile.hottest_regions, &same_region)}
-            {bars(store, study, "Hottest methods, after inlining", &profile.hottest_methods, &same_method)}
-            {bars(store, study, "Distribution by source", &profile.distribution, &|_, row| first(&|owner| owner.source == row.owner.source))}
+            {for kinds.map(|kind| html! { <Bars {kind} tables={props.clone()} /> })}
         </>
     }
 }
 
-fn bars(
-    store: &Store,
-    study: &Study,
-    title: &str,
-    rows: &Table,
-    code_of: &dyn Fn(usize, &TableRow) -> Option<usize>,
-) -> Html {
-    let (profile, place) = (&study.profile, store.view.place);
-    let row = |(at, row): (usize, &TableRow)| {
-        let owner = &row.owner;
-        let name = if owner.name.is_empty() && owner.source.is_empty() {
-            "(no name in the text)".to_owned()
-        } else if owner.name == owner.source {
-            owner.name.clone()
-        } else {
-            owner.short_name()
+#[derive(Properties, PartialEq)]
+struct BarsProps {
+    kind: Kind,
+    tables: Props,
+}
+
+#[function_component]
+fn Bars(BarsProps { kind, tables }: &BarsProps) -> Html {
+    let profile = &tables.examined.analysis.as_ref().expect("Tables has checked").profile;
+    let summed = if *kind == Kind::SummedMethods { summed_methods(profile) } else { Vec::new() };
+    let (heading, rows, rest) = match kind {
+        Kind::SummedMethods => ("Methods, summed from their lines", &summed, &None),
+        Kind::Regions => ("Hottest regions", &profile.hottest_regions.rows, &profile.hottest_regions.rest),
+        Kind::Methods => {
+            ("Hottest methods, after inlining", &profile.hottest_methods.rows, &profile.hottest_methods.rest)
+        }
+        Kind::Distribution => ("Distribution by source", &profile.distribution.rows, &profile.distribution.rest),
+    };
+    let (shown, pager) = use_page(0, PAGE, rows.len());
+    if rows.is_empty() {
+        return html! {};
+    }
+    let row = |index: usize| {
+        let TableRow { owner, .. } = &rows[index];
+        let name = page::owner_name(owner);
+        let name = match code_of(profile, *kind, index, owner) {
+            Some(code) => link(name, visit(tables, code)),
+            None => name.into(),
         };
-        let doubt =
-            row.uncertain.then_some("The text lost its columns: these numbers may belong to other events or rows");
-        let count = |count: &Option<f64>| html! { <td class={classes!("number", doubt.map(|_| "uncertain"))} title={doubt}>{count.map(|count| profile.print(count))}</td> };
         html! {
             <tr>
-                {for row.counts.iter().map(count)}
-                <td class="share">{bar(profile.percent_of(&row.counts, store.view.event) / 100.0)}</td>
-                <td class="name" title={owner.name.clone()}>{code_of(at, row).map_or_else(|| name.clone().into(), |row| link(name.clone(), on(store, move || Action::Visit(place, row))))}</td>
-                <td class="muted">{(owner.name != owner.source).then(|| owner.compilation())}</td>
+                {heat(profile, &rows[index], tables.event)}
+                <td class="name" title={owner.display_name()}>{name}</td>
+                <td class="muted">if owner.name != owner.source { {owner.compilation()} }</td>
             </tr>
         }
     };
-    let headings: Vec<String> = (0..profile.events.len())
-        .map(|event| format!(">{}", profile.event_name(event)))
-        .chain(["", "Code", ""].map(str::to_owned))
+    let rest = rest.iter().map(|rest| {
+        html! { <tr class="rest">{heat(profile, rest, tables.event)}<td class="muted" colspan="2">{page::rest_name(&rest.owner)}</td></tr> }
+    });
+    let events: Vec<String> = profile
+        .scale
+        .events
+        .indices()
+        .map(|event| format!(">{}", numbers::event_name(&profile.scale, event)))
         .collect();
-    html! {
-        if !rows.rows.is_empty() {
-            <h2>{title}</h2>
-            <div class="overflow">{table("bars", &headings.iter().map(String::as_str).collect::<Vec<_>>(), rows.rows.iter().chain(&rows.rest).enumerate().map(row))}</div>
+    let headings: Vec<&str> = events.iter().map(String::as_str).chain(["", "Code", ""]).collect();
+    html! { <><h2>{heading}</h2><div class="overflow">{table("bars", &headings, shown.map(row).chain(rest))}</div>{pager}</> }
+}
+
+fn summed_methods(profile: &Profile) -> Vec<TableRow> {
+    if !profile.hottest_methods.rows.is_empty() || profile.compilations.len() <= 1 {
+        return Vec::new();
+    }
+    let row =
+        |owner: &Owner, counts: &Counts| TableRow { owner: owner.clone(), counts: counts.clone(), uncertain: false };
+    profile.compilations.iter().take(PAGE).map(|compilation| row(&compilation.owner, &compilation.weights)).collect()
+}
+
+/// A row's counts and its bar.
+fn heat(profile: &Profile, row: &TableRow, event: EventId) -> Html {
+    let count = |count: &Option<f64>| {
+        let text = count.map(|count| numbers::count(&profile.scale, count));
+        html! { <td class={classes!("number", row.uncertain.then_some("uncertain"))} title={row.uncertain.then_some(page::UNCERTAIN_ROW)}>{text}</td> }
+    };
+    let share = profile.scale.share_of(event, &row.counts);
+    html! { <>{for row.counts.iter().map(count)}<td class="share">{share.map(|share| bar(share.0 / 100.0))}</td></> }
+}
+
+#[derive(Clone, Copy)]
+enum Listed {
+    Region(RegionId),
+    Compilation(CompilationId),
+}
+
+fn code_of(profile: &Profile, kind: Kind, index: usize, owner: &Owner) -> Option<Listed> {
+    let first = |is_wanted: &dyn Fn(&Owner) -> bool| {
+        profile.compilations.position(|compilation| is_wanted(&compilation.owner)).map(Listed::Compilation)
+    };
+    let same_method = || first(&|other| other.name == owner.name && other.compile_id == owner.compile_id);
+    match kind {
+        Kind::SummedMethods => Some(Listed::Compilation(CompilationId::new(index))),
+        Kind::Methods => same_method(),
+        Kind::Distribution => first(&|other| other.source == owner.source),
+        Kind::Regions => {
+            // The table's rows are in the order of the regions.
+            let printed = profile.regions.position(|region| {
+                region.rank == Some(index as u32 + 1) && region.owner.name == owner.name && region.compilation.is_some()
+            });
+            if printed.is_none() && profile.is_filled_in { same_method() } else { printed.map(Listed::Region) }
+        }
+    }
+}
+
+/// The code is parsed only on a click.
+fn visit(Props { examined, dispatcher, place, event }: &Props, code: Listed) -> Callback<MouseEvent> {
+    let (examined, dispatcher, place, event) = (examined.clone(), dispatcher.clone(), *place, *event);
+    Callback::from(move |_| {
+        if let Some(inst) = examined.analysis.as_ref().and_then(|analysis| focus(analysis, code, event)) {
+            dispatcher.dispatch(Action::Visit(place, inst));
+        }
+    })
+}
+
+fn focus(analysis: &Analysis, code: Listed, event: EventId) -> Option<InstRef> {
+    match code {
+        Listed::Compilation(compilation) => {
+            Some(InstRef { compilation, inst: analysis.compiled(compilation).focus(event)? })
+        }
+        Listed::Region(region) => {
+            let insts = analysis.profile.instructions_of(region);
+            let weight = |inst: &InstRef| analysis.profile.listing(inst.compilation).heat.weight(event, inst.inst);
+            insts.into_iter().min_by(|one, other| weight(other).total_cmp(&weight(one)))
         }
     }
 }

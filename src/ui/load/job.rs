@@ -1,0 +1,321 @@
+//! Reads files in slices, so that the page stays alive, shows progress and can cancel.
+
+use super::{Input, archive, error};
+use crate::export::{Bundle, bundle_in_page, printable};
+use crate::formats::{Reader, Source};
+use crate::input::{GzipSize, PAGE_LIMIT, is_gzip};
+use crate::model::{Diagnostic, Log};
+use crate::session::{Arrival, Document, Origin, Place, Progress, SourceFile, hash_value, is_worth_reading};
+use crate::ui::browser::kept::{self, Keeping};
+use crate::ui::browser::{self, Pieces, folders};
+use crate::ui::state::{Action, Dispatcher, Message};
+use crate::words::page;
+use std::sync::Arc;
+use web_sys::Blob;
+
+/// Milliseconds of work between pauses, and between reports of progress.
+const SLICE: f64 = 12.0;
+const REPORT_EVERY: f64 = 80.0;
+/// Bytes that are read in one go. Gzip can grow a thousandfold.
+const PIECE: u32 = 256 << 10;
+const GZIP_PIECE: u32 = 4 << 10;
+/// How much of the progress bar is full once a gzipped file has been measured.
+const MEASURED: f64 = 0.3;
+/// A log of this size shows its first benchmarks early.
+const LARGE: usize = 4 << 20;
+
+pub struct Job {
+    dispatcher: Dispatcher,
+    arrival: Arrival,
+    /// By identity, the bytes of what has been read, and whether they need keeping.
+    originals: Vec<(String, Blob, Option<Keeping>)>,
+    keeping: Option<Keeping>,
+    errors: Vec<Message>,
+    /// Of the file that is being read.
+    name: String,
+    /// How much more the current page, link, zip or folder may unpack to.
+    allowance: usize,
+    may_preview: bool,
+    cancellations_at_start: u32,
+    slice_start: f64,
+    last_report: f64,
+}
+
+enum Stop {
+    Failed(Diagnostic),
+    Cancelled,
+}
+
+impl From<Diagnostic> for Stop {
+    fn from(problem: Diagnostic) -> Self {
+        Self::Failed(problem)
+    }
+}
+
+fn unreadable() -> Stop {
+    Stop::Failed(Diagnostic::Unreadable(page::FILE_HAS_CHANGED.to_owned()))
+}
+
+impl Job {
+    pub fn new(dispatcher: &Dispatcher) -> Self {
+        Self {
+            dispatcher: dispatcher.clone(),
+            arrival: Arrival::default(),
+            originals: Vec::new(),
+            keeping: None,
+            errors: Vec::new(),
+            name: String::new(),
+            allowance: PAGE_LIMIT,
+            may_preview: false,
+            cancellations_at_start: dispatcher.cancellations.get(),
+            slice_start: browser::now(),
+            last_report: browser::now(),
+        }
+    }
+
+    pub async fn open(mut self, inputs: Vec<Input>) {
+        self.may_preview = matches!(inputs[..], [Input::File(..)]);
+        for input in inputs {
+            let (name, before) = (input_name(&input), self.arrival.documents.len());
+            self.allowance = PAGE_LIMIT;
+            let outcome = self.input(&name, input).await;
+            if !self.goes_on(&name, before, outcome) {
+                break;
+            }
+        }
+        self.deliver().await;
+    }
+
+    /// Opens what the page holds, and what its tab had open before a reload.
+    pub async fn restore(mut self, embedded: Option<Bundle>) {
+        self.arrival.is_restored = true;
+        if let Some(bundle) = embedded {
+            self.keeping = Some(Keeping::Embedded);
+            let outcome = self.bundle(bundle).await;
+            self.goes_on(page::THIS_PAGE, 0, outcome);
+        }
+        self.keeping = Some(Keeping::Stored);
+        let mut lost = Vec::new();
+        for (file, bytes) in kept::restore().await {
+            let Some(bytes) = bytes else {
+                lost.push(file.name);
+                continue;
+            };
+            let before = self.arrival.documents.len();
+            self.allowance = PAGE_LIMIT;
+            let outcome = self.plain_file(&file.name, bytes, file.origin).await;
+            if !self.goes_on(&file.name, before, outcome) {
+                break;
+            }
+        }
+        if !lost.is_empty() {
+            self.errors.push(Message::error(page::RELOADING, "not_kept", page::not_restored(&lost)));
+        }
+        self.deliver().await;
+    }
+
+    /// An input that fails leaves none of its logs behind. `before` is how many had been read until then.
+    fn goes_on(&mut self, name: &str, before: usize, outcome: Result<(), Stop>) -> bool {
+        match outcome {
+            Ok(()) => true,
+            Err(Stop::Failed(problem)) => {
+                self.arrival.documents.truncate(before);
+                self.errors.push(error(name, &problem));
+                true
+            }
+            Err(Stop::Cancelled) => {
+                self.arrival = Arrival { preview: self.arrival.preview.take(), ..Arrival::default() };
+                false
+            }
+        }
+    }
+
+    /// A log that opens clears old errors, so this job's own come after it.
+    async fn deliver(self) {
+        browser::pause().await;
+        for (identity, original, keeping) in self.originals {
+            self.dispatcher.keeper.register(identity, original, keeping);
+        }
+        self.dispatcher.dispatch(Action::Progress(None));
+        self.dispatcher.dispatch(Action::Arrived(self.arrival));
+        for error in self.errors {
+            self.dispatcher.say(error);
+        }
+    }
+
+    async fn input(&mut self, name: &str, input: Input) -> Result<(), Stop> {
+        match input {
+            Input::File(_, bytes) => match self.read(name, &bytes).await? {
+                Source::Page(page) => self.bundle(bundle_in_page(&page)?).await,
+                Source::Zip(zip) => {
+                    let files = archive::files_in(&zip, is_worth_reading)?;
+                    drop(zip);
+                    self.collection(files).await
+                }
+                source => self.add(name, source, bytes, None),
+            },
+            Input::Folder(folder) => {
+                let files = folders::files_in(folder, is_worth_reading).await.ok_or_else(unreadable)?;
+                self.collection(files.into_iter().map(|(path, file)| (path, file.into())).collect()).await
+            }
+            Input::Link(hash) => {
+                self.bundle(Bundle::from_hash(&hash).unwrap_or(Err(Diagnostic::EmptyViewer))?).await?;
+                self.arrival.link = hash_value(&hash, "data").map(str::to_owned);
+                Ok(())
+            }
+        }
+    }
+
+    /// Of a folder or zip, files that are none of hotloop's business are passed over in silence.
+    async fn collection(&mut self, files: Vec<(String, Blob)>) -> Result<(), Stop> {
+        self.may_preview = false;
+        let before = self.originals.len();
+        for (path, bytes) in files {
+            let allowance = self.allowance;
+            match self.plain_file(&path, bytes, None).await {
+                Err(Stop::Failed(problem)) if is_foreign(&problem) => self.allowance = allowance,
+                Err(Stop::Failed(Diagnostic::TooLarge { .. })) => {
+                    return Err(Diagnostic::TooLarge { limit: PAGE_LIMIT }.into());
+                }
+                Err(Stop::Failed(problem)) => self.errors.push(error(&printable(&path), &problem)),
+                outcome => outcome?,
+            }
+        }
+        if self.originals.len() == before { Err(Diagnostic::NoJmhOutput.into()) } else { Ok(()) }
+    }
+
+    async fn bundle(&mut self, bundle: Bundle) -> Result<(), Stop> {
+        // It has a view of its own.
+        self.may_preview = false;
+        let first = self.arrival.documents.len();
+        let count = bundle.logs.len();
+        for log in bundle.logs {
+            let bytes = browser::blob(&log.bytes);
+            self.name = printable(&log.name).into();
+            let source = self.read_as("", &bytes).await?;
+            self.add(&log.name, source, bytes, log.origin)?;
+        }
+        for source in bundle.sources {
+            let bytes = browser::blob(source.text.as_bytes());
+            self.add(&source.name, Source::Java(source.text), bytes, None)?;
+        }
+        let shift =
+            |place: Place| if place.log < count { Some(Place { log: place.log + first, ..place }) } else { None };
+        self.arrival.notes.extend(bundle.notes.iter().filter_map(|note| note.moved(&shift)));
+        if self.arrival.view.is_none() {
+            self.arrival.view = bundle.view.and_then(|view| view.moved(&shift));
+        }
+        Ok(())
+    }
+
+    async fn plain_file(&mut self, name: &str, bytes: Blob, origin: Option<Origin>) -> Result<(), Stop> {
+        let source = self.read(name, &bytes).await?;
+        self.add(name, source, bytes, origin)
+    }
+
+    fn add(&mut self, name: &str, source: Source, bytes: Blob, origin: Option<Origin>) -> Result<(), Stop> {
+        let name = printable(name);
+        let identity = match source {
+            Source::Page(_) | Source::Zip(_) => return Err(Diagnostic::NoJmhOutput.into()),
+            Source::Java(text) => {
+                let lines: Vec<_> =
+                    text.lines().map(|line| printable(&line.replace('\t', "    ")).to_string()).collect();
+                let file = SourceFile { name: name.into(), text: lines.join("\n") };
+                let identity = file.identity();
+                self.arrival.sources.push(file);
+                identity
+            }
+            source => {
+                let document = Document::new(&name, source).with_origin(origin);
+                let identity = document.identity();
+                self.arrival.documents.push(Arc::new(document));
+                identity
+            }
+        };
+        self.originals.push((identity, bytes, self.keeping));
+        Ok(())
+    }
+
+    async fn read(&mut self, name: &str, bytes: &Blob) -> Result<Source, Stop> {
+        self.name = printable(name).into();
+        self.read_as(name, bytes).await
+    }
+
+    /// `name` tells a source file from a log.
+    async fn read_as(&mut self, name: &str, bytes: &Blob) -> Result<Source, Stop> {
+        let head = bytes.slice_with_i32_and_i32(0, 16).map_err(|_| unreadable())?;
+        let is_gzipped = is_gzip(&browser::read(&head).await.ok_or_else(unreadable)?.to_vec());
+        let size = if is_gzipped { self.measure(bytes).await? } else { bytes.size() as usize };
+        self.allowance = self.allowance.checked_sub(size).ok_or(Diagnostic::TooLarge { limit: PAGE_LIMIT })?;
+        self.may_preview &= size >= LARGE;
+
+        let measured = if is_gzipped { MEASURED } else { 0.0 };
+        let mut reader = Reader::new(name, size)?;
+        let mut pieces = Pieces::new(bytes, if is_gzipped { GZIP_PIECE } else { PIECE });
+        while let Some(piece) = pieces.next().await.map_err(|_| unreadable())? {
+            reader.push(&piece)?;
+            let done = measured + (1.0 - measured) * pieces.done();
+            if self.may_preview
+                && let Some(opening) = reader.opening()
+            {
+                self.preview(opening, done).await;
+            }
+            self.breathe(done).await?;
+        }
+        Ok(reader.finish()?)
+    }
+
+    /// The size after decompression.
+    async fn measure(&mut self, bytes: &Blob) -> Result<usize, Stop> {
+        let mut counter = GzipSize::new(PAGE_LIMIT);
+        let mut pieces = Pieces::new(bytes, GZIP_PIECE);
+        while let Some(piece) = pieces.next().await.map_err(|_| unreadable())? {
+            counter.push(&piece)?;
+            self.breathe(MEASURED * pieces.done()).await?;
+        }
+        Ok(counter.finish())
+    }
+
+    async fn preview(&mut self, opening: Log, done: f64) {
+        let document = Arc::new(Document::new(&self.name, Source::Log(opening)));
+        self.arrival.preview = Some(document.clone());
+        self.may_preview = false;
+        // Analysing and drawing are slow the first time, so they get a task each.
+        browser::pause().await;
+        let workspace = crate::session::Workspace::new(vec![document]);
+        workspace.first_view(0);
+        browser::pause().await;
+        self.report(done);
+        self.dispatcher.dispatch(Action::Preview(workspace));
+        browser::pause().await;
+    }
+
+    fn report(&mut self, done: f64) {
+        self.dispatcher.dispatch(Action::Progress(Some(Progress { name: self.name.clone(), done })));
+        self.last_report = browser::now();
+    }
+
+    async fn breathe(&mut self, done: f64) -> Result<(), Stop> {
+        let now = browser::now();
+        if now - self.last_report > REPORT_EVERY {
+            self.report(done);
+        }
+        if now - self.slice_start > SLICE {
+            browser::pause().await;
+            self.slice_start = browser::now();
+        }
+        if self.dispatcher.cancellations.get() == self.cancellations_at_start { Ok(()) } else { Err(Stop::Cancelled) }
+    }
+}
+
+fn input_name(input: &Input) -> String {
+    match input {
+        Input::File(name, _) => printable(name).into(),
+        Input::Folder(folder) => printable(&folder.name()).into(),
+        Input::Link(_) => page::LINK.to_owned(),
+    }
+}
+
+fn is_foreign(problem: &Diagnostic) -> bool {
+    matches!(problem, Diagnostic::Empty | Diagnostic::Binary(..) | Diagnostic::NoJmhOutput | Diagnostic::ResultFile)
+}

@@ -1,0 +1,36 @@
+//! Saved pages and links, as the page makes them.
+
+mod dialog;
+mod saving;
+
+pub use dialog::ShareDialog;
+
+use super::browser::{self, history};
+use super::state::{Action, Dialog, Message, Store};
+use crate::export::{Bundle, Excerpt, LONGEST_LINK};
+use crate::words::page::{self, NoLink};
+
+/// Text beyond this size cannot compress into a link, so it is not tried.
+const LARGEST_LINKABLE: usize = 2 << 20;
+
+fn link_to(bundle: &Bundle) -> Result<String, NoLink> {
+    if bundle.logs.iter().map(|log| log.bytes.len()).sum::<usize>() > LARGEST_LINKABLE {
+        return Err(NoLink::FarTooLarge);
+    }
+    let link = format!("{}#{}", history::base(), bundle.to_hash());
+    if link.len() > LONGEST_LINK {
+        return Err(NoLink::TooLong { length: link.len(), limit: LONGEST_LINK });
+    }
+    Ok(link)
+}
+
+/// What is too long for a link is offered as a page.
+pub fn copy_excerpt_link(store: &Store, excerpt: &Excerpt) {
+    match link_to(&excerpt.bundle(&store.workspace, &store.notebook)) {
+        Ok(link) => browser::copy(store, link, page::LINK),
+        Err(why) => {
+            store.dispatch(Action::Say(Message::error(page::LINK, "link_too_long", page::no_link(why))));
+            store.dispatch(Action::Dialog(Some(Dialog::Share)));
+        }
+    }
+}

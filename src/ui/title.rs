@@ -1,0 +1,35 @@
+//! The heading above a view of one profile.
+
+use super::header::pick_files;
+use super::state::Store;
+use super::widgets::link;
+use crate::words::page;
+use yew::prelude::*;
+
+pub fn title(store: &Store, controls: Option<Html>) -> Html {
+    let place = store.view.place;
+    let benchmark = store.workspace.benchmark(place);
+    let examined = store.current();
+    let profile = examined.analysis.as_ref().map(|analysis| &analysis.profile);
+    let mut facts = Vec::new();
+    facts.extend(benchmark.and_then(|benchmark| page::score_of_fork(benchmark, place.report)));
+    if let Some(profile) = profile {
+        facts.extend(page::samples(profile, store.view.event));
+    }
+    if store.workspace.jdks(place.log).len() > 1 {
+        facts.extend(benchmark.and_then(|benchmark| benchmark.setup.jdk()).map(str::to_owned));
+    }
+    let lacking = page::lacking_side_files(store.workspace.lacking_side_files(place));
+    html! {
+        <div class="title">
+            <div>
+                <h1 title={benchmark.and_then(|benchmark| benchmark.name.clone())}>{store.workspace.title(place)}</h1>
+                <p>{facts.join(" · ")}</p>
+            </div>
+            <div class="controls">{controls}</div>
+            if let Some(request) = lacking {
+                <p class="lacking">{request}{" "}{link("Choose…", Callback::from(|_| pick_files()))}</p>
+            }
+        </div>
+    }
+}
