@@ -131,10 +131,8 @@ struct Trip<'a> {
 impl Trip<'_> {
     /// What a call returns is taken to be new.
     fn holds(&self, value: ValueId) -> bool {
-        match self.values.get(value) {
-            Value::Def(inst) => self.body.loops[self.id].holds(inst) && self.body.flow(inst) != Flow::Call,
-            Value::Merge(block, _) => self.body.loops[self.id].holds_block(block),
-        }
+        let is_call = self.values.def(value).is_some_and(|inst| self.body.flow(inst) == Flow::Call);
+        !is_call && self.body.loops[self.id].holds_value(self.values, value)
     }
 
     fn inputs(&self, value: ValueId) -> impl Iterator<Item = ValueId> {

@@ -1,6 +1,6 @@
 //! The loops of one compilation.
 
-use super::{Body, Graph, nest, open};
+use super::{Body, Graph, Value, ValueId, Values, nest, open};
 use crate::model::{BlockId, IndexVec, InstId, LoopId, index_vec};
 
 #[derive(Clone, Debug)]
@@ -29,6 +29,13 @@ impl Loop {
 
     pub fn holds_block(&self, block: BlockId) -> bool {
         self.blocks.binary_search(&block).is_ok()
+    }
+
+    pub fn holds_value(&self, values: &Values, value: ValueId) -> bool {
+        match values.get(value) {
+            Value::Def(inst) => self.holds(inst),
+            Value::Merge(block, _) => self.holds_block(block),
+        }
     }
 
     /// Whether its top lies outside the listing.

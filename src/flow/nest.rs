@@ -66,7 +66,7 @@ struct Search<'a> {
 struct Split {
     header: BlockId,
     inner: Vec<Component>,
-    /// The header lies on a tight cycle, which is an inner loop for sure.
+    /// The header lies on a tight cycle, which is then taken for an inner loop.
     has_tight_header: bool,
 }
 
@@ -167,14 +167,15 @@ impl<'a> Search<'a> {
     /// Whether a component's only inner cycle is the same loop: the rest can neither end it, nor poll.
     fn is_one_loop(&self, component: &[BlockId], split: &Split) -> bool {
         let [inner] = &split.inner[..] else { return false };
-        if split.has_tight_header {
-            return false;
-        }
         let graph = self.body.graph;
         let leaves = |block: BlockId| graph.branches_out(block, |next| holds(component, next));
         // When the inner cycle's counter ends the whole component, the rest needs a counter of its own: its other
         // exits are checks. An unsigned comparison that leaves is always one.
         let is_ended_inside = inner.iter().any(|&block| self.is_counted[block] && leaves(block));
+        // Then what looked like the latch of a tight cycle is only a `continue` that compares the index.
+        if split.has_tight_header && !is_ended_inside {
+            return false;
+        }
         let ends_loop = |block: BlockId| {
             let is_unsigned = self.body.ops[graph.blocks[block].last].cond == Cond::AboveOrEqual;
             leaves(block) && if is_ended_inside { self.is_counted[block] } else { !is_unsigned }

@@ -13,8 +13,8 @@ use crate::model::{Coverage, EventId, InstRef, Share};
 const LEAST_SAMPLES: u64 = 200;
 /// A cause holds this part of the benchmark's samples.
 const SUBSTANTIAL: f64 = 0.1;
-/// The first cause holds this part of those that can be judged. Else the time is ordinary work, with some overheads.
-const LEADING: f64 = 0.2;
+/// The first cause holds this part of them. Else the time is ordinary work, with some overheads.
+const LEADING: f64 = 0.18;
 /// Checks and spills run beside the other instructions, so their heat overstates what removing them would save.
 const LEADING_IF_CHEAP: f64 = 0.3;
 
@@ -73,13 +73,12 @@ pub(super) fn find(analysis: &Analysis) -> Vec<Cause> {
     }
     let ledger = analysis.ledger();
     let benchmark = ledger.benchmark_share();
-    let judged = benchmark - ledger.share_of(CauseKind::Unknown);
     let lines =
         ledger.lines().into_iter().filter(|line| line.kind.is_cause() && line.share >= benchmark.times(SUBSTANTIAL));
     let causes: Vec<Cause> = lines.filter_map(|line| Cause::of(analysis, line.kind)).collect();
     let leads = |first: &Cause| {
         let is_cheap = matches!(first.kind, CauseKind::RangeChecks | CauseKind::TypeChecks | CauseKind::Spills);
-        first.share >= judged.times(if is_cheap { LEADING_IF_CHEAP } else { LEADING })
+        first.share >= benchmark.times(if is_cheap { LEADING_IF_CHEAP } else { LEADING })
     };
     if causes.first().is_some_and(leads) { causes } else { Vec::new() }
 }

@@ -3,7 +3,7 @@
 use super::roles::Roles;
 use super::{CauseKind, Entry, Evidence, Holder, branches, chains, idioms, late, loads};
 use crate::explain::Compiled;
-use crate::model::{IndexVec, InstId, LoopId, Share, index_vec};
+use crate::model::{EventId, IndexVec, InstId, LoopId, Share, index_vec};
 use std::collections::BTreeMap;
 
 pub struct Account<'a> {
@@ -72,6 +72,11 @@ impl<'a> Account<'a> {
 
     pub fn cost(&self, inst: InstId) -> Share {
         self.costs[inst]
+    }
+
+    /// The time per operation that a share stands for, if the log has a score.
+    pub fn nanos(&self, share: Share) -> Option<f64> {
+        Some(self.compiled.analysis.timing_for(EventId::FIRST)?.nanos * share.0 / Share::ALL.0)
     }
 
     /// Of those that are still free.

@@ -16,27 +16,39 @@
 use super::account::Account;
 use super::loads::{is_indexed, listed_loop, reads_heap, sources};
 use super::{CauseKind, Evidence};
-use crate::explain::Compiled;
+use crate::explain::{Compiled, Role};
 use crate::isa::Kind;
-use crate::model::{BlockId, EventId, Flow, InstId, Share};
+use crate::model::{BlockId, Flow, InstId, Share};
+use rustc_hash::FxHashSet;
 
 /// The delay lands on this many instructions of a path.
 const HEAD: usize = 2;
-const LEAST_BRANCH: Share = Share(3.0);
-/// Against the usual instruction near it.
-const STANDS_OUT: f64 = 2.5;
+const LEAST_BRANCH: Share = Share(1.0);
+/// The mean of both heads, against the usual instruction near them that does not touch memory.
+const STANDS_OUT: f64 = 4.0;
 /// The cooler head must have this part of the heat of both. A branch that nearly always goes one way is predicted.
 const RARER_WAY: f64 = 0.08;
+/// JMH repeats an operation, and a predictor learns some thousand outcomes by heart. So a loop's mispredictions are
+/// believed only from this much time per operation.
+const LEAST_NANOS_IN_LOOP: f64 = 1000.0;
+/// Half a misprediction.
+const LEAST_NANOS: f64 = 2.0;
 
 pub fn claim(account: &mut Account) {
     let compiled = account.compiled;
     let forks: Vec<Fork> = compiled.graph.blocks.indices().filter_map(|block| Fork::new(account, block)).collect();
-    let is_in_fork = |inst: InstId| forks.iter().any(|fork| fork.insts.contains(&inst));
-    let stands_out = |fork: &&Fork| {
-        let usual = account.usual_cost_near(fork.branch, |other| !is_in_fork(other));
-        account.free_cost(fork.insts.iter().copied()) >= usual.times(STANDS_OUT * fork.insts.len() as f64)
-    };
+    let in_forks: FxHashSet<InstId> = forks.iter().flat_map(|fork| fork.insts.iter().copied()).collect();
+    let is_peer = |inst: InstId| !in_forks.contains(&inst) && !compiled.ops[inst].accesses_memory();
+    let stands_out = |fork: &&Fork| fork.mean_head >= account.usual_cost_near(fork.branch, is_peer).times(STANDS_OUT);
     let mispredicted: Vec<&Fork> = forks.iter().filter(stands_out).collect();
+
+    let cost = account.free_cost(mispredicted.iter().flat_map(|fork| fork.insts.iter().copied()));
+    let is_in_loop = mispredicted
+        .iter()
+        .all(|fork| compiled.loop_around(fork.branch).is_some_and(|around| around.facts.role == Role::Plain));
+    if account.nanos(cost).is_some_and(|nanos| nanos < if is_in_loop { LEAST_NANOS_IN_LOOP } else { LEAST_NANOS }) {
+        return;
+    }
     for fork in mispredicted {
         account.claim(CauseKind::BranchMisprediction, fork.insts.iter().copied(), Evidence::Branch(fork.branch));
     }
@@ -47,6 +59,7 @@ struct Fork {
     branch: InstId,
     /// The branch, and the heads of both outcomes.
     insts: Vec<InstId>,
+    mean_head: Share,
 }
 
 impl Fork {
@@ -57,28 +70,24 @@ impl Fork {
         if compiled.flow(branch) != Flow::Branch || compiled.idioms.of(branch).is_some() {
             return None;
         }
-        let heads = [block.next?, block.target?].map(|outcome| head(compiled, outcome));
+        let heads: [Vec<InstId>; 2] =
+            [block.next?, block.target?].map(|outcome| compiled.graph.blocks[outcome].insts().take(HEAD).collect());
         let mut insts: Vec<InstId> = heads.iter().flatten().copied().chain([branch]).collect();
         insts.sort();
         insts.dedup();
-        if account.free_cost(insts.iter().copied()) < LEAST_BRANCH {
+        // What an earlier rule has claimed, such as a load that misses, explains the samples after it.
+        let sampled = |head: &Vec<InstId>| -> Share {
+            let is_explained = |inst: InstId| compiled.graph.predecessors(inst).any(|from| !account.is_free(from));
+            head.iter().filter(|&&inst| !is_explained(inst)).filter_map(|&inst| compiled.share(&[inst])).sum()
+        };
+        let [one, other] = heads.each_ref().map(sampled);
+        let both = one + other;
+        let goes_both_ways = one.0.min(other.0) >= RARER_WAY * both.0;
+        if both < LEAST_BRANCH || !goes_both_ways || !follows_data(compiled, branch) {
             return None;
         }
-        let [one, other] = heads.map(|head| sampled(compiled, &head));
-        let goes_both_ways = one.min(other) >= RARER_WAY * (one + other);
-        if goes_both_ways && follows_data(compiled, branch) { Some(Self { branch, insts }) } else { None }
+        Some(Self { branch, insts, mean_head: both.times(0.5) })
     }
-}
-
-/// The first instructions on one way, as far as the next branch.
-fn head(compiled: Compiled, outcome: BlockId) -> Vec<InstId> {
-    compiled.graph.blocks[outcome].insts().take(HEAD).collect()
-}
-
-/// The samples that a head's instructions cause, within their block.
-fn sampled(compiled: Compiled, head: &[InstId]) -> f64 {
-    let block = &compiled.graph.blocks[compiled.graph.block_of(head[0])];
-    block.insts().take(HEAD + 1).map(|inst| compiled.heat.weight(EventId::FIRST, inst)).sum()
 }
 
 /// Whether the condition comes from an array's elements, from the nodes of a chase, or from a generator of numbers.

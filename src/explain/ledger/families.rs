@@ -9,7 +9,12 @@ pub enum Family {
     Of(CauseKind),
     /// The adapters behind a `MethodHandle` or `VarHandle`. Constant handles can leave some of them standing too.
     Handle,
+    /// The classes of the Vector API, which vanish where its intrinsics apply.
+    VectorApi,
     Java,
+    /// The C library's `memset` and `memcpy`.
+    Fill,
+    Copy,
     Clock,
     PageFault,
     /// Both the collector's threads and a contended monitor spin here.
@@ -89,6 +94,8 @@ pub fn of(owner: &Owner) -> Family {
         Tier::Kernel if has_any(name, PAGE_FAULTS) => Family::PageFault,
         _ if has_any(name, WRITING) => Family::Writing,
         Tier::Kernel => Family::Helper,
+        Tier::Other if has_any(name, &["memset", "bzero"]) => Family::Fill,
+        Tier::Other if has_any(name, &["memcpy", "memmove"]) => Family::Copy,
         Tier::Other if is_c_library(owner) => Family::Helper,
         Tier::Other => Family::Of(CauseKind::LibraryCall),
     }
@@ -108,6 +115,10 @@ fn of_java(name: &str) -> Family {
         Family::Of(CauseKind::NonConstantHandle)
     } else if name.starts_with("java.lang.invoke.") && has_any(name, &adapters) {
         Family::Handle
+    } else if name.starts_with("jdk.internal.vm.vector.VectorSupport::") {
+        Family::Of(CauseKind::NotVectorised)
+    } else if name.starts_with("jdk.incubator.vector.") {
+        Family::VectorApi
     } else if name.starts_with("java.lang.Throwable::") {
         Family::Of(CauseKind::Exceptions)
     } else if is_boxing(name) {

@@ -1,45 +1,62 @@
 //! Gives idioms their lines of the ledger.
 
 use super::account::Account;
-use super::roles::{Roles, may_be_java, warm_calls};
-use super::{CauseKind, Evidence, families};
+use super::roles::{Roles, is_in_harness, may_be_java, warm_calls};
+use super::{CauseKind, Evidence, families, loads};
 use crate::explain::Compiled;
-use crate::explain::idioms::{Allocation, Fence, Idiom, IdiomId, Meaning, Target, Zeroed};
-use crate::isa::Kind;
-use crate::model::{Flow, InstId, LoopId};
-use rustc_hash::FxHashMap;
+use crate::explain::idioms::{Allocation, Barrier, Callee, Fence, Idiom, IdiomId, IdiomKind, Meaning, Target, Zeroed};
+use crate::model::{CompilationId, EventId, Flow, InstId, LoopId};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Those that take long wherever they stand.
 pub fn claim_costly(account: &mut Account, roles: &Roles) {
     let compiled = account.compiled;
+    claim_spills_of_harness(account, roles);
     for (id, idiom) in by_precedence(compiled) {
         if let Some(kind) = costly_kind(compiled, idiom, roles) {
-            let insts = idiom.insts.iter().copied().chain(waiting_for_division(compiled, idiom));
-            account.claim(kind, insts, Evidence::Idiom(id));
+            let own = idiom.insts.iter().copied();
+            account.claim(kind, own.chain(entailed(compiled, idiom)), Evidence::Idiom(id));
         }
     }
-    let boxes = |&inst: &InstId| {
-        compiled.code.attributed(inst).next().is_some_and(|frame| families::is_boxing(compiled.code.method(frame)))
-    };
+    let method_of = |inst: InstId| compiled.code.attributed(inst).next().map(|frame| compiled.code.method(frame));
+    let boxes = |&inst: &InstId| method_of(inst).is_some_and(families::is_boxing);
     account.claim(CauseKind::Boxing, compiled.code.ids().filter(boxes), Evidence::Name);
+}
+
+/// JMH's loop keeps its values in the frame only if it calls. Where the benchmark is inlined, that call is the user's.
+fn claim_spills_of_harness(account: &mut Account, roles: &Roles) {
+    let compiled = account.compiled;
+    let calls = java_calls_by_loop(compiled);
+    for (id, idiom) in compiled.idioms.all.iter_enumerated().filter(|(_, idiom)| idiom.meaning == Meaning::Harness) {
+        if let Some(call) = calls.get(&compiled.loop_of(idiom.anchor)) {
+            let spills = idiom.insts.iter().copied().filter(|&inst| compiled.is_stack_access(inst));
+            account.claim(roles.kind_of_call(compiled, call), spills, Evidence::Idiom(id));
+        }
+    }
 }
 
 /// Checks and spills.
 pub fn claim_cheap(account: &mut Account, roles: &Roles) {
     let compiled = account.compiled;
     let calls = java_calls_by_loop(compiled);
+    let is_shenandoah = |idiom: &&Idiom| idiom.meaning == Meaning::Barrier(Barrier::Shenandoah);
+    let with_barriers: FxHashSet<Option<LoopId>> =
+        compiled.idioms.all.iter().filter(is_shenandoah).map(|barrier| compiled.loop_of(barrier.anchor)).collect();
     for (id, idiom) in by_precedence(compiled) {
+        let around = compiled.loop_of(idiom.anchor);
         let kind = match idiom.meaning {
             Meaning::RangeCheck => CauseKind::RangeChecks,
             Meaning::TypeCheck { .. } => CauseKind::TypeChecks,
             // No register survives a call of Java code, so near one the spills are a part of its cost.
-            Meaning::Spill { .. } => match calls.get(&compiled.loop_of(idiom.anchor)) {
-                Some(call) => roles.kind_of_call(compiled, call),
-                None => CauseKind::Spills,
-            },
+            Meaning::Spill { .. } if let Some(call) = calls.get(&around) => roles.kind_of_call(compiled, call),
+            // Shenandoah's slow paths are ordinary calls to the register allocator.
+            Meaning::Spill { .. } if with_barriers.contains(&around) => CauseKind::GcBarriers,
+            Meaning::Spill { .. } => CauseKind::Spills,
             _ => continue,
         };
-        account.claim(kind, idiom.insts.iter().copied(), Evidence::Idiom(id));
+        let insts: Vec<InstId> =
+            idiom.insts.iter().copied().filter(|&inst| !loads::is_first_touch(account, kind, inst)).collect();
+        account.claim(kind, insts, Evidence::Idiom(id));
     }
 }
 
@@ -60,6 +77,7 @@ fn costly_kind(compiled: Compiled, idiom: &Idiom, roles: &Roles) -> Option<Cause
         Meaning::Lock { .. } => CauseKind::Locking,
         // JMH's loop reads its volatile flag, and a constructor ends in a partial fence.
         Meaning::Fence(Fence::Partial | Fence::VolatileLoad) => return None,
+        Meaning::Atomic | Meaning::Fence(_) if is_in_harness(compiled, idiom.anchor) => CauseKind::Harness,
         Meaning::Atomic | Meaning::Fence(_) => CauseKind::Atomics,
         Meaning::Exception(_) => CauseKind::Exceptions,
         Meaning::SupertypeScan { .. } => CauseKind::SupertypeScan,
@@ -71,6 +89,12 @@ fn costly_kind(compiled: Compiled, idiom: &Idiom, roles: &Roles) -> Option<Cause
         Meaning::PostCallNop => {
             let call = compiled.idioms.of(compiled.graph.previous(idiom.insts[0])?)?;
             return costly_kind(compiled, call, roles);
+        }
+        // It aligns a call or an entry.
+        Meaning::Padding => {
+            let aligned = compiled.idioms.of(compiled.graph.next(*idiom.insts.last()?)?)?;
+            let is_call_or_entry = matches!(aligned.meaning, Meaning::Call(_) | Meaning::StackBang | Meaning::Frame(_));
+            return if is_call_or_entry { costly_kind(compiled, aligned, roles) } else { None };
         }
         Meaning::Frame(_) | Meaning::StackBang | Meaning::EntryBarrier | Meaning::InlineCache => {
             roles.kind_of_frame(compiled)
@@ -91,6 +115,16 @@ fn returns_after(compiled: Compiled, poll: InstId) -> bool {
     compiled.after(poll).take(EPILOGUE).any(|inst| compiled.flow(inst) == Flow::Return)
 }
 
+/// The instructions that are no part of an idiom, but would not be there, or not be slow, without it.
+fn entailed(compiled: Compiled, idiom: &Idiom) -> Vec<InstId> {
+    match &idiom.meaning {
+        Meaning::Division => Vec::from_iter(taker_of_quotient(compiled, idiom.anchor)),
+        Meaning::Exception(_) => failed_test(compiled, idiom.insts[0]),
+        Meaning::Call(_) if hands_back_new_object(compiled, idiom) => reads_of_result(compiled, idiom.anchor),
+        _ => Vec::new(),
+    }
+}
+
 /// Divisions overlap, so what the core waits for is often the instruction that takes the quotient:
 ///
 /// ```text
@@ -98,11 +132,52 @@ fn returns_after(compiled: Compiled, poll: InstId) -> bool {
 ///  0.1%  vaddsd %xmm4,%xmm7,%xmm7
 /// 39.0%  lea    0x1(%rbx),%ecx
 /// ```
-fn waiting_for_division(compiled: Compiled, idiom: &Idiom) -> Option<InstId> {
-    let division = &compiled.ops[idiom.anchor];
-    let next = compiled.graph.next(idiom.anchor)?;
-    let takes_quotient = division.kind == Kind::Div && compiled.ops[next].reads.meets(division.writes);
+pub fn taker_of_quotient(compiled: Compiled, division: InstId) -> Option<InstId> {
+    let next = compiled.graph.next(division)?;
+    let takes_quotient = compiled.ops[next].reads.meets(compiled.ops[division].writes);
     if takes_quotient && compiled.idioms.of(next).is_none() { Some(next) } else { None }
+}
+
+/// The test and the branch that lead to a throw, and only there.
+fn failed_test(compiled: Compiled, throw: InstId) -> Vec<InstId> {
+    let start = compiled.graph.blocks[compiled.graph.block_of(throw)].first;
+    let ways: Vec<InstId> = compiled.graph.predecessors(start).collect();
+    let is_sampled = compiled.heat.weight(EventId::FIRST, start) > 0.0;
+    match ways[..] {
+        [branch] if is_sampled && compiled.flow(branch) == Flow::Branch => {
+            compiled.test_of(branch).into_iter().chain([branch]).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Whether every listed method that a call can go to allocates.
+fn hands_back_new_object(compiled: Compiled, call: &Idiom) -> bool {
+    let callees = match call.callee() {
+        Some(Callee::Exact(callee)) => std::slice::from_ref(callee),
+        Some(Callee::Candidates(callees)) => callees,
+        Some(Callee::Unknown) | None => return false,
+    };
+    let allocates = |&callee: &CompilationId| {
+        compiled.analysis.compiled(callee).idioms.all.iter().any(|idiom| idiom.kind() == IdiomKind::Allocation)
+    };
+    callees.iter().all(allocates)
+}
+
+/// An inlined callee would have left these fields in registers. Now they wait for its stores.
+///
+/// ```text
+///        call decode
+///  1.3%  mov  0x14(%rax),%r11d
+/// 20.7%  and  0x10(%rax),%r11d
+/// ```
+fn reads_of_result(compiled: Compiled, call: InstId) -> Vec<InstId> {
+    let rest_of_block = compiled.graph.blocks[compiled.graph.block_of(call)].insts().filter(|&inst| inst > call);
+    let reads_result = |&inst: &InstId| {
+        let base = compiled.ops[inst].mem.and_then(|mem| mem.base);
+        compiled.ops[inst].loads && base.and_then(|base| compiled.register_origin(inst, base)) == Some(call)
+    };
+    rest_of_block.filter(reads_result).collect()
 }
 
 /// For each loop, a sampled call of Java code within it. `None` stands for the whole method.

@@ -8,7 +8,7 @@ pub enum CauseKind {
     DependencyChain,
     MemoryLatency,
     BranchMisprediction,
-    /// Only in a comparison.
+    /// The other side of a comparison has vectors, or the Vector API runs its fallback.
     NotVectorised,
     Division,
     RangeChecks,

@@ -11,7 +11,7 @@
 //! each way in seems to be taken.
 
 use crate::flow::Body;
-use crate::isa::Class;
+use crate::isa::{Class, Kind, Special};
 use crate::model::{BlockId, EventId, Flow, IndexVec, InstId, Share, index_vec};
 
 /// The share of the time that each instruction took. `None` when the heat is not known in full.
@@ -22,20 +22,32 @@ pub fn costs(body: Body) -> Option<IndexVec<InstId, Share>> {
         if share == Share::NONE {
             continue;
         }
-        let ways: Vec<(InstId, f64)> =
-            body.graph.predecessors(inst).map(|from| (from, plausibility(body, from))).collect();
-        let all: f64 = ways.iter().map(|(_, plausibility)| plausibility).sum();
-        if all > 0.0 {
-            for (from, plausibility) in ways {
-                costs[from] += share.times(plausibility / all);
-            }
-        } else {
-            // Without a sampled way in, it was reached from code that is not listed, or by a call.
-            let only_way = if let [(from, _)] = ways[..] { from } else { inst };
-            costs[only_way] += share;
+        for (payer, part) in payers(body, inst) {
+            costs[payer] += share.times(part);
         }
     }
     Some(costs)
+}
+
+/// Who caused the samples on an instruction, each with its part of them.
+fn payers(body: Body, inst: InstId) -> Vec<(InstId, f64)> {
+    let op = &body.ops[inst];
+    // These run as many steps, and can be interrupted between them.
+    if op.class == Class::Divide || op.kind == Kind::Fill || op.special == Some(Special::Scan) {
+        return vec![(inst, 1.0)];
+    }
+    let ways: Vec<(InstId, f64)> = body.graph.predecessors(inst).map(|from| (from, plausibility(body, from))).collect();
+    let all: f64 = ways.iter().map(|(_, plausibility)| plausibility).sum();
+    if all > 0.0 {
+        return ways.into_iter().map(|(from, plausibility)| (from, plausibility / all)).collect();
+    }
+    let payer = match ways[..] {
+        [(only_way, _)] => Some(only_way),
+        // JMH prints ten lines above a sample, so this is the method's entry. Its call is paid for with its return.
+        [] if inst.index() == 0 => body.code.ids().find(|&exit| body.flow(exit) == Flow::Return),
+        _ => None,
+    };
+    vec![(payer.unwrap_or(inst), 1.0)]
 }
 
 /// An instruction that takes dozens of cycles outweighs a plain one by about this much.
@@ -50,7 +62,9 @@ fn plausibility(body: Body, from: InstId) -> f64 {
     let mut density = tail_density(body, block);
     if density == 0.0 && is_slow {
         // A short slow path has no samples of its own, since they all land on the join.
-        density = body.graph.block_predecessors(block).map(|guard| tail_density(body, guard)).sum::<f64>() / SLOW;
+        density =
+            body.graph.block_predecessors(block).map(|guard| tail_density(body, guard)).sum::<f64>().max(f64::EPSILON)
+                / SLOW;
     }
     if is_slow || body.flow(from) == Flow::Call { density * SLOW } else { density }
 }

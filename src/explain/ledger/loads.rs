@@ -10,10 +10,11 @@
 
 use super::account::Account;
 use super::{CauseKind, Evidence};
+use crate::explain::idioms::IdiomKind;
 use crate::explain::{Compiled, Role};
 use crate::flow::{Value, ValueId};
 use crate::isa::{Kind, Op};
-use crate::model::{EventId, InstId, LoopId, Share};
+use crate::model::{InstId, LoopId, Share};
 use rustc_hash::FxHashSet;
 
 const LEAST_LOAD: Share = Share(1.0);
@@ -21,22 +22,50 @@ const LEAST_LOAD: Share = Share(1.0);
 const STANDS_OUT: f64 = 10.0;
 /// A load that costs an operation less than this, about ten cycles, has not even missed the first cache.
 const LEAST_NANOS: f64 = 3.0;
+/// An operation that is over sooner than this cannot have walked more memory than the second cache holds.
+const BEYOND_CACHE_NANOS: f64 = 50_000.0;
 /// How many values a search for the sources of an address or a condition visits.
 const MOST_SOURCES: usize = 400;
 
 pub fn claim(account: &mut Account) {
     let compiled = account.compiled;
-    let nanos = compiled.analysis.timing_for(EventId::FIRST).map(|timing| timing.nanos);
     let stalls = |&load: &InstId| {
-        let cost = account.free_cost([load]);
-        cost >= LEAST_LOAD
-            && nanos.is_none_or(|nanos| nanos * cost.0 / 100.0 >= LEAST_NANOS)
-            && cost >= account.usual_cost_near(load, |other| !reads_heap(compiled, other)).times(STANDS_OUT)
-            && is_scattered(compiled, load)
+        if !stands_out(account, load, STANDS_OUT)
+            || account.nanos(account.cost(load)).is_some_and(|nanos| nanos < LEAST_NANOS)
+        {
+            return false;
+        }
+        match addressing(compiled, load) {
+            Addressing::Regular => false,
+            Addressing::Chased => true,
+            Addressing::Scattered => !is_type_check_on_cached_data(account, load),
+        }
     };
     let stalled: Vec<InstId> = compiled.code.ids().filter(|&inst| reads_heap(compiled, inst)).filter(stalls).collect();
     for load in stalled {
         account.claim(CauseKind::MemoryLatency, [load], Evidence::Load(load));
+    }
+}
+
+fn stands_out(account: &Account, load: InstId, factor: f64) -> bool {
+    let cost = account.free_cost([load]);
+    cost >= LEAST_LOAD
+        && cost >= account.usual_cost_near(load, |other| !reads_heap(account.compiled, other)).times(factor)
+}
+
+/// A type check starts with a load, which takes most of its samples even when it hits.
+fn is_type_check_on_cached_data(account: &Account, load: InstId) -> bool {
+    let compiled = account.compiled;
+    let checks_type = compiled.idioms.of(load).is_some_and(|idiom| idiom.kind() == IdiomKind::TypeCheck);
+    checks_type && account.nanos(Share::ALL).is_none_or(|nanos| nanos < BEYOND_CACHE_NANOS)
+}
+
+/// Whether the heat on a check's load is a wait that the next access to the object would have had in its place.
+pub fn is_first_touch(account: &Account, check: CauseKind, inst: InstId) -> bool {
+    match check {
+        _ if !reads_heap(account.compiled, inst) || account.cost(inst) < LEAST_LOAD => false,
+        CauseKind::RangeChecks => stands_out(account, inst, STANDS_OUT / 2.0),
+        _ => addressing(account.compiled, inst) == Addressing::Chased,
     }
 }
 
@@ -62,42 +91,54 @@ pub fn is_indexed(compiled: Compiled, load: InstId) -> bool {
         .is_some_and(|mem| mem.index.is_some() && mem.base.is_some() && mem.base != compiled.abi.heap_base)
 }
 
-/// Whether a load's address follows the data, and not just a counter.
-fn is_scattered(compiled: Compiled, load: InstId) -> bool {
-    let Some(values) = compiled.values() else { return false };
-    let Some(mem) = compiled.ops[load].mem else { return false };
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Addressing {
+    /// The address stays, or follows a counter.
+    Regular,
+    /// It follows the data.
+    Scattered,
+    /// It comes from a load of the trip before.
+    Chased,
+}
+
+fn addressing(compiled: Compiled, load: InstId) -> Addressing {
+    let (Some(values), Some(mem)) = (compiled.values(), compiled.ops[load].mem) else { return Addressing::Regular };
     let address = mem.registers().ids().filter_map(|register| compiled.value_read(load, register));
     let Some(id) = listed_loop(compiled, load) else {
-        // The loop is the caller's, or out of sight. An array element, or what one points to, is the best sign left.
+        // The loop is the caller's, or out of sight. What an array's element points to is the best sign left, or an
+        // index that was computed here.
         let is_element = |inst: InstId| reads_heap(compiled, inst) && is_indexed(compiled, inst);
-        return is_element(load) || sources(compiled, address, None).into_iter().any(is_element);
+        let hashes = |inst: InstId| {
+            is_element(load) && matches!(compiled.ops[inst].kind, Kind::Xor | Kind::Mul | Kind::Div | Kind::And)
+        };
+        let is_scattered = sources(compiled, address, None).into_iter().any(|inst| is_element(inst) || hashes(inst));
+        return if is_scattered { Addressing::Scattered } else { Addressing::Regular };
     };
 
     // Walks back to what changes from trip to trip, and notes whether the way there is more than a constant stride.
-    let shape = &compiled.loops[id];
-    let header = compiled.graph.block_of(shape.header);
-    let is_inside = |value: ValueId| match values.get(value) {
-        Value::Def(inst) => shape.holds(inst),
-        Value::Merge(block, _) => shape.holds_block(block),
-    };
+    let header = compiled.graph.block_of(compiled.loops[id].header);
     let mut pending: Vec<Way> = address.map(|value| Way { value, is_irregular: false, is_carried: false }).collect();
     let mut seen = FxHashSet::default();
+    let mut addressing = Addressing::Regular;
     while let Some(mut way) = pending.pop() {
-        if seen.len() > MOST_SOURCES || !is_inside(way.value) || !seen.insert(way) {
+        if seen.len() > MOST_SOURCES || !compiled.loops[id].holds_value(values, way.value) || !seen.insert(way) {
             continue;
         }
         match values.get(way.value) {
             Value::Merge(block, _) => way.is_carried |= block == header,
+            Value::Def(inst) if way.is_carried && reads_heap(compiled, inst) && !is_indexed(compiled, inst) => {
+                return Addressing::Chased;
+            }
             Value::Def(inst) => {
                 way.is_irregular |= reads_heap(compiled, inst) || scrambles(&compiled.ops[inst], way.is_carried);
                 if way.is_carried && way.is_irregular {
-                    return true;
+                    addressing = Addressing::Scattered;
                 }
             }
         }
         pending.extend(values.inputs(way.value).iter().map(|&value| Way { value, ..way }));
     }
-    false
+    addressing
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -111,7 +152,8 @@ struct Way {
 /// Adding a register only offsets an address, unless every trip adds it again, as down a matrix's column.
 fn scrambles(op: &Op, is_carried: bool) -> bool {
     match op.kind {
-        Kind::Move | Kind::ShiftLeft => false,
+        // A mask on a counter only wraps it around.
+        Kind::Move | Kind::ShiftLeft | Kind::And => false,
         Kind::Add | Kind::Sub | Kind::Address => is_carried && op.constant_add().is_none(),
         _ => true,
     }
@@ -120,12 +162,7 @@ fn scrambles(op: &Op, is_carried: bool) -> bool {
 /// The instructions that some values are computed from, within a loop or anywhere.
 pub fn sources(compiled: Compiled, start: impl Iterator<Item = ValueId>, within: Option<LoopId>) -> Vec<InstId> {
     let Some(values) = compiled.values() else { return Vec::new() };
-    let is_within = |value: ValueId| {
-        within.is_none_or(|id| match values.get(value) {
-            Value::Def(inst) => compiled.loops[id].holds(inst),
-            Value::Merge(block, _) => compiled.loops[id].holds_block(block),
-        })
-    };
+    let is_within = |value: ValueId| within.is_none_or(|id| compiled.loops[id].holds_value(values, value));
     let mut pending: std::collections::VecDeque<ValueId> = start.collect();
     let mut seen = FxHashSet::default();
     let mut sources = Vec::new();

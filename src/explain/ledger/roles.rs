@@ -4,7 +4,7 @@ use super::CauseKind;
 use super::families::{self, Family};
 use crate::explain::idioms::{Callee, Idiom, Meaning, Target};
 use crate::explain::{Analysis, Compiled, Role};
-use crate::model::{CallKind, CompilationId, EventId, Flow, InstId, Owner, Share, Tier, is_harness};
+use crate::model::{CallKind, CompilationId, EventId, Flow, InstId, Mode, Owner, Share, Tier, is_harness};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A name counts as hot from this share on.
@@ -25,6 +25,8 @@ pub struct Roles<'a> {
     recursive: FxHashSet<CompilationId>,
     has_dispatch_stubs: bool,
     has_open_handles: bool,
+    /// The Vector API runs its fallback in Java.
+    has_scalar_vectors: bool,
     /// The interpreter and C1 code run something else than the benchmark.
     is_fully_compiled: bool,
     /// JMH's loop holds the whole benchmark, and calls nothing.
@@ -37,13 +39,16 @@ impl<'a> Roles<'a> {
         let share_of = |wanted: Family| -> Share {
             hot.iter().filter(|(owner, _)| families::of(owner) == wanted).map(|&(_, share)| share).sum()
         };
+        let has_nameless_stub =
+            analysis.relevant().any(|compiled| kind_of_nameless(compiled) == Some(CauseKind::MegamorphicCall));
         let mut roles = Self {
             analysis,
             benchmark: benchmark_name(analysis, &hot),
             megamorphic: FxHashSet::default(),
             recursive: FxHashSet::default(),
-            has_dispatch_stubs: share_of(Family::Of(CauseKind::MegamorphicCall)) >= NOTICEABLE,
+            has_dispatch_stubs: has_nameless_stub || share_of(Family::Of(CauseKind::MegamorphicCall)) >= NOTICEABLE,
             has_open_handles: share_of(Family::Of(CauseKind::NonConstantHandle)) >= NOTICEABLE,
+            has_scalar_vectors: share_of(Family::Of(CauseKind::NotVectorised)) >= NOTICEABLE,
             is_fully_compiled: false,
             is_self_contained: is_self_contained(analysis),
             hot,
@@ -98,8 +103,8 @@ impl<'a> Roles<'a> {
     /// Whether a compilation of JMH's loop calls the benchmark, and so has not inlined it.
     fn calls_benchmark(&self, stub: Compiled) -> bool {
         warm_calls(stub).any(|call| {
-            let callers_are_jmh = stub.code.attributed(call.anchor).all(|frame| is_harness(stub.code.method(frame)));
-            callers_are_jmh && self.benchmark.is_some() && invoked(stub, call) == self.benchmark
+            let is_inlined_caller = stub.code.attributed(call.anchor).any(|frame| !is_harness(stub.code.method(frame)));
+            !is_inlined_caller && self.benchmark.is_some() && invoked(stub, call) == self.benchmark
         })
     }
 
@@ -108,6 +113,7 @@ impl<'a> Roles<'a> {
         match families::of(owner) {
             Family::Of(kind) => Some(kind),
             Family::Handle if self.has_open_handles => Some(CauseKind::NonConstantHandle),
+            Family::VectorApi if self.has_scalar_vectors => Some(CauseKind::NotVectorised),
             _ if matches!(owner.tier(), Tier::Interpreter | Tier::C1) && self.is_fully_compiled => {
                 Some(CauseKind::OtherThreads)
             }
@@ -121,9 +127,7 @@ impl<'a> Roles<'a> {
         if is_harness(&owner.name) && self.calls_benchmark(compiled) {
             return Some(CauseKind::Harness);
         }
-        // Code that JMH lists under no name was made by no compiler.
-        let is_nameless_stub = owner.name == "<unknown>" && compiled.code.sites.is_empty();
-        self.kind_by_name(owner).or(if is_nameless_stub { Some(CauseKind::LibraryCall) } else { None })
+        self.kind_by_name(owner).or_else(|| kind_of_nameless(compiled))
     }
 
     /// The kind of a compiled method that has no listing, if anything is known of it.
@@ -173,9 +177,46 @@ impl<'a> Roles<'a> {
         }
     }
 
+    /// Sample mode does, and a fixture with `Level.Invocation`.
+    pub fn jmh_reads_clock(&self) -> bool {
+        let reads_clock = |stub: Compiled| {
+            let is_timestamp =
+                |call: &Idiom| stub.code.bytecode(stub.code.instructions[call.anchor].run_scope).ends_with("nanoTime");
+            warm_calls(stub).any(|call| is_in_harness(stub, call.anchor) && is_timestamp(call))
+        };
+        self.analysis.benchmark().is_some_and(|benchmark| benchmark.mode == Some(Mode::Sample))
+            || self.analysis.relevant().any(reads_clock)
+    }
+
     pub fn polls_for_harness(&self, compiled: Compiled, poll: InstId) -> bool {
         compiled.loop_around(poll).is_some_and(|around| around.facts.role == Role::Measurement)
     }
+}
+
+/// Code that JMH lists under no name was made by no compiler. A dispatch stub ends in a jump through the method that it found.
+fn kind_of_nameless(compiled: Compiled) -> Option<CauseKind> {
+    if compiled.owner().name != "<unknown>" || !compiled.code.sites.is_empty() {
+        return None;
+    }
+    let jumps_through_memory = |inst: InstId| {
+        let op = &compiled.ops[inst];
+        let is_jump = compiled.flow(inst) == Flow::Jump && compiled.code.instructions[inst].destination.is_none();
+        is_jump
+            && compiled
+                .load_of(inst, op.a)
+                .is_some_and(|load| compiled.ops[load].mem.is_some_and(|mem| mem.index.is_none()))
+    };
+    let returns = compiled.code.ids().any(|inst| compiled.flow(inst) == Flow::Return);
+    Some(if !returns && compiled.code.ids().any(jumps_through_memory) {
+        CauseKind::MegamorphicCall
+    } else {
+        CauseKind::LibraryCall
+    })
+}
+
+/// Whether an instruction's scope is JMH's generated code, with nothing inlined there.
+pub fn is_in_harness(compiled: Compiled, inst: InstId) -> bool {
+    compiled.code.attributed(inst).next().is_some_and(|frame| is_harness(compiled.code.method(frame)))
 }
 
 /// `sum` out of `demo.Dot::sum` or Zing's `demo.Dot::sum[Falcon]`.

@@ -9,7 +9,7 @@ use super::roles::Roles;
 use super::{CauseKind, Entry, Evidence, Holder};
 use crate::explain::Analysis;
 use crate::explain::counters::allocated_bytes;
-use crate::model::{CompilationId, EventId, Mode, Owner, Share, TableRow, Tier};
+use crate::model::{CompilationId, EventId, Owner, Share, TableRow, Tier};
 use rustc_hash::FxHashMap;
 
 /// A family leads if it has this part of the named samples in the JVM.
@@ -105,9 +105,10 @@ struct Context<'a> {
     leader: Option<CauseKind>,
     /// The writing is no more than the printing of assembly explains.
     prints_assembly: bool,
+    /// The C library does more than that.
+    is_busy_in_c: bool,
     /// The kind of what takes fresh memory, if anything does.
     allocates: Option<CauseKind>,
-    jmh_reads_clock: bool,
 }
 
 impl<'a> Context<'a> {
@@ -128,7 +129,7 @@ impl<'a> Context<'a> {
         let has_bytes = analysis.benchmark().and_then(allocated_bytes).is_some();
         let allocates = if in_listing(Boxing) > in_listing(Allocation) {
             Some(Boxing)
-        } else if has_bytes || in_listing(Allocation) > Share::NONE {
+        } else if has_bytes || in_listing(Allocation) + of_kind(Allocation) > Share::NONE {
             Some(Allocation)
         } else {
             None
@@ -138,8 +139,9 @@ impl<'a> Context<'a> {
             roles,
             leader: leader.map(|(kind, _)| kind),
             prints_assembly: writing < of_kind(OtherThreads).times(WRITING_PER_PRINTING),
+            is_busy_in_c: sum(&|owner| families::is_c_library(owner) && families::of(owner) != Family::Writing)
+                > of_kind(OtherThreads).times(2.0),
             allocates,
-            jmh_reads_clock: analysis.benchmark().is_some_and(|benchmark| benchmark.mode == Some(Mode::Sample)),
         }
     }
 
@@ -149,19 +151,27 @@ impl<'a> Context<'a> {
         }
         let source = Source::of(owner);
         match (families::of(owner), self.allocates) {
-            (Family::Java | Family::Handle, _) => (CauseKind::Unknown, Evidence::None),
-            (Family::Clock, _) if self.jmh_reads_clock => (CauseKind::Harness, Evidence::Clock),
+            (Family::Java | Family::Handle | Family::VectorApi, _) => (CauseKind::Unknown, Evidence::None),
+            (Family::Clock, _) if self.roles.jmh_reads_clock() => (CauseKind::Harness, Evidence::Clock),
             (Family::Clock, _) => (CauseKind::LibraryCall, Evidence::Clock),
             (Family::PageFault, Some(kind)) => (kind, Evidence::PageFault),
             (Family::Spin, _) if self.leader == Some(CauseKind::Locking) => (CauseKind::Locking, Evidence::Name),
             (Family::Spin, _) => (CauseKind::Gc, Evidence::Name),
             (Family::Writing, _) if self.prints_assembly => (CauseKind::OtherThreads, Evidence::Helper),
+            (Family::Fill, Some(_)) if !self.formats_messages() => (CauseKind::Zeroing, Evidence::Name),
+            (Family::Copy, _) if !self.formats_messages() => (CauseKind::Copying, Evidence::Name),
             (Family::Nameless, _) => self.classify_unnamed(source),
             _ => match self.classify_unnamed(source) {
                 (CauseKind::Unknown, _) => (CauseKind::LibraryCall, Evidence::Name),
                 by_context => by_context,
             },
         }
+    }
+
+    /// The JVM formats a message for each exception that it creates, and for each line of assembly.
+    fn formats_messages(&self) -> bool {
+        self.leader == Some(CauseKind::Exceptions)
+            || (self.leader == Some(CauseKind::OtherThreads) && !self.is_busy_in_c)
     }
 
     fn classify_unnamed(&self, source: Source) -> (CauseKind, Evidence) {
@@ -171,8 +181,7 @@ impl<'a> Context<'a> {
                 return (self.roles.kind_by_name(&interpreter).unwrap_or(CauseKind::NotCompiled), Evidence::Name);
             }
             (Source::Jvm, Some(leader)) => leader,
-            // The JVM formats a message for each exception that it creates, and for each line of assembly.
-            (Source::CLibrary, Some(leader @ (CauseKind::Exceptions | CauseKind::OtherThreads))) => leader,
+            (Source::CLibrary, Some(leader)) if self.formats_messages() => leader,
             (Source::Jvm | Source::CLibrary | Source::Kernel, _)
                 if self.roles.is_self_contained && self.allocates.is_none() =>
             {

@@ -4,7 +4,7 @@ use super::{Case, Story, some_of};
 use crate::explain::Compiled;
 use crate::explain::bound::CriticalChain;
 use crate::explain::idioms::{Meaning, SpillPlace};
-use crate::explain::ledger::{Evidence, invoked};
+use crate::explain::ledger::{Evidence, invoked, taker_of_quotient};
 use crate::isa::{Class, Kind};
 use crate::model::{InstId, Tier, short_method};
 use crate::words::loops::mnemonics;
@@ -78,11 +78,12 @@ pub fn memory(case: Case) -> Story {
     let (loads, places) =
         addresses(case, |evidence| if let Evidence::Load(load) = evidence { Some(*load) } else { None });
     let subject = if loads == 1 { format!("the load at {places}") } else { format!("the loads at {places}") };
-    Story::new("The code waits for memory.", subject)
-        .fact(format!(
-            "{} from element to element, where the prefetcher cannot follow.",
-            if loads == 1 { "Its address jumps" } else { "Their addresses jump" }
-        ))
+    let headline = if loads == 1 {
+        "The code waits on a load whose address follows the data."
+    } else {
+        "The code waits on loads whose addresses follow the data."
+    };
+    Story::new(headline, subject)
         .remedy("Make the data smaller or flatter, or visit it in the order in which it lies in memory.")
 }
 
@@ -103,11 +104,7 @@ pub fn division(case: Case) -> Story {
         case.idioms().next().is_some_and(|(compiled, idiom)| compiled.ops[idiom.anchor].class == Class::FloatDivide);
     let feeds_chain = case.idioms().next().is_some_and(|(compiled, idiom)| {
         let chain = compiled.loop_around(idiom.anchor).and_then(|around| around.facts.carried.longest_chain());
-        let takes_quotient = |&link: &InstId| {
-            compiled.before(link).next() == Some(idiom.anchor)
-                && compiled.ops[link].reads.meets(compiled.ops[idiom.anchor].writes)
-        };
-        chain.is_some_and(|chain| chain.links.iter().any(takes_quotient))
+        chain.zip(taker_of_quotient(compiled, idiom.anchor)).is_some_and(|(chain, taker)| chain.links.contains(&taker))
     });
     let remedy = if is_float {
         "Multiply by the reciprocal where the divisor repeats, if the rounding may differ."

@@ -133,9 +133,8 @@ pub fn story(analysis: &Analysis, kind: CauseKind) -> Story {
         Exceptions => runtime::exceptions(case),
         LibraryCall => runtime::library(case),
         NotCompiled => runtime::not_compiled(case),
-        NotVectorised | MoreWork | Harness | OtherThreads | Work | Unknown => {
-            Story::new(kind_meaning(kind), kind_name(kind))
-        }
+        NotVectorised => runtime::vector_fallback(case),
+        MoreWork | Harness | OtherThreads | Work | Unknown => Story::new(kind_meaning(kind), kind_name(kind)),
     }
 }
 

@@ -16,7 +16,7 @@ fn spelling(kind: CauseKind) -> (&'static str, &'static str) {
         DependencyChain => ("dependency chain", "Instructions that each wait for the one before, from trip to trip."),
         MemoryLatency => ("memory latency", "Loads whose address follows the data."),
         BranchMisprediction => ("branch misprediction", "Branches on data that go both ways."),
-        NotVectorised => ("not vectorised", "The other side does the same work in vectors."),
+        NotVectorised => ("not vectorised", "Work that is done one element at a time, and could be done in vectors."),
         Division => ("division", "Hardware divisions."),
         RangeChecks => ("range checks", "Checks of an index against its array's length."),
         TypeChecks => ("type checks", "Checks of an object's class."),

@@ -33,6 +33,11 @@ pub fn handle(case: Case) -> Story {
         .remedy("Keep the handle in a static final field, so that its target is inlined.")
 }
 
+pub fn vector_fallback(case: Case) -> Story {
+    Story::new("The Vector API runs its fallback in Java, not vector instructions.", functions(case).unwrap_or_default())
+        .remedy("Keep the species in a static final field, and use a shape and operations that this CPU has, such as SPECIES_PREFERRED.")
+}
+
 pub fn allocation(case: Case) -> Story {
     let objects = case.idioms().filter_map(|(_, idiom)| match &idiom.meaning {
         Meaning::Allocation(allocation) => Some(&allocation.objects),
