@@ -23,12 +23,6 @@ mod explain;
 
 mod words;
 
-#[cfg(any(feature = "cli", feature = "ui"))]
-mod legacy;
-
-#[cfg(any(feature = "cli", feature = "ui"))]
-mod workspace;
-
 mod session;
 
 #[cfg(any(feature = "cli", feature = "ui"))]
@@ -57,6 +51,3 @@ mod tests;
 #[cfg(feature = "cli")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// `www/demo.log`, gzipped by the build script.
-const DEMO_LOG: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/demo.log.gz"));
