@@ -2,21 +2,25 @@
 
 mod align;
 mod breakdown;
+mod gap;
 mod loops;
 mod one_sided;
 mod pairing;
 mod ratio;
 mod roles;
 mod settings;
+mod work;
 
 pub use align::{Difference, Pair, align};
 pub use breakdown::{Breakdown, Part, PartKind, Subject};
+pub use gap::{Gap, GapCause, Obstacle};
 pub use loops::{ChainLength, MainLoop};
 pub use one_sided::{Feature, OneSided};
 pub use pairing::{Pairing, nearest_earlier_siblings, pair_logs, siblings};
 pub use ratio::{Doubt, Ratio};
 pub use roles::{CodeRole, compilation_pairs};
 pub use settings::Setting;
+pub use work::{Likeness, WorkDifference};
 
 use super::{Analysis, Compiled, ExplainedLoop};
 use crate::model::{Benchmark, CompilationId};
@@ -55,6 +59,8 @@ impl<'a> Side<'a> {
 
 pub struct Comparison {
     pub ratio: Ratio,
+    /// `None` when the scores show no slower side.
+    pub gap: Option<Gap>,
     /// Those that differ.
     pub settings: Vec<Setting>,
     pub breakdown: Option<Breakdown>,
@@ -66,8 +72,10 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn new(sides: [Side; 2]) -> Self {
+        let ratio = Ratio::new(sides);
         Self {
-            ratio: Ratio::new(sides),
+            gap: Gap::new(sides, &ratio),
+            ratio,
             settings: settings::differing(sides),
             breakdown: Breakdown::new(sides),
             main_loops: sides.map(|side| side.main_loop().map(MainLoop::of)),
@@ -78,7 +86,7 @@ impl Comparison {
 
     /// The percentage of the gap that no cause accounts for.
     pub fn unexplained(&self) -> Option<f64> {
-        None
+        self.gap.as_ref().map(Gap::unexplained)
     }
 }
 

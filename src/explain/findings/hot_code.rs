@@ -4,7 +4,7 @@ use super::{Fact, Finding, Skid};
 use crate::explain::idioms::{Idiom, IdiomId, IdiomKind, Meaning, NewObject};
 use crate::explain::{Analysis, Compiled};
 use crate::isa::Kind;
-use crate::model::{Arch, EventId, Flow, InstId, InstRef, Origin, Role, Share};
+use crate::model::{Annotation, Arch, EventId, Flow, InstId, InstRef, Origin, Role, Share};
 
 const LEAST_HOT_SPOT: Share = Share(10.0);
 const MOST_HOT_SPOTS: usize = 2;
@@ -102,8 +102,9 @@ fn hot_spot(compiled: Compiled, inst: InstId) -> Option<Finding> {
             return None;
         }
     }
+    let checks_for_null = |annotation: &Annotation| matches!(annotation, Annotation::ImplicitException { .. });
     let landing = match compiled.idioms.of(inst).map(|idiom| &idiom.meaning) {
-        Some(Meaning::ImplicitNullCheck) => Landing::NullCheck,
+        _ if compiled.annotations(inst).iter().any(checks_for_null) => Landing::NullCheck,
         Some(Meaning::Poll | Meaning::Harness) => Landing::Bookkeeping,
         _ => Landing::Plain,
     };

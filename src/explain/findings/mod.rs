@@ -3,6 +3,7 @@
 mod hot_code;
 mod hot_loop;
 mod hot_method;
+mod position;
 mod run;
 mod scopes;
 mod shares;
@@ -11,6 +12,7 @@ mod skid;
 pub use hot_code::{HotSpot, Landing};
 pub use hot_loop::{HotLoop, Overhead};
 pub use hot_method::Dispatch;
+pub use position::LoopPosition;
 pub use run::{RunWarning, Shift, run_warnings};
 pub use shares::{Slow, Unlisted, UnlistedRest};
 pub use skid::{Skid, Wait};

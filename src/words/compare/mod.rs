@@ -1,11 +1,12 @@
 //! A comparison, in words.
 
 mod breakdown;
-mod changes;
+mod causes;
 mod ratio;
 mod tables;
 
 pub use breakdown::{BreakdownText, PartText};
+pub use causes::GapCause;
 pub use ratio::brief;
 pub use tables::{OneSidedText, Row};
 
@@ -19,6 +20,8 @@ pub struct ComparisonText {
     pub headline: String,
     /// The sentences that follow the headline.
     pub summary: Vec<String>,
+    /// Largest first.
+    pub causes: Vec<GapCause>,
     /// Those that differ.
     pub settings: Vec<Row>,
     pub loop_facts: Vec<Row>,
@@ -30,9 +33,12 @@ impl ComparisonText {
     pub fn new(sides: [Side; 2]) -> Self {
         let facts = Comparison::new(sides);
         let names = names(sides);
+        let mut summary = causes::notes(sides, &facts, &names);
+        summary.extend(facts.breakdown.as_ref().and_then(|parts| breakdown::sentence(parts, &names)));
         Self {
             headline: ratio::headline(&facts.ratio, &names),
-            summary: changes::summary(sides, &facts, &names),
+            summary,
+            causes: facts.gap.as_ref().map(|gap| causes::causes(sides, gap, &names)).unwrap_or_default(),
             settings: facts.settings.iter().map(tables::setting).collect(),
             loop_facts: tables::main_loops(sides, &facts.main_loops),
             breakdown: facts.breakdown.as_ref().map(BreakdownText::new),
