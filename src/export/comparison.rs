@@ -1,108 +1,128 @@
 //! Comparisons, fit for a pull request.
 
 use super::Prose;
-use crate::legacy::analysis::compare::{Comparison, Fact, PartKind};
-use crate::legacy::model::format::{self, listed};
-use crate::workspace::{Note, Place, Workspace};
+use crate::explain::compare::PartKind;
+use crate::session::{Note, Place, Workspace};
+use crate::words::compare::{BreakdownText, ComparisonText, Row, brief};
+use crate::words::numbers::{self, counted, listed};
+
+/// C++ templates have names of several hundred characters.
+const LONGEST_NAME: usize = 60;
+
+const MOST_INLINED: usize = 8;
+
+pub fn compared(workspace: &Workspace, pair: [Place; 2]) -> ComparisonText {
+    let examined = pair.map(|place| workspace.open(place));
+    ComparisonText::new([0, 1].map(|side| workspace.side(pair[side], &examined[side])))
+}
 
 /// `unpaired` names what only one log has.
 pub fn comparison(workspace: &Workspace, pairs: &[[Place; 2]], unpaired: &[Place], notes: &[Note]) -> Prose {
-    let compare = |pair: &[Place; 2]| {
-        let opened = pair.map(|place| workspace.open(place));
-        Comparison::new([0, 1].map(|side| workspace.side(pair[side], &opened[side])))
-    };
-    let comparisons: Vec<Comparison> = pairs.iter().map(compare).collect();
-    let title = |pair: &[Place; 2]| workspace.pair_title(*pair);
-    let logs = pairs
-        .first()
-        .map(|pair| pair.map(|place| place.log))
-        .filter(|[a, b]| a != b)
-        .map(|logs| logs.map(|log| workspace.documents[log].name.as_str()));
-    let [first, second] = logs.filter(|[a, b]| a != b).unwrap_or(["A", "B"]);
-
+    let texts: Vec<ComparisonText> = pairs.iter().map(|&pair| compared(workspace, pair)).collect();
+    let logs = log_names(workspace, pairs);
+    let [first, second] = logs.unwrap_or(["A", "B"]);
     let mut prose = Prose::default();
-    prose.heading(1, logs.map_or_else(|| "Comparison".to_owned(), |[a, b]| format!("{a} against {b}")));
-    let scoreboard =
-        pairs.iter().zip(&comparisons).filter(|(_, found)| found.verdict.scores.iter().any(Option::is_some)).map(
-            |(pair, found)| {
-                let [a, b] = found
-                    .verdict
-                    .scores
-                    .each_ref()
-                    .map(|score| score.as_ref().map_or("no score".to_owned(), format::score));
-                vec![title(pair), a, b, found.verdict.brief(&found.names)]
-            },
-        );
-    prose.table(&["Benchmark", first, second, "Result"], &[1, 2], scoreboard);
-    for place in unpaired {
-        prose.item(format!("Only in {}: {}", workspace.documents[place.log].name, workspace.title(*place)), None);
+    prose.heading(1, if logs.is_some() { format!("{first} against {second}") } else { "Comparison".to_owned() });
+    let scores = pairs.iter().zip(&texts).filter_map(|(&pair, text)| score_row(workspace.pair_title(pair), text));
+    prose.table(&["Benchmark", first, second, "Result"], &[1, 2], scores);
+    for &place in unpaired {
+        prose.item(format!("Only in {}: {}", workspace.name(place.log), workspace.title(place)), None);
     }
-    let everywhere = |fact: &&Fact| logs.is_some() && comparisons.iter().all(|found| found.settings.contains(fact));
-    let shared: Vec<Fact> =
-        comparisons.iter().take(1).flat_map(|found| &found.settings).filter(everywhere).cloned().collect();
-    facts(&mut prose, "Setting", [first, second], &shared);
-    for (pair, found) in pairs.iter().zip(&comparisons) {
-        prose.heading(2, title(pair));
-        details(&mut prose, found, &shared);
-        let subject = Note { place: pair[0], versus: Some(pair[1]), rows: None, text: String::new() };
-        notes
-            .iter()
-            .filter(|note| note.has_subject_of(&subject))
-            .for_each(|note| prose.item(format!("Note: {}", note.text), None));
+    let shared = if logs.is_some() { shared_settings(&texts) } else { Vec::new() };
+    table(&mut prose, "Setting", [first, second], shared.iter().copied());
+    for (&pair, text) in pairs.iter().zip(&texts) {
+        prose.heading(2, workspace.pair_title(pair));
+        verdict(&mut prose, text);
+        details(&mut prose, text, &shared);
+        let is_about_pair = |note: &&Note| {
+            note.versus.is_some_and(|versus| [note.place, versus] == pair || [versus, note.place] == pair)
+        };
+        for note in notes.iter().filter(is_about_pair) {
+            prose.note("Note", &note.text);
+        }
     }
     prose
 }
 
-/// C++ templates have names of several hundred characters.
-fn clipped(name: &str) -> String {
-    if name.chars().count() > 60 { name.chars().take(59).chain(['…']).collect() } else { name.to_owned() }
+/// The short form: each pair's verdict, without tables.
+pub fn changes(workspace: &Workspace, pairs: &[[Place; 2]]) -> Prose {
+    let mut prose = Prose::default();
+    for &pair in pairs {
+        prose.heading(2, workspace.pair_title(pair));
+        verdict(&mut prose, &compared(workspace, pair));
+    }
+    prose
 }
 
-fn facts(prose: &mut Prose, heading: &str, names: [&str; 2], facts: &[Fact]) {
-    let rows = facts.iter().map(|fact| vec![fact.label.to_owned(), fact.values[0].clone(), fact.values[1].clone()]);
-    prose.table(&[heading, names[0], names[1]], &[], rows);
+/// `None` when the pairs lie within one log.
+fn log_names<'a>(workspace: &'a Workspace, pairs: &[[Place; 2]]) -> Option<[&'a str; 2]> {
+    let [first, second] = *pairs.first()?;
+    if first.log == second.log { None } else { Some([workspace.name(first.log), workspace.name(second.log)]) }
+}
+
+fn score_row(title: String, text: &ComparisonText) -> Option<Vec<String>> {
+    let ratio = &text.facts.ratio;
+    if ratio.scores.iter().all(Option::is_none) {
+        return None;
+    }
+    let [first, second] =
+        ratio.scores.each_ref().map(|score| score.as_ref().map_or("no score".to_owned(), numbers::score));
+    Some(vec![title, first, second, brief(ratio, &text.names)])
+}
+
+/// Those that differ in the same way in every pair.
+fn shared_settings(texts: &[ComparisonText]) -> Vec<&Row> {
+    let candidates = texts.first().into_iter().flat_map(|text| &text.settings);
+    candidates.filter(|row| texts.iter().all(|text| text.settings.contains(row))).collect()
+}
+
+fn table<'a>(prose: &mut Prose, heading: &str, names: [&str; 2], rows: impl Iterator<Item = &'a Row>) {
+    let cells = rows.map(|row| vec![row.label.to_owned(), row.values[0].clone(), row.values[1].clone()]);
+    prose.table(&[heading, names[0], names[1]], &[], cells);
+}
+
+fn verdict(prose: &mut Prose, text: &ComparisonText) {
+    prose.paragraph(format!("{} {}", text.headline, text.summary.join(" ")));
 }
 
 /// The `shared` settings have been shown already.
-fn details(prose: &mut Prose, found: &Comparison, shared: &[Fact]) {
-    let names = found.names.each_ref().map(String::as_str);
-    prose.paragraph(format!("{} {}", found.headline(), found.summary.join(" ")));
-    facts(
-        prose,
-        "Setting",
-        names,
-        &found.settings.iter().filter(|fact| !shared.contains(fact)).cloned().collect::<Vec<_>>(),
-    );
-    if let Some(breakdown) =
-        found.breakdown.as_ref().filter(|breakdown| breakdown.parts.iter().any(|part| part.change() != 0.0))
-    {
-        let rows = breakdown.parts.iter().map(|part| {
-            let [a, b] =
-                [0, 1].map(|side| part.shares[side].map_or("–".to_owned(), |_| breakdown.print(part.values[side])));
-            vec![
-                clipped(&part.name),
-                if part.kind == PartKind::Method { "method" } else { "part" }.to_owned(),
-                a,
-                b,
-                breakdown.print_change(part),
-            ]
-        });
-        prose.table(&["Where the time went", "", names[0], names[1], "Change"], &[2, 3, 4], rows);
-        prose.paragraph(format!("{} Parts lie within the methods.", breakdown.caption()));
+fn details(prose: &mut Prose, text: &ComparisonText, shared: &[&Row]) {
+    let names = text.names.each_ref().map(String::as_str);
+    table(prose, "Setting", names, text.settings.iter().filter(|row| !shared.contains(row)));
+    if let Some(breakdown) = &text.breakdown {
+        time_table(prose, breakdown, names);
     }
-    if found.loop_facts.iter().any(Fact::differs) {
-        facts(prose, "Main loop", names, &found.loop_facts);
+    if text.loop_facts.iter().any(Row::differs) {
+        table(prose, "Main loop", names, text.loop_facts.iter());
     }
     for (side, name) in names.iter().enumerate() {
-        let inlined: Vec<String> = found
-            .one_sided
-            .iter()
-            .filter(|one| one.side == side && one.is_inlined_method)
-            .map(|one| one.name.clone())
-            .take(8)
-            .collect();
-        if !inlined.is_empty() {
-            prose.item(format!("Inlined only in the listed code of {name}: {}.", listed(&inlined)), None);
+        let inlined = text.one_sided.iter().filter(|own| own.side == side && own.is_inlined_method);
+        let mut methods: Vec<String> = inlined.map(|own| own.name.clone()).collect();
+        if methods.len() > MOST_INLINED + 1 {
+            methods.splice(MOST_INLINED.., [counted(methods.len() - MOST_INLINED, "other")]);
+        }
+        if !methods.is_empty() {
+            prose.item(format!("Inlined only in the listed code of {name}: {}.", listed(&methods)), None);
         }
     }
+}
+
+fn time_table(prose: &mut Prose, breakdown: &BreakdownText, names: [&str; 2]) {
+    if breakdown.parts.iter().all(|part| part.values[0] == part.values[1]) {
+        return;
+    }
+    let rows = breakdown.parts.iter().map(|part| {
+        let [first, second] = part.printed.clone().map(|value| value.unwrap_or_else(|| "–".to_owned()));
+        let kind = if part.kind == PartKind::Method { "method" } else { "part" };
+        vec![clipped(&part.name), kind.to_owned(), first, second, part.change.clone()]
+    });
+    prose.table(&["Where the time went", "", names[0], names[1], "Change"], &[2, 3, 4], rows);
+    prose.paragraph(format!("{} Parts lie within the methods.", breakdown.caption));
+}
+
+fn clipped(name: &str) -> String {
+    if name.chars().count() <= LONGEST_NAME {
+        return name.to_owned();
+    }
+    name.chars().take(LONGEST_NAME - 1).chain(['…']).collect()
 }

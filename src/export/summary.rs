@@ -1,143 +1,178 @@
-//! Scores, hot loops and findings.
+//! Scores, verdicts, hot loops and findings.
 
-use super::Prose;
-use crate::legacy::analysis::Study;
-use crate::legacy::model::Benchmark;
-use crate::legacy::model::format::{self, counted, percent, short_address};
-use crate::workspace::{Note, Opened, Place, Workspace};
+use super::{Prose, parallel};
+use crate::explain::{Analysis, ExplainedLoop, Role};
+use crate::model::{Benchmark, Counts, Coverage, EventId, Scale, Share};
+use crate::session::{Examined, Note, Place, Workspace};
+use crate::words::findings::Remark;
+use crate::words::numbers::{self, counted, short_address};
+use crate::words::{self, reading};
 
 const MOST_LOOPS: usize = 4;
 const MOST_METHODS: usize = 12;
 
-/// Details are given for the first `most` benchmarks of each log.
-pub fn summary(workspace: &Workspace, notes: &[Note], most: usize) -> Prose {
+/// A loop other than the first needs this share to be in the table.
+const LEAST_LOOP: Share = Share(2.0);
+
+/// Describes the first `most` benchmarks of each log whose title holds `filter`.
+pub fn summary(workspace: &Workspace, notes: &[Note], most: usize, filter: Option<&str>) -> Prose {
     let mut prose = Prose::default();
     for log in workspace.runs() {
-        let document = &workspace.documents[log];
-        let benchmarks = &document.log.benchmarks;
-        prose.heading(
-            1,
-            [Some(document.name.as_str()), benchmarks[0].setup.jdk()]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join(" · "),
-        );
-        document.log.diagnostics.iter().for_each(|found| prose.item(&found.message, found.command.as_ref()));
-        let scores = benchmarks.iter().take(most).filter_map(|benchmark| {
-            let score = benchmark.score.as_ref()?;
-            let error = score.error.map(|error| format!("± {}", format::grouped(error, 3))).unwrap_or_default();
-            Some(vec![
-                benchmark.title(),
-                benchmark.mode.map_or("", |mode| mode.label()).to_owned(),
-                format::score_value(score),
-                error,
-                score.unit.clone(),
-            ])
-        });
-        prose.table(&["Benchmark", "Mode", "Score", "Error", "Units"], &[2, 3], scores);
-        let describe = |place: Place, opened| (place, details(&benchmarks[place.benchmark], &opened));
-        workspace.open_all(log, most, describe, |described| {
-            for (place, details) in described {
-                prose.heading(2, workspace.title(place));
-                prose.append(details);
-            }
-        });
-        if benchmarks.len() > most {
-            prose.paragraph(format!("The log has {}.", counted(benchmarks.len() - most, "further benchmark")));
+        let is_wanted = |place: &Place| filter.is_none_or(|part| workspace.title(*place).contains(part));
+        let places: Vec<Place> = workspace.all_places(log).filter(is_wanted).collect();
+        let benchmarks: Vec<&[Place]> = places.chunk_by(|one, next| one.benchmark == next.benchmark).collect();
+        if benchmarks.is_empty() {
+            continue;
+        }
+        let (shown, further) = benchmarks.split_at(most.min(benchmarks.len()));
+        describe(&mut prose, workspace, log, &shown.concat(), details);
+        if !further.is_empty() {
+            prose.paragraph(format!("The log has {}.", counted(further.len(), "further benchmark")));
         }
     }
     if !notes.is_empty() {
         prose.heading(1, "Notes");
-        notes.iter().for_each(|note| prose.item(format!("{}: {}", note.subject(workspace), note.text), None));
+    }
+    for note in notes {
+        prose.note(workspace.note_title(note), &note.text);
     }
     prose
 }
 
-fn details(benchmark: &Benchmark, opened: &Opened) -> Prose {
+/// The short form: scores, and each profile's verdict and warnings.
+pub fn verdicts(workspace: &Workspace, log: usize) -> Prose {
     let mut prose = Prose::default();
-    if let Some(study) = &opened.study {
-        let profile = &study.profile;
-        let score = benchmark.score.as_ref().map(format::score);
-        let samples = profile
-            .events
-            .first()
-            .and_then(|event| event.samples)
-            .map(|samples| counted(samples as usize, &format!("{} sample", profile.event_name(0))));
-        let listed = profile
-            .whole
-            .first()
-            .copied()
-            .flatten()
-            .map(|_| format!("{} of the samples are in the listing", percent(profile.listed_percent(0))));
-        let facts: Vec<String> = [score, samples, listed].into_iter().flatten().collect();
-        if !facts.is_empty() {
-            prose.paragraph(facts.join(" · "));
-        }
-        methods(&mut prose, study);
-        loops(&mut prose, study);
-    }
-    opened.advice.iter().for_each(|found| prose.item(&found.message, found.command.as_ref()));
-    for finding in opened.findings() {
-        prose.item(
-            format!("{}{}", if finding.is_warning { "Warning: " } else { "" }, finding.message()),
-            finding.command.as_ref(),
-        );
-    }
+    describe(&mut prose, workspace, log, &workspace.all_places(log).collect::<Vec<_>>(), verdict_and_warnings);
     prose
+}
+
+fn describe(prose: &mut Prose, workspace: &Workspace, log: usize, places: &[Place], tell: fn(&Examined) -> Prose) {
+    let name = workspace.name(log);
+    let jdk = workspace.benchmarks(log).first().and_then(|benchmark| benchmark.setup.jdk());
+    prose.heading(1, jdk.map_or_else(|| name.to_owned(), |jdk| format!("{name} · {jdk}")));
+    for diagnostic in workspace.documents[log].log().iter().flat_map(|log| &log.diagnostics) {
+        let message = reading::message(diagnostic);
+        prose.item(message.message, message.command.as_ref());
+    }
+    let benchmarks = places.chunk_by(|one, next| one.benchmark == next.benchmark);
+    let scores = benchmarks.filter_map(|forks| score_row(workspace.benchmark(forks[0])?));
+    prose.table(&["Benchmark", "Mode", "Score", "Error", "Units"], &[2, 3], scores);
+    for (&place, told) in places.iter().zip(parallel::map(places, |&place| tell(&workspace.examine(place)))) {
+        prose.heading(2, workspace.title(place));
+        prose.append(told);
+    }
+}
+
+fn score_row(benchmark: &Benchmark) -> Option<Vec<String>> {
+    let score = benchmark.score.as_ref()?;
+    Some(vec![
+        benchmark.title(),
+        benchmark.mode.map_or("", |mode| mode.label()).to_owned(),
+        numbers::score_value(score),
+        score.error.map(|error| format!("± {}", numbers::grouped(error, 3))).unwrap_or_default(),
+        score.unit.clone(),
+    ])
+}
+
+fn details(examined: &Examined) -> Prose {
+    let mut prose = Prose::default();
+    if let Some(analysis) = &examined.analysis {
+        extent(&mut prose, analysis);
+        methods(&mut prose, analysis);
+        loops(&mut prose, analysis);
+    }
+    remarks(&mut prose, examined, examined.findings().iter());
+    prose
+}
+
+fn verdict_and_warnings(examined: &Examined) -> Prose {
+    let mut prose = Prose::default();
+    remarks(&mut prose, examined, examined.findings().iter().filter(|remark| remark.is_warning));
+    prose
+}
+
+fn remarks<'a>(prose: &mut Prose, examined: &Examined, remarks: impl Iterator<Item = &'a Remark>) {
+    for advice in examined.own_advice() {
+        prose.item(advice.message, advice.command.as_ref());
+    }
+    for remark in remarks {
+        let label = if remark.is_warning { "Warning: " } else { "" };
+        prose.item(format!("{label}{}", remark.message()), remark.command.as_ref());
+    }
+}
+
+/// The score, the samples, and how many of them are listed.
+fn extent(prose: &mut Prose, analysis: &Analysis) {
+    let profile = &analysis.profile;
+    let mut facts = Vec::new();
+    if let Some(run) = &analysis.run {
+        let score = run.benchmark.fork_score(run.fork).or_else(|| run.benchmark.score.clone());
+        facts.extend(score.as_ref().map(numbers::score));
+    }
+    if let Some(samples) = profile.scale.events.first().and_then(|event| event.samples) {
+        let event = numbers::event_name(&profile.scale, EventId::FIRST);
+        facts.push(counted(samples as usize, &format!("{event} sample")));
+    }
+    if let Some(listed) = profile.listed_share(EventId::FIRST) {
+        facts.push(format!("{} of the samples are in the listing", numbers::share(listed)));
+    }
+    if !facts.is_empty() {
+        prose.paragraph(facts.join(" · "));
+    }
+}
+
+fn first_count(scale: &Scale, counts: &Counts) -> String {
+    counts.first().copied().flatten().map(|count| numbers::printed(scale, count)).unwrap_or_default()
+}
+
+fn heat_heading(coverage: Coverage) -> &'static str {
+    match coverage {
+        Coverage::None => "",
+        Coverage::Partial => "Placed",
+        Coverage::Printed | Coverage::Exact => "Samples",
+    }
 }
 
 /// A saved log or a plain listing has no table of methods of its own.
-fn methods(prose: &mut Prose, study: &Study) {
-    let profile = &study.profile;
-    if profile.listings.len() < 2 || !profile.hottest_methods.rows.is_empty() {
+fn methods(prose: &mut Prose, analysis: &Analysis) {
+    let profile = &analysis.profile;
+    if profile.compilations.len() < 2 || !profile.hottest_methods.rows.is_empty() {
         return;
     }
-    let rows = profile.listings.iter().enumerate().take(MOST_METHODS).map(|(at, listing)| {
-        let share = profile.sum(&listing.rows).first().copied().flatten().map(|count| profile.print(count));
+    let rows = profile.compilations.iter_enumerated().take(MOST_METHODS).map(|(id, compilation)| {
         vec![
-            profile.owner(at).short_name(),
-            profile.owner(at).compilation(),
-            listing.rows.len().to_string(),
-            share.unwrap_or_default(),
+            compilation.owner.short_name(),
+            compilation.owner.compilation(),
+            profile.listing(id).code.instructions.len().to_string(),
+            first_count(&profile.scale, &compilation.weights),
         ]
     });
-    prose.table(
-        &["Method", "Compiler", "Instructions", if profile.events.is_empty() { "" } else { "Samples" }],
-        &[2, 3],
-        rows,
-    );
-    if profile.listings.len() > MOST_METHODS {
-        prose.paragraph(format!("There are {} in all.", counted(profile.listings.len(), "listing")));
+    prose.table(&["Method", "Compiler", "Instructions", heat_heading(profile.coverage)], &[2, 3], rows);
+    if profile.compilations.len() > MOST_METHODS {
+        prose.paragraph(format!("There are {} in all.", counted(profile.compilations.len(), "listing")));
     }
 }
 
-fn loops(prose: &mut Prose, study: &Study) {
-    let profile = &study.profile;
-    let ranked = study.ranked_loops();
-    let hot =
-        ranked.iter().map(|&index| &study.loops[index]).enumerate().filter(|(rank, found)| {
-            *rank == 0 || profile.events.is_empty() || profile.percent(found.own_heat, 0) >= 2.0
-        });
-    let rows = hot.take(MOST_LOOPS).map(|(_, found)| {
-        let ends =
-            [found.rows[0], found.rows[found.rows.len() - 1]].map(|row| short_address(profile.code[row].address));
-        let share =
-            profile.sum(&found.rows).first().copied().flatten().map(|count| profile.print(count)).unwrap_or_default();
-        let phrases: Vec<String> = found.phrases(study).into_iter().map(|phrase| phrase.0).collect();
-        let name = if found.starts_at.is_some() && found.facts.role != crate::legacy::analysis::Role::Plain {
-            format!("{}, partly listed", found.name())
-        } else {
-            found.name().to_owned()
-        };
-        vec![name, ends.join(" to "), share, phrases.join(", ")]
-    });
-    let heat = if profile.events.is_empty() {
-        ""
-    } else if profile.heat_is_partial() {
-        "Placed"
-    } else {
-        "Samples"
+fn loops(prose: &mut Prose, analysis: &Analysis) {
+    let is_shown = |(rank, explained): &(usize, ExplainedLoop)| {
+        let compiled = explained.compiled;
+        let own: Vec<_> = compiled.own_insts(explained.id).collect();
+        *rank == 0 || compiled.heat.placed(EventId::FIRST, &own).is_none_or(|share| share >= LEAST_LOOP)
     };
-    prose.table(&["Loop", "Addresses", heat, "Facts"], &[2], rows);
+    let shown = analysis.ranked_loops().enumerate().take(MOST_LOOPS).filter(is_shown);
+    let headings = ["Loop", "Addresses", heat_heading(analysis.profile.coverage), "Facts"];
+    prose.table(&headings, &[2], shown.map(|(_, explained)| loop_row(explained)));
+}
+
+fn loop_row(explained: ExplainedLoop) -> Vec<String> {
+    let ExplainedLoop { compiled, shape, facts, .. } = explained;
+    let mut name = words::loops::name(&explained).to_owned();
+    if shape.is_open() && facts.role != Role::Plain {
+        name += ", partly listed";
+    }
+    let ends = shape.insts.first().into_iter().chain(shape.insts.last());
+    let ends: Vec<String> = ends.map(|&inst| short_address(compiled.code.address(inst))).collect();
+    let phrases: Vec<String> = words::loops::phrases(&explained).into_iter().map(|phrase| phrase.text).collect();
+    let heat = first_count(compiled.heat.scale(), &compiled.heat.printed_sum(&shape.insts));
+    vec![name, ends.join(" to "), heat, phrases.join(", ")]
 }

@@ -1,6 +1,8 @@
 //! What the findings say, and what they do not.
 
 mod run;
+#[cfg(feature = "cli")]
+mod summaries;
 
 use super::assembly::Assembly;
 use super::{bytes, reading, text};
