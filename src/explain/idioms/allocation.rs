@@ -31,8 +31,13 @@ pub fn find(scene: Scene, matches: &mut Matches) {
             && let Some(bump) = Bump::ending_at(scene, store)
         {
             let initialisation = Initialisation::after(scene, bump.load, store);
-            let (idiom, is_array) = bump.idiom(scene, &initialisation);
+            let (mut idiom, is_array) = bump.idiom(scene, &initialisation);
             let zeroing = zeroing::of_new_object(scene, &initialisation, &idiom, is_array);
+            if let Some(zeroing) = &zeroing {
+                // An array's size is computed for both.
+                idiom = idiom.with(zeroing.insts.iter().copied()).with_feeders(scene);
+                idiom.insts.retain(|inst| !zeroing.insts.contains(inst));
+            }
             matches.add(idiom);
             if let Some(zeroing) = zeroing {
                 matches.add(zeroing);
@@ -120,9 +125,10 @@ impl Bump {
     fn slow_path(&self, scene: Scene, branch: InstId) -> Vec<InstId> {
         let falls_to_store =
             scene.after(branch).take_while(|&inst| scene.flow(inst) == Flow::Next).any(|inst| inst == self.store);
-        let (Some(start), _) = outcomes(scene, branch, falls_to_store) else { return Vec::new() };
-        let mut insts = slow_path(scene, start, |_| true);
-        for other in scene.before(branch).filter(|&inst| scene.graph.target(inst) == Some(start)) {
+        let (start, _) = outcomes(scene, branch, falls_to_store);
+        let mut insts = start.map(|start| slow_path(scene, start, |_| true)).unwrap_or_default();
+        let target = |inst: InstId| scene.code.instructions[inst].target();
+        for other in scene.before(branch).filter(|&inst| falls_to_store && target(inst) == target(branch)) {
             insts.push(other);
             insts.extend(scene.test_of(other));
         }

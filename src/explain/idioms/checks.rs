@@ -5,7 +5,7 @@ use super::scene::Scene;
 use super::traps::failure_at;
 use super::{Idiom, Matches, Meaning, TrapReason, range_checks};
 use crate::isa::{Cond, Kind, Operand, RegId, RegSet, Special};
-use crate::model::{Annotation, Flow, InstId};
+use crate::model::{Annotation, Flow, InstId, Tier};
 
 pub fn find(scene: Scene, matches: &mut Matches) {
     for inst in scene.code.ids() {
@@ -20,7 +20,8 @@ pub fn find(scene: Scene, matches: &mut Matches) {
             return None;
         }
         let check = Check { scene, test, branch };
-        let idiom = check.type_check().or_else(|| check.null_check()).or_else(|| range_checks::range_check(check));
+        let idiom =
+            check.type_check().or_else(|| check.null_check()).or_else(|| range_checks::range_check(check, matches));
         Some(idiom?.with([branch]))
     });
 }
@@ -75,8 +76,11 @@ impl Check<'_> {
         let is_sure =
             class.is_some() || (!fetch.is_empty() && (is_constant(op.a) || is_constant(op.b) || fails_as_one()));
         // The constant can be loaded far above a loop. Without compact headers, no field lies where the class does.
-        let is_likely =
-            !fetch.is_empty() && scene.has_compact_headers == Some(false) && !scene.is_zing() && op.b.imm().is_none();
+        let is_likely = !fetch.is_empty()
+            && scene.has_compact_headers == Some(false)
+            && !scene.is_zing()
+            && scene.owner.tier() != Tier::Stub
+            && op.b.imm().is_none();
         if !is_sure && !is_likely {
             return None;
         }

@@ -137,7 +137,11 @@ fn prologue(scene: Scene, first: InstId, matches: &Matches) -> Option<Idiom> {
     let mut idiom = Idiom::new(Meaning::Frame(Side::Enter), first);
     let mut has_saved_link = false;
     // Graal saves the frame pointer after the entry barrier.
-    for inst in scene.run_from(first).take(LONGEST_SEQUENCE).filter(|&inst| !matches.is_taken[inst]) {
+    for inst in scene
+        .run_from(first)
+        .take(LONGEST_SEQUENCE)
+        .filter(|&inst| !matches.is_taken[inst] && scene.ops[inst].kind != Kind::Nop)
+    {
         let op = &scene.ops[inst];
         // From then on the frame pointer is a general register, and a store of it is a spill.
         if !builds_frame(scene, inst) || (has_saved_link && op.is_store()) {
@@ -155,7 +159,10 @@ fn prologue(scene: Scene, first: InstId, matches: &Matches) -> Option<Idiom> {
 /// ret                  ret
 /// ```
 fn epilogue(scene: Scene, last: InstId, matches: &Matches) -> Option<Idiom> {
-    if scene.flow(last) != Flow::Return {
+    // JMH often cuts a region off between the return's poll and the return.
+    let is_cut = || scene.after(last).all(|inst| matches.is_taken[inst]);
+    let restores_link = scene.ops[last].kind == Kind::Pop && scene.ops[last].writes.meets(links(scene));
+    if scene.flow(last) != Flow::Return && !(restores_link && is_cut()) {
         return None;
     }
     let removes_frame = |&inst: &InstId| {

@@ -21,52 +21,70 @@ use rustc_hash::FxHashSet;
 /// JMH pads `isDone` to a cache line of its own, at least this far into the object.
 const LEAST_FLAG_OFFSET: i32 = 128;
 
+/// Where the loop is not listed as a whole, the counter is known only by standing this near to the flag's load.
+const COUNTER_DISTANCE: usize = 6;
+
 pub fn find(scene: Scene, matches: &mut Matches) {
-    let reads_flag = |&inst: &InstId| scene.code.bytecode(scene.code.instructions[inst].scope) == "getfield isDone";
-    let named: FxHashSet<LoopId> = scene.code.ids().filter(reads_flag).filter_map(|inst| scene.loop_of(inst)).collect();
-    let is_in_stub = is_harness(&scene.owner.name);
-    for (id, shape) in scene.loops.all.iter_enumerated() {
-        let is_named = named.contains(&id);
-        if (is_named || (is_in_stub && shape.parent.is_none()))
-            && let Some(idiom) = measurement_loop(scene, id, is_named, matches)
-        {
-            matches.add(idiom);
-        }
+    let names_flag = |inst: InstId| scene.code.bytecode(scene.code.instructions[inst].scope) == "getfield isDone";
+    if !is_harness(&scene.owner.name) && !scene.code.ids().any(names_flag) {
+        return;
     }
+    matches.try_each(scene, |branch, matches| {
+        let flag = flag_test(scene, branch)?;
+        let load = flag[0];
+        let near = || scene.after(load).take(COUNTER_DISTANCE).chain(scene.before(load).take(COUNTER_DISTANCE));
+        let is_named = names_flag(load) || near().any(names_flag);
+        let has_shape = is_harness(&scene.owner.name) && is_padded(scene, &flag);
+        if !is_named && !has_shape {
+            return None;
+        }
+        let idiom = Idiom::new(Meaning::Harness, load).with(flag);
+        let in_loop = scene.loop_of(branch).filter(|&id| scene.leaves(id, branch));
+        match in_loop.and_then(|id| counter_and_copies(scene, id, matches)) {
+            Some(own) => Some(idiom.with(own)),
+            None => match near().find(|&inst| is_increment(scene, inst)) {
+                Some(counter) => Some(idiom.with([counter]).likely_if(!is_named)),
+                None if is_named && in_loop.is_some() => Some(idiom),
+                // The first trip is peeled off, and has nothing to count yet.
+                None => None,
+            },
+        }
+    });
 }
 
-/// `is_named` says that a scope in the loop names the flag.
-fn measurement_loop(scene: Scene, id: LoopId, is_named: bool, matches: &Matches) -> Option<Idiom> {
-    let flag = scene.own_insts(id).find_map(|inst| flag_test(scene, id, inst, is_named))?;
+fn counter_and_copies(scene: Scene, id: LoopId, matches: &Matches) -> Option<Vec<InstId>> {
     let mut tracer =
         Tracer { scene, id, values: scene.values()?, known: FxHashSet::default(), foreign: FxHashSet::default() };
     let mut increments = scene.own_insts(id).rev().filter(|&inst| is_increment(scene, inst));
-    let counter = increments.find(|&inst| tracer.is_jmhs(inst, Some(inst)));
-    if counter.is_none() && !is_named {
-        return None;
-    }
+    let counter = increments.find(|&inst| tracer.is_jmhs(inst, inst))?;
     let is_own_copy = |&inst: &InstId| !matches.is_taken[inst] && is_copy(scene, inst) && tracer.is_jmhs(inst, counter);
-    let copies: Vec<InstId> = scene.own_insts(id).filter(is_own_copy).collect();
-    Some(Idiom::new(Meaning::Harness, flag[0]).with(flag).with(counter).with(copies))
+    Some(scene.own_insts(id).filter(is_own_copy).chain([counter]).collect())
 }
 
-/// The load of the flag, its test, the branch, and on AArch64 the flag's address.
-fn flag_test(scene: Scene, id: LoopId, branch: InstId, is_named: bool) -> Option<Vec<InstId>> {
-    if scene.flow(branch) != Flow::Branch || !scene.ops[branch].cond.is_equality() || !scene.leaves(id, branch) {
+/// The load of a flag, its test, the branch, and on AArch64 the flag's address.
+fn flag_test(scene: Scene, branch: InstId) -> Option<Vec<InstId>> {
+    if scene.flow(branch) != Flow::Branch || !scene.ops[branch].cond.is_equality() {
         return None;
     }
     let test = scene.test_of(branch)?;
     let load = scene.load_of(test, scene.zero_tested(test)?)?;
-    let offset = scene.loaded_offset(load, 1)?;
     let mem = scene.ops[load].mem?;
-    let address = mem.base.and_then(|base| scene.writer(load, base)).filter(|&inst| {
-        scene.ops[inst].constant_add().is_some_and(|(_, added)| added >= LEAST_FLAG_OFFSET.into()) && offset == 0
-    });
-    let is_padded = offset >= LEAST_FLAG_OFFSET || address.is_some() || (offset == 0 && is_named);
-    if !is_padded || mem.index.is_some() {
+    let offset = scene.loaded_offset(load, 1)?;
+    if mem.index.is_some() || (1..LEAST_FLAG_OFFSET).contains(&offset) {
         return None;
     }
-    Some([load, test, branch].into_iter().chain(address.filter(|&inst| scene.loops[id].holds(inst))).collect())
+    let adds_offset = |&inst: &InstId| {
+        offset == 0 && scene.ops[inst].constant_add().is_some() && scene.loop_of(inst) == scene.loop_of(load)
+    };
+    let address = mem.base.and_then(|base| scene.writer(load, base)).filter(adds_offset);
+    Some([load, test, branch].into_iter().chain(address).collect())
+}
+
+fn is_padded(scene: Scene, flag: &[InstId]) -> bool {
+    let offset = |inst: InstId| {
+        scene.ops[inst].constant_add().map(|(_, added)| added).or(scene.ops[inst].mem.map(|mem| mem.offset.into()))
+    };
+    flag.iter().any(|&inst| offset(inst) >= Some(LEAST_FLAG_OFFSET.into()))
 }
 
 fn is_increment(scene: Scene, inst: InstId) -> bool {
@@ -92,7 +110,7 @@ struct Tracer<'a> {
 
 impl Tracer<'_> {
     /// Whether all that `inst` reads comes from outside the loop, or from `counter`.
-    fn is_jmhs(&mut self, inst: InstId, counter: Option<InstId>) -> bool {
+    fn is_jmhs(&mut self, inst: InstId, counter: InstId) -> bool {
         /// A value passes one merge for each block of the loop.
         const MOST_VISITS: usize = 2000;
         let shape = &self.scene.loops[self.id];
@@ -104,7 +122,7 @@ impl Tracer<'_> {
             }
             match self.values.get(value) {
                 _ if visited.len() > MOST_VISITS || self.foreign.contains(&value) => return self.refuse(inst),
-                Value::Def(def) if Some(def) == counter || !shape.holds(def) => {}
+                Value::Def(def) if def == counter || !shape.holds(def) => {}
                 Value::Merge(block, _) if !shape.holds_block(block) => {}
                 Value::Def(def) if !is_copy(self.scene, def) => return self.refuse(inst),
                 _ => pending.extend(self.values.inputs(value)),

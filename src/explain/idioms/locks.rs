@@ -33,22 +33,32 @@ pub fn find(scene: Scene, matches: &mut Matches) {
     matches.try_each(scene, |inst, _| runtime_call(scene, inst));
 }
 
-fn swapping(scene: Scene, swap: InstId, matches: &Matches) -> Option<Idiom> {
-    let op = &scene.ops[swap];
-    if op.special != Some(Special::CompareAndSwap) || op.kind != Kind::Atomic {
+/// `seed` is the swap or, where JMH has cut that off, a test of the inflated monitor.
+fn swapping(scene: Scene, seed: InstId, matches: &Matches) -> Option<Idiom> {
+    let op = &scene.ops[seed];
+    let is_swap =
+        |inst: InstId| scene.ops[inst].special == Some(Special::CompareAndSwap) && scene.ops[inst].kind == Kind::Atomic;
+    let has_zero = op.a == Operand::Imm(0) || op.b == Operand::Imm(0);
+    let tests_monitor = has_zero && is_monitor_access(scene, seed);
+    if !is_swap(seed) && !tests_monitor {
         return None;
     }
-    let first = first_of_sequence(scene, swap, matches);
-    let last = last_of_sequence(scene, first, swap);
+    let first = first_of_sequence(scene, seed, matches);
+    let last = last_of_sequence(scene, first, seed);
     let any = |is_wanted: &dyn Fn(InstId) -> bool| span(first, last).any(is_wanted);
-    let swaps_record = [op.a, op.b].iter().any(|&operand| is_stack_address(scene, swap, operand));
+    let swaps_record = [op.a, op.b].iter().any(|&operand| is_stack_address(scene, seed, operand));
     let uses_own_state = any(&|inst| scene.is_thread_access(inst) || is_record_access(scene, inst));
-    let swaps_mark =
-        is_mark_access(scene, swap) && (swaps_record || (uses_own_state && any(&|inst| tests_mark(scene, inst))));
-    if !swaps_mark && !is_monitor_access(scene, swap) {
+    let reads_lock_bits = any(&|inst| tests_mark(scene, inst));
+    let is_lock = if is_monitor_access(scene, seed) {
+        reads_lock_bits || any(&|inst| is_swap(inst) || scene.ops[inst].kind == Kind::Fence)
+    } else {
+        is_mark_access(scene, seed) && (swaps_record || (uses_own_state && reads_lock_bits))
+    };
+    if !is_lock {
         return None;
     }
-    let mut idiom = Idiom::new(Meaning::Lock { side: side(scene, first, last), is_biased: false }, swap);
+    let anchor = span(seed, last).find(|&inst| is_swap(inst)).unwrap_or(seed);
+    let mut idiom = Idiom::new(Meaning::Lock { side: side(scene, first, last), is_biased: false }, anchor);
     let prepares_record = |&inst: &InstId| {
         let sets_address = scene.below(inst).is_some_and(|below| is_stack_address(scene, below, scene.ops[inst].dst));
         !matches.is_taken[inst] && (sets_address || is_record_access(scene, inst))
@@ -66,54 +76,78 @@ fn swapping(scene: Scene, swap: InstId, matches: &Matches) -> Option<Idiom> {
 /// The first load of the mark, the lock record or the top of the lock stack, with nothing foreign up to the swap.
 fn first_of_sequence(scene: Scene, swap: InstId, matches: &Matches) -> InstId {
     let may_belong = |&inst: &InstId| {
-        let is_foreign_access =
-            scene.is_heap_access(inst) && !is_mark_access(scene, inst) && !is_monitor_access(scene, inst);
+        let is_own_access =
+            is_mark_access(scene, inst) || is_monitor_access(scene, inst) || is_record_access(scene, inst);
+        let is_foreign_access = scene.is_heap_access(inst) && !is_own_access;
         let is_spill = scene.is_stack_access(inst) && scene.ops[inst].kind != Kind::Fence;
         let is_local = matches!(scene.flow(inst), Flow::Next | Flow::Branch | Flow::Jump);
         is_local && !is_foreign_access && !is_spill && !matches.is_taken[inst]
     };
     let opens = |&inst: &InstId| {
         let op = &scene.ops[inst];
-        (op.loads && is_mark_access(scene, inst)) || (op.is_load() && op.bytes == 4 && scene.is_thread_access(inst))
+        (op.loads && is_mark_access(scene, inst))
+            || is_monitor_access(scene, inst)
+            || (op.is_load() && op.bytes == 4 && scene.is_thread_access(inst))
     };
     scene.upwards(swap).take(LONGEST_SEQUENCE).take_while(may_belong).filter(opens).last().unwrap_or(swap)
 }
 
 /// All of the sequence's own jumps lead forward to its end, where one more branch picks the slow path.
 fn last_of_sequence(scene: Scene, first: InstId, swap: InstId) -> InstId {
+    /// The branch on the swap's outcome follows within this many instructions.
+    const OUTCOME_DISTANCE: usize = 3;
     /// After the end, JDK 21 on AArch64 branches over the three instructions that count held monitors.
     const LONGEST_TAIL: usize = 4;
+    let limit = scene.ops.last_idx().min(swap + LONGEST_SEQUENCE);
     let mut last = swap;
-    let mut inst = first;
-    loop {
-        let reach = if inst < last || inst <= swap + 3 { swap + LONGEST_SEQUENCE } else { inst + LONGEST_TAIL };
-        if let Some(target) = scene.graph.target(inst)
-            && (last + 1..=reach).contains(&target)
-            && !calls_jvm(scene, target)
-            && span(last, target - 1).all(|skipped| is_local_step(scene, skipped))
-        {
-            last = target - 1;
+    for inst in span(first, limit) {
+        if inst > last && !goes_on(scene, inst, swap) {
+            break;
         }
-        let Some(next) = scene.below(inst) else { return inst };
-        let acts_on_outcome = scene.ops[next].cond.is_equality()
-            && scene.flow(next) == Flow::Branch
-            && scene.ops[next].reads.has(RegId::FLAGS);
-        // AArch64's swap sets no flags.
-        let finds_outcome = inst == swap && scene.ops[next].kind == Kind::Compare;
-        if next > last && !(next <= swap + LONGEST_SEQUENCE && (acts_on_outcome || finds_outcome)) {
-            return last;
+        let is_inner = inst < last || scene.flow(inst) == Flow::Jump;
+        last = last.max(inst);
+        let Some(skipped) = last_skipped(scene, inst, limit) else { continue };
+        // The last branch can lead to a slow path that is near, with the program's code before it.
+        let is_own_target = match scene.graph.target(inst) {
+            Some(target) => {
+                !calls_jvm(scene, target)
+                    && (is_inner || inst <= swap + OUTCOME_DISTANCE || target <= inst + LONGEST_TAIL)
+            }
+            None => is_inner,
+        };
+        if is_own_target && span(last, skipped).all(|skipped| is_local_step(scene, skipped)) {
+            last = last.max(skipped);
         }
-        last = last.max(next);
-        inst = next;
     }
+    last
+}
+
+/// Whether an instruction continues a sequence whose jumps have all landed.
+fn goes_on(scene: Scene, inst: InstId, swap: InstId) -> bool {
+    let op = &scene.ops[inst];
+    let acts_on_outcome = scene.flow(inst) == Flow::Branch && op.cond.is_equality() && op.reads.has(RegId::FLAGS);
+    // AArch64's swap sets no flags.
+    let finds_outcome = inst == swap + 1 && op.kind == Kind::Compare;
+    let follows_monitor = is_monitor_access(scene, inst - 1) && op.kind == Kind::Fence;
+    scene.above(inst).is_some()
+        && (acts_on_outcome || finds_outcome || follows_monitor || is_monitor_access(scene, inst))
+}
+
+/// The last listed instruction, up to `limit`, that a short forward jump passes over. Its target need not be listed.
+fn last_skipped(scene: Scene, jump: InstId, limit: InstId) -> Option<InstId> {
+    const LONGEST_JUMP_BYTES: u64 = 256;
+    let target = scene.code.instructions[jump].target()?;
+    if target.checked_sub(scene.code.address(jump))? > LONGEST_JUMP_BYTES {
+        return None;
+    }
+    let skipped = span(jump, limit).take_while(|&inst| scene.code.address(inst) < target).last()?;
+    if skipped < limit || limit == scene.ops.last_idx() { Some(skipped) } else { None }
 }
 
 /// Whether it can stand within a sequence: it stays in the method, and touches no field that is narrower than a word.
 fn is_local_step(scene: Scene, inst: InstId) -> bool {
     let is_narrow_field = scene.is_heap_access(inst) && scene.ops[inst].bytes < 8;
-    matches!(scene.flow(inst), Flow::Next | Flow::Branch | Flow::Jump)
-        && !is_narrow_field
-        && scene.below(inst).is_some()
+    matches!(scene.flow(inst), Flow::Next | Flow::Branch | Flow::Jump) && !is_narrow_field
 }
 
 fn calls_jvm(scene: Scene, start: InstId) -> bool {
@@ -141,12 +175,21 @@ fn is_monitor_access(scene: Scene, inst: InstId) -> bool {
     scene.is_heap_access(inst) && op.bytes == 8 && is_tagged
 }
 
-fn is_stack_address(scene: Scene, inst: InstId, operand: Operand) -> bool {
-    let Some(writer) = operand.reg().and_then(|register| scene.writer(inst, register)) else { return false };
-    let op = &scene.ops[writer];
-    let source = op.constant_add().map_or(op.a, |(source, _)| source);
-    let is_copy = op.kind == Kind::Move && !op.loads;
-    scene.is_stack_pointer(source.reg()) || (is_copy && writer < inst && is_stack_address(scene, writer, source))
+fn is_stack_address(scene: Scene, mut reader: InstId, mut operand: Operand) -> bool {
+    /// The address, and copies of it.
+    const MOST_STEPS: usize = 3;
+    for _ in 0..MOST_STEPS {
+        let Some(writer) = operand.reg().and_then(|register| scene.writer(reader, register)) else { return false };
+        let op = &scene.ops[writer];
+        operand = op.constant_add().map_or(op.a, |(source, _)| source);
+        if scene.is_stack_pointer(operand.reg()) {
+            return true;
+        } else if op.kind != Kind::Move {
+            return false;
+        }
+        reader = writer;
+    }
+    false
 }
 
 fn is_record_access(scene: Scene, inst: InstId) -> bool {
@@ -255,6 +298,32 @@ mod tests {
                       lock cmpxchg %r15,0x3e(%r11)  // lock
             done:     jne @slow                     // lock
                       add %ebp,0xc(%rsi)
+            ",
+        );
+    }
+
+    #[test]
+    fn an_exit_whose_swap_is_cut_off_is_still_one() {
+        check(
+            "
+            cmpq $0x0,(%rax)       // unlock
+            je @done               // unlock
+            mov (%r11),%r10        // unlock
+            test $0x2,%r10         // unlock
+            je @stack_locked       // unlock
+            cmpq $0x0,0x86(%r10)   // unlock
+            je @not_recursive      // unlock
+            movq $0x0,0x3e(%r10)   // unlock
+            ",
+        );
+    }
+
+    #[test]
+    fn an_unaligned_store_is_no_monitor() {
+        check(
+            "
+            movq $0x0,0x16(%rsi)
+            movq $0x0,0x1e(%rsi)
             ",
         );
     }

@@ -14,7 +14,7 @@ use super::checks::Check;
 use super::parts::outcomes;
 use super::scene::Scene;
 use super::traps::runs_off;
-use super::{Idiom, Meaning, TrapReason};
+use super::{Idiom, Matches, Meaning, TrapReason};
 use crate::isa::{Cond, Kind, Operand, RegId};
 use crate::model::{Flow, InstId, Tier};
 use smallvec::SmallVec;
@@ -23,10 +23,14 @@ use smallvec::SmallVec;
 const MOST_BEFORE: usize = 24;
 const MOST_AFTER: usize = 32;
 
-pub fn range_check(check: Check) -> Option<Idiom> {
+/// Between a test of the length alone and the access, the array may be decoded and the index extended.
+const MOST_BEFORE_ACCESS: usize = 4;
+
+/// `matches` has the range checks above this one.
+pub fn range_check(check: Check, matches: &Matches) -> Option<Idiom> {
     let Check { scene, test, branch } = check;
     let failure = check.failure();
-    let is_sure = failure == Some(TrapReason::RangeCheck) || is_sure_by_shape(check, failure)?;
+    let is_sure = failure == Some(TrapReason::RangeCheck) || is_sure_by_shape(check, failure, matches)?;
     let idiom = Idiom::new(Meaning::RangeCheck, test).with([branch]);
     let mut idiom = idiom.with_feeders_and_loads(scene, |load| is_length_load(scene, load));
     // Arithmetic on the index may well be the program's, with a use that lies behind a branch.
@@ -34,11 +38,23 @@ pub fn range_check(check: Check) -> Option<Idiom> {
         let op = &scene.ops[inst];
         inst == test || inst == branch || op.kind == Kind::Move || op.constant_add().is_some()
     });
-    Some(idiom.likely_if(!is_sure))
+    Some(idiom.with(test_for_empty(check, matches)).likely_if(!is_sure))
+}
+
+/// A check that was hoisted out of a loop tests the first index and the last, and both fail to one trap.
+fn test_for_empty(check: Check, matches: &Matches) -> Vec<InstId> {
+    let Check { scene, test, branch } = check;
+    let target = |inst: InstId| scene.code.instructions[inst].target();
+    let mut near = scene.before(test).take(MOST_BEFORE_ACCESS);
+    let earlier = near
+        .find(|&inst| scene.flow(inst) == Flow::Branch && target(inst) == target(branch) && !matches.is_taken[inst]);
+    let tests_length = |&first: &InstId| scene.zero_tested(first) == Some(scene.ops[test].b);
+    let first = earlier.and_then(|earlier| scene.test_of(earlier)).filter(tests_length);
+    first.into_iter().chain(first.and(earlier)).collect()
 }
 
 /// `None` when it is not even likely.
-fn is_sure_by_shape(check: Check, failure: Option<TrapReason>) -> Option<bool> {
+fn is_sure_by_shape(check: Check, failure: Option<TrapReason>, matches: &Matches) -> Option<bool> {
     let Check { scene, test, branch } = check;
     let op = &scene.ops[test];
     let (left, right) = match op.kind {
@@ -63,23 +79,26 @@ fn is_sure_by_shape(check: Check, failure: Option<TrapReason>) -> Option<bool> {
     let names_array = names_array(scene, test);
     let fails_rarely = failure.is_some() || fail.is_none_or(|fail| runs_off(scene, fail));
 
+    // Loops and `if` compare without a sign too, where the compiler knows that both sides are positive.
+    let is_an_if = scene.code.bytecode(scene.code.instructions[branch].scope).starts_with("if");
     if let Some(constant) = index.imm() {
-        let is_read = reads_element(scene, pass?, length_load?, constant);
-        return if is_read && fails_rarely {
-            Some(true)
-        } else if names_array && constant > 0 {
-            Some(false)
-        } else {
-            None
-        };
+        let pass = if fails_rarely && !is_an_if { pass? } else { return None };
+        let is_read = length_load.is_some_and(|load| {
+            reads_element(scene, pass, load, constant) || (constant == 0 && is_masked_access(scene, pass))
+        });
+        let is_likely =
+            if constant == 0 { reads_first_element(scene, pass) } else { names_array && length_load.is_some() };
+        return if is_read || is_likely { Some(is_read) } else { None };
     }
     let is_index = pass.is_some_and(|pass| goes_into_address(scene, test, index, pass));
+    let is_length = length_load.is_some() || was_checked_against(scene, test, length, matches);
     let is_hoisted = matches!(failure, Some(TrapReason::Predicate | TrapReason::ProfilePredicate));
-    let signs = [length_load.is_some(), is_index, names_array || is_hoisted].into_iter().filter(|&sign| sign).count();
-    if op.bytes == 4 && signs >= 2 {
+    let signs = [is_length, is_index, names_array || is_hoisted].into_iter().filter(|&sign| sign).count();
+    if op.bytes == 4 && signs >= 2 && (!is_an_if || failure.is_some()) {
         Some(true)
     } else if fails_rarely
-        && (is_index || (length_load.is_some() && op.bytes == 4))
+        && !is_an_if
+        && (is_index || (is_length && op.bytes == 4))
         && !is_box_cache(scene, test, index)
     {
         Some(op.bytes == 4 && is_index && failure.is_some())
@@ -91,6 +110,35 @@ fn is_sure_by_shape(check: Check, failure: Option<TrapReason>) -> Option<bool> {
 /// The length follows the header: at 8 with compact headers and in Zing, at 16 with uncompressed classes.
 fn is_length_load(scene: Scene, load: InstId) -> bool {
     matches!(scene.loaded_offset(load, 4), Some(8 | 12 | 16)) && !is_element_address(scene, load)
+}
+
+/// Whether a sure range check above has the same length, whose load may be out of sight.
+fn was_checked_against(scene: Scene, test: InstId, length: Operand, matches: &Matches) -> bool {
+    let Some(register) = length.reg() else { return false };
+    let is_sure = |idiom: &&Idiom| idiom.meaning == Meaning::RangeCheck && !idiom.is_likely;
+    let recent = matches.idioms.iter().rev().take(MOST_BEFORE).filter(is_sure);
+    let checks: Vec<InstId> =
+        recent.map(|idiom| idiom.anchor).filter(|&earlier| scene.ops[earlier].b == length).collect();
+    scene.before(test).take_while(|&inst| !scene.ops[inst].writes.has(register)).any(|inst| checks.contains(&inst))
+}
+
+/// Whether an access at the offset of the first element follows at once, through any registers.
+fn reads_first_element(scene: Scene, pass: InstId) -> bool {
+    const FIRST_ELEMENT: i32 = 16;
+    let mut next = scene.run_from(pass).take(MOST_BEFORE_ACCESS).take_while(|&inst| scene.flow(inst) == Flow::Next);
+    next.any(|inst| {
+        scene.ops[inst].mem.is_some_and(|mem| mem.offset == FIRST_ELEMENT)
+            && !scene.is_stack_access(inst)
+            && !is_element_address(scene, inst)
+    })
+}
+
+/// For `table[hash & (table.length - 1)]`, C2 checks only that the length is not zero.
+fn is_masked_access(scene: Scene, pass: InstId) -> bool {
+    scene.run_from(pass).take(MOST_BEFORE_ACCESS).take_while(|&inst| scene.flow(inst) == Flow::Next).any(|inst| {
+        let index = scene.ops[inst].mem.and_then(|mem| mem.index).and_then(|index| scene.register_origin(inst, index));
+        scene.is_heap_access(inst) && index.is_some_and(|origin| scene.ops[origin].kind == Kind::And)
+    })
 }
 
 /// A compressed reference is decoded as an index too, but has no other base than the heap's.
@@ -230,6 +278,34 @@ mod tests {
             jae @fail                   // likely range check
             mov 0x8(%rsp),%edx          // reload
             mov 0x10(%rsi,%rdx,4),%eax
+            ",
+        );
+    }
+
+    #[test]
+    fn graal_leaves_a_loop_by_an_unsigned_comparison() {
+        check(
+            "
+                 mov 0xc(%r8),%ecx
+            top: cmp %edi,%ecx
+                 jbe @done ;*if_icmpge
+                 add 0x10(%r8,%rdi,4),%eax
+                 inc %edi
+                 jmp @top
+            ",
+        );
+    }
+
+    #[test]
+    fn a_masked_index_needs_only_a_length_above_zero() {
+        check(
+            "
+            mov 0xc(%rdx),%edi
+            lea -0x1(%rdi),%ecx
+            and %r9d,%ecx
+            test %edi,%edi             // range check
+            jbe @fail                  // range check
+            mov 0x10(%rdx,%rcx,4),%r8d
             ",
         );
     }

@@ -143,6 +143,13 @@ fn trap(scene: Scene, call: InstId) -> Option<Idiom> {
 /// ```
 fn handler(scene: Scene, call: InstId) -> Option<Idiom> {
     let next = scene.below(call)?;
+    // Zing's only makes room for the address.
+    if scene.is_zing()
+        && scene.flow(next) == Flow::Jump
+        && scene.code.instructions[next].role() == Some(Role::Deoptimise)
+    {
+        return Some(Idiom::new(Meaning::DeoptimisationHandler, next).with([call]));
+    }
     if scene.flow(call) != Flow::Call || scene.code.instructions[call].destination != Some(scene.code.address(next)) {
         return None;
     }
