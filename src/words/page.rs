@@ -1,6 +1,9 @@
 //! What the page says about its files, notes and history.
 
+use super::causes::kind_name;
 use super::numbers::{self, counted, event_name, listed, short_address};
+use crate::explain::causes::Cause;
+use crate::explain::ledger::{CauseKind, Certainty};
 use crate::link::Profile;
 use crate::model::{Benchmark, Coverage, Event, EventId, Owner, Scale};
 use std::ops::RangeInclusive;
@@ -238,4 +241,14 @@ pub fn only_in(log: &str, titles: &[String]) -> String {
     let named = titles[..titles.len().min(MOST)].join("; ");
     let more = if titles.len() > MOST { format!(" and {} more", titles.len() - MOST) } else { String::new() };
     format!("Only in {log}: {named}{more}")
+}
+
+/// `dependency chain, 83%`
+pub fn cause_in_brief(cause: Option<&Cause>) -> String {
+    let Some(cause) = cause else { return "no cause found".to_owned() };
+    format!("{}, {:.0}%", hedged_kind(cause.kind, cause.certainty), cause.share.0)
+}
+
+pub fn hedged_kind(kind: CauseKind, certainty: Certainty) -> String {
+    if certainty == Certainty::Likely { format!("likely {}", kind_name(kind)) } else { kind_name(kind).to_owned() }
 }

@@ -1,6 +1,7 @@
 //! The Overview: scores and their plots, and for the current benchmark its iterations, setup, notes and tables.
 
 mod axis;
+mod causes;
 mod iterations;
 mod notes;
 mod plot;

@@ -1,5 +1,6 @@
-//! The log's scores, with error bars.
+//! The log's scores, with error bars and causes.
 
+use super::causes::use_briefs;
 use super::{PlaceProps, iterations};
 use crate::model::{Benchmark, Score};
 use crate::session::Place;
@@ -17,9 +18,11 @@ fn group(benchmark: &Benchmark) -> (Option<&str>, Option<&str>) {
 }
 
 #[function_component]
-pub fn Scores(PlaceProps { workspace, dispatcher, place }: &PlaceProps) -> Html {
+pub fn Scores(props: &PlaceProps) -> Html {
+    let PlaceProps { workspace, dispatcher, place } = props;
     let benchmarks = workspace.benchmarks(place.log);
     let (shown, pager) = use_page(place.benchmark, PAGE, benchmarks.len());
+    let briefs = use_briefs(props, shown.clone());
     if benchmarks.len() <= 1 && benchmarks.iter().all(|benchmark| benchmark.score.is_none()) {
         return html! {};
     }
@@ -31,6 +34,7 @@ pub fn Scores(PlaceProps { workspace, dispatcher, place }: &PlaceProps) -> Html 
         let longest = peers.filter_map(|other| other.score.as_ref()).map(upper_end).fold(f64::MIN_POSITIVE, f64::max);
         let starts_group = number > shown.start && group(&benchmarks[number - 1]) != group(benchmark);
         let own = Place::new(place.log, number);
+        let brief = briefs.as_ref().and_then(|briefs| briefs[number - shown.start].as_ref());
         let value = match score {
             Some(score) => score_value(score),
             None if benchmark.failure.is_some() => "failed".to_owned(),
@@ -43,6 +47,7 @@ pub fn Scores(PlaceProps { workspace, dispatcher, place }: &PlaceProps) -> Html 
                 <td class="number"><b>{value}</b></td>
                 <td class="number muted">{score.and_then(|score| score.error).map(|error| format!("± {}", grouped(error, 3)))}</td>
                 <td class="muted">{score.map(|score| score.unit.clone())}</td>
+                <td class="cause">{brief.map(|brief| brief.cell(dispatcher, own))}</td>
                 <td class="wide">{score.map(|score| bar(score, longest))}</td>
                 <td class="spark">{iterations::spark(benchmark)}</td>
             </tr>
@@ -51,7 +56,7 @@ pub fn Scores(PlaceProps { workspace, dispatcher, place }: &PlaceProps) -> Html 
     html! {
         <>
             <h2>{"Scores"}<span>{"bars are scaled within each class; whiskers are JMH's 99.9% intervals"}</span></h2>
-            <div class="overflow">{table("scores", &["Benchmark", "Mode", ">Score", ">Error", "Units", "", "Iterations"], shown.clone().map(row))}</div>
+            <div class="overflow">{table("scores", &["Benchmark", "Mode", ">Score", ">Error", "Units", "Cause", "", "Iterations"], shown.clone().map(row))}</div>
             {pager}
         </>
     }
