@@ -1,0 +1,88 @@
+//! Opening and closing files.
+
+use super::*;
+use crate::session::{Message, Tab, Workspace};
+use crate::tests::text;
+
+#[test]
+fn logs_of_one_name_are_told_apart_and_the_same_file_opens_once() {
+    let mut page = Page::with(&[]);
+    for name in ["own/pair-before.log", "own/pair-after.log", "own/pair-before.log", "demo"] {
+        page.drop_documents(vec![document("perfasm.log", &bytes(name))]);
+    }
+    let names: Vec<&str> = (0..page.workspace.documents.len()).map(|log| page.workspace.name(log)).collect();
+    assert_eq!(names, ["perfasm.log", "perfasm.log (2)", "perfasm.log (3)"]);
+}
+
+#[test]
+fn an_error_goes_with_escape_or_when_a_log_opens() {
+    let mut page = Page::with(&[]);
+    let error = || Action::Say(Message::error("a.log", "empty", "It is empty."));
+    page.act(error());
+    page.act(Action::Escape);
+    assert_eq!(page.messages, []);
+    page.act(error());
+    page.drop_documents(Vec::new());
+    assert_eq!(page.messages.len(), 1);
+    page.drop_logs(&["demo"]);
+    assert_eq!(page.messages, []);
+}
+
+#[test]
+fn an_address_without_its_log_says_so_and_waits_for_it() {
+    let mut page = Page::starting(&Storage::default(), "only", typed("at=0.9.0&tab=inlining"));
+    page.act(Action::Started);
+    assert!(matches!(page.messages[..], [Message::Error { kind: "address_without_log", .. }]));
+    page.drop_logs(&["demo"]);
+    assert_eq!((page.title().as_str(), page.view.tab), ("RangeCheck.kept", Tab::Inlining));
+}
+
+#[test]
+fn a_reload_finds_its_view_whatever_order_the_logs_come_back_in() {
+    let mut page = Page::with(&["own/pair-before.log", "demo"]);
+    page.act(Action::Go(page.place_of(1, "RangeCheck.kept")));
+    let mut reloaded = Page::starting(&page.storage, "again", page.entries[page.position].clone());
+    reloaded.drop_logs(&["demo", "own/pair-before.log"]);
+    reloaded.act(Action::Started);
+    assert_eq!((reloaded.view.place.log, reloaded.title().as_str()), (0, "RangeCheck.kept"));
+}
+
+#[test]
+fn a_preview_gives_way_to_its_log_or_to_nothing() {
+    let whole = text("demo");
+    let start = document("demo", whole[..whole.match_indices("# JMH version").nth(2).unwrap().0].as_bytes());
+    for documents in [vec![document("demo", whole.as_bytes())], Vec::new()] {
+        let is_read = !documents.is_empty();
+        let mut page = Page::with(&[]);
+        page.act(Action::Preview(Workspace::new(vec![start.clone()])));
+        page.act(Action::NextBenchmark);
+        page.write(Place::default(), "too early");
+        let shown = page.view.clone();
+        page.act(Action::Arrived(Arrival { documents, preview: Some(start.clone()), ..Arrival::default() }));
+        assert_eq!((page.has_preview, page.is_empty(), page.view == shown), (false, !is_read, is_read));
+        assert!(page.storage.borrow().is_empty());
+    }
+}
+
+#[test]
+fn a_saved_log_joins_its_report_in_either_order() {
+    let names = ["own/savelog.log", "own/savelog.hotspot-annotated.txt.gz"];
+    for order in [[0, 1], [1, 0]] {
+        let mut page = Page::with(&[names[order[0]]]);
+        page.drop_logs(&[names[order[1]]]);
+        assert_eq!(page.document().name, "savelog.log");
+        assert!(page.current().analysis.as_ref().unwrap().profile.is_filled_in);
+    }
+}
+
+#[test]
+fn scores_are_not_titled_with_one_fork_nor_a_log_with_one_of_its_jdks() {
+    let page = Page::with(&["own/forks-2.log", "own/forks-2.log"]);
+    let [first, second] = [0, 1].map(|log| Place::new(log, 0));
+    assert!(page.workspace.title(first).ends_with(", fork 1"));
+    assert!(!page.workspace.score_pair_title([first, second]).contains("fork"));
+
+    let both = text("own/jmh-1.33-jdk11.log") + &text("own/single-default.log");
+    let workspace = Workspace::new(vec![document("both.log", both.as_bytes())]);
+    assert!(matches!(workspace.jdks(0)[..], [old, _] if old.starts_with("JDK 11")));
+}
