@@ -110,7 +110,7 @@ fn summed_methods(profile: &Profile) -> Vec<TableRow> {
 /// A row's counts and its bar.
 fn heat(profile: &Profile, row: &TableRow, event: EventId) -> Html {
     let count = |count: &Option<f64>| {
-        let text = count.map(|count| numbers::count(&profile.scale, count));
+        let text = count.map(|count| numbers::printed(&profile.scale, count));
         html! { <td class={classes!("number", row.uncertain.then_some("uncertain"))} title={row.uncertain.then_some(page::UNCERTAIN_ROW)}>{text}</td> }
     };
     let share = profile.scale.share_of(event, &row.counts);
