@@ -2,10 +2,11 @@
 
 use super::causes::kind_name;
 use super::numbers::{self, counted, event_name, listed, short_address};
+use crate::explain::Timing;
 use crate::explain::causes::Cause;
 use crate::explain::ledger::{CauseKind, Certainty};
 use crate::link::Profile;
-use crate::model::{Benchmark, Coverage, Event, EventId, Owner, Scale};
+use crate::model::{Benchmark, Coverage, Event, EventId, Owner, Scale, Share};
 use std::ops::RangeInclusive;
 
 pub const SAVED_LOG: &str = "Saved log";
@@ -251,4 +252,12 @@ pub fn cause_in_brief(cause: Option<&Cause>) -> String {
 
 pub fn hedged_kind(kind: CauseKind, certainty: Certainty) -> String {
     if certainty == Certainty::Likely { format!("likely {}", kind_name(kind)) } else { kind_name(kind).to_owned() }
+}
+
+/// What the chart of a gap divides.
+pub fn extra_time(slower: &str, extra: Option<Timing>) -> String {
+    match extra {
+        Some(extra) => format!("an estimate of the {} that {slower} takes longer", numbers::time(extra, Share::ALL)),
+        None => format!("an estimate of what {slower} takes longer for"),
+    }
 }

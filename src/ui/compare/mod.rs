@@ -77,7 +77,7 @@ fn comparison(store: &Store, props: &PairProps) -> Html {
                 if pair[0].log != pair[1].log { <p class="muted subject">{store.workspace.score_pair_title(*pair)}</p> }
                 <h1>{&comparison.headline}</h1>
                 <p>{comparison.summary.join(" ")}</p>
-                <gap::Gap ..props.clone() />
+                {gap::causes(store, props)}
                 {widgets::note(store, subject, "this comparison".to_owned())}
             </div>
             <scoreboard::Scoreboard ..props.clone() />
