@@ -19,7 +19,7 @@ const SIDES: [&str; 2] = ["A", "B"];
 
 /// For the parts that a keystroke in a note leaves as they are.
 #[derive(Clone, Properties, PartialEq)]
-struct PairProps {
+pub struct PairProps {
     workspace: Shared<Workspace>,
     dispatcher: Dispatcher,
     pair: [Place; 2],

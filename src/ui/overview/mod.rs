@@ -17,7 +17,7 @@ use yew::prelude::*;
 
 /// For the parts that are slow to draw, and that a keystroke in a note leaves as they are.
 #[derive(Clone, Properties, PartialEq)]
-struct PlaceProps {
+pub struct PlaceProps {
     workspace: Shared<Workspace>,
     dispatcher: Dispatcher,
     place: Place,
