@@ -111,12 +111,5 @@ impl Scrubber {
     }
 }
 
-pub fn scrub(text: &str, removals: &mut Removals) -> String {
-    let mut scrubber = Scrubber::new([text]);
-    let scrubbed = scrubber.scrub(text);
-    removals.extend(scrubber.removals);
-    scrubbed
-}
-
 #[cfg(test)]
 mod tests;
