@@ -1,17 +1,18 @@
 //! The command line.
 
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
+  hotloop record -- java -jar benchmarks.jar Sum -f 1      Run benchmarks, and say why they are slow
   java -jar benchmarks.jar -f 1 -prof perfasm | hotloop    Watch the run, then see it
   hotloop perfasm.log                                      Open a log in the browser
   hotloop html before.log after.log -o report.html         Write a page to send to someone
   hotloop compare before.log after.log --markdown          Say what changed, for a pull request
 
-A LOG is JMH's console output, plain or gzipped; a saved log (saveLog=true); PrintAssembly output;
-or a page that hotloop saved. Use - for standard input.";
+A LOG is JMH's console output, plain or gzipped; a side file (saveLog=true, savePerf=true); PrintAssembly
+output; a page that hotloop saved; or a folder or zip of these. Use - for standard input.";
 
 /// Shows the hot loops in the logs of JMH's perfasm profiler, why they are hot, and what differs between runs
 #[derive(Parser)]
@@ -35,7 +36,9 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write the self-contained page. With no log, that page is the static site
+    /// Run JMH with the profilers that hotloop needs, print the verdicts, and write the page
+    Record(Record),
+    /// Write the self-contained page. With no log and no piped input, that page is the static site
     Html {
         #[arg(value_name = "LOG")]
         logs: Vec<PathBuf>,
@@ -46,34 +49,61 @@ pub enum Command {
     /// Print the parsed and analysed log as JSON
     Json {
         log: PathBuf,
-        /// Files written by saveLog=true, to fill in the log's profiles
-        #[arg(value_name = "SAVED_LOG")]
-        saved_logs: Vec<PathBuf>,
+        /// Files written by saveLog=true and savePerf=true, to fill in the log's profiles
+        #[arg(value_name = "SIDE_FILE")]
+        side_files: Vec<PathBuf>,
     },
-    /// Print scores, hot loops and findings
+    /// Print scores, verdicts, hot loops and findings
     Summary {
         #[arg(value_name = "LOG", required = true)]
         logs: Vec<PathBuf>,
+        /// Only the benchmarks whose title holds this text, such as "Max.cmov" or "types=1"
+        #[arg(short, long, value_name = "TEXT")]
+        benchmark: Option<String>,
         /// Print Markdown
         #[arg(long)]
         markdown: bool,
     },
     /// Print what differs between two logs, or between the benchmarks, forks or compilations of one
-    Compare {
-        /// The first log
-        a: PathBuf,
-        /// The second log
-        b: Option<PathBuf>,
-        /// Take the first side whose title holds this text, such as "Max.cmov", "types=1" or "fork 2"
-        #[arg(long, value_name = "TEXT")]
-        first: Option<String>,
-        /// The same for the second side [default: as --first, in the second log]
-        #[arg(long, value_name = "TEXT", requires = "first")]
-        second: Option<String>,
-        /// Print Markdown
-        #[arg(long)]
-        markdown: bool,
-    },
+    Compare(Compare),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Record {
+    /// Write the page here [default: the first free name of hotloop-1.html, hotloop-2.html, …]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// An earlier page or log. The page opens on the comparison with it
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// A folder with the benchmarks' source. Files that have samples go into the page [default: src]
+    #[arg(long, value_name = "DIR")]
+    pub source: Vec<PathBuf>,
+    /// Only write the page and print its path
+    #[arg(long)]
+    pub no_open: bool,
+    /// The command that runs JMH, such as: java -jar benchmarks.jar Sum -f 1
+    #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
+    pub command: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// One log or two, and any side files of either
+    #[arg(value_name = "LOG", required = true)]
+    pub logs: Vec<PathBuf>,
+    /// Take the first side whose title holds this text, such as "Max.cmov", "types=1" or "fork 2"
+    #[arg(long, value_name = "TEXT")]
+    pub first: Option<String>,
+    /// The same for the second side [default: as --first, in the second log]
+    #[arg(long, value_name = "TEXT", requires = "first")]
+    pub second: Option<String>,
+    /// Print Markdown
+    #[arg(long)]
+    pub markdown: bool,
+    /// Print the ratios and their causes as JSON
+    #[arg(long, conflicts_with = "markdown")]
+    pub json: bool,
 }

@@ -1,69 +1,87 @@
-//! Chooses the pairs for `hotloop compare`.
+//! `hotloop compare`
 
-use super::{Failure, Inputs};
-use crate::export::{self, Prose};
-use crate::workspace::{Place, Workspace};
+use super::arguments::Compare;
+use super::echo::Console;
+use super::inputs::{Inputs, Purpose};
+use super::{Failure, print, tell};
+use crate::export::{self, ComparisonJson};
+use crate::session::{Place, Workspace};
 
-/// `wanted` holds the texts of `--first` and `--second`.
-pub fn report(inputs: &Inputs, wanted: [Option<String>; 2]) -> Result<Prose, Failure> {
-    let workspace = &inputs.workspace;
+/// A message lists no more titles.
+const MOST_TITLES: usize = 30;
+
+pub fn compare(arguments: &Compare) -> Result<(), Failure> {
+    let inputs = Inputs::read(&arguments.logs, Purpose::Text)?;
+    let workspace = inputs.workspace();
     let runs = workspace.runs();
     let logs = [runs[0], *runs.get(1).unwrap_or(&runs[0])];
-    let mut unpaired = Vec::new();
-    let pairs = match &wanted {
-        [Some(first), None] if logs[0] == logs[1] => {
-            let place = pick(workspace, logs[0], first)?;
-            Vec::from_iter(workspace.counterparts(place).first().map(|&other| [place, other]))
-        }
-        [Some(first), second] => {
-            vec![[pick(workspace, logs[0], first)?, pick(workspace, logs[1], second.as_ref().unwrap_or(first))?]]
-        }
-        _ if logs[0] == logs[1] => workspace.pairs_within(logs[0]),
-        _ => {
-            unpaired = workspace.unpaired(logs[0], logs[1]);
-            workspace.pairs_across(logs[0], logs[1])
-        }
-    };
-    if pairs.is_empty() {
-        let why = if logs[0] == logs[1] {
-            "no two benchmarks of one class, forks or compilations are in this log. Give a second log, or"
-        } else {
-            "the logs have no benchmark with the same name, parameters and mode. You can"
-        };
-        let mut all = choices(workspace, logs[0]);
-        all.extend((logs[0] != logs[1]).then(|| choices(workspace, logs[1])).into_iter().flatten());
-        return Err(Failure::Other(format!("{why} pick two with --first and --second:{}", titles(workspace, &all))));
+    if runs.len() > 2 {
+        let [first, second] = logs.map(|log| workspace.name(log));
+        tell(format!("there are {} logs; only {first} and {second} are compared", runs.len()));
     }
-    Ok(export::comparison(workspace, &pairs, &unpaired, &inputs.bundle.notes))
+    let pairs = pairs(&workspace, logs, arguments)?;
+    if pairs.is_empty() {
+        return Err(nothing_to_compare(&workspace, logs));
+    }
+    if arguments.json {
+        return print::json(&ComparisonJson::new(&workspace, &pairs));
+    }
+    let is_across = logs[0] != logs[1] && arguments.first.is_none();
+    let unpaired = if is_across { workspace.unpaired(logs[0], logs[1]) } else { Vec::new() };
+    let notes = inputs.notebook(&workspace).notes(&workspace);
+    print::prose(&export::comparison(&workspace, &pairs, &unpaired, &notes), arguments.markdown, Console::Stdout)
+}
+
+fn pairs(workspace: &Workspace, logs: [usize; 2], arguments: &Compare) -> Result<Vec<[Place; 2]>, Failure> {
+    let is_one_log = logs[0] == logs[1];
+    let Some(first) = &arguments.first else {
+        return Ok(if is_one_log { workspace.pairs_within(logs[0]) } else { workspace.pairs_across(logs[0], logs[1]) });
+    };
+    let place = pick(workspace, logs[0], first)?;
+    let other = match &arguments.second {
+        None if is_one_log => workspace.counterparts(place).first().copied(),
+        second => Some(pick(workspace, logs[1], second.as_ref().unwrap_or(first))?),
+    };
+    Ok(Vec::from_iter(other.map(|other| [place, other])))
+}
+
+fn nothing_to_compare(workspace: &Workspace, logs: [usize; 2]) -> Failure {
+    let mut places = choices(workspace, logs[0]);
+    let why = if logs[0] == logs[1] {
+        "no two benchmarks of one class, forks or compilations are in this log. Give a second log, or"
+    } else {
+        places.extend(choices(workspace, logs[1]));
+        "the logs have no benchmark with the same name, parameters and mode. You can"
+    };
+    Failure::with_lines(format!("{why} pick two with --first and --second:"), titles(workspace, &places))
 }
 
 fn choices(workspace: &Workspace, log: usize) -> Vec<Place> {
-    (0..workspace.documents[log].log.benchmarks.len())
-        .flat_map(|benchmark| workspace.variants(Place::new(log, benchmark)))
-        .collect()
+    let benchmarks = 0..workspace.benchmarks(log).len().max(1);
+    benchmarks.flat_map(|benchmark| workspace.variants(Place::new(log, benchmark))).collect()
 }
 
-fn titles(workspace: &Workspace, places: &[Place]) -> String {
-    places.iter().take(30).map(|&place| format!("\n  {}", workspace.title(place))).collect()
+pub fn titles(workspace: &Workspace, places: &[Place]) -> Vec<String> {
+    let mut titles: Vec<String> = places.iter().take(MOST_TITLES).map(|&place| workspace.title(place)).collect();
+    if places.len() > MOST_TITLES {
+        titles.push(format!("and {} more", places.len() - MOST_TITLES));
+    }
+    titles
 }
 
 /// A text that fits several forks of one benchmark takes the first fork.
 fn pick(workspace: &Workspace, log: usize, text: &str) -> Result<Place, Failure> {
     let all = choices(workspace, log);
-    let exact = all.iter().find(|&&place| workspace.title(place) == text);
     let fitting: Vec<Place> = all.iter().copied().filter(|&place| workspace.title(place).contains(text)).collect();
-    match (exact, &fitting[..]) {
-        (Some(&place), _) => Ok(place),
-        (_, []) => Err(Failure::Other(format!(
-            "nothing in {} is called “{text}”. It has:{}",
-            workspace.documents[log].name,
-            titles(workspace, &all)
-        ))),
-        (_, [first, rest @ ..])
-            if rest.iter().all(|other| other.benchmark == first.benchmark && other.listing.is_none()) =>
-        {
-            Ok(*first)
-        }
-        _ => Err(Failure::Other(format!("“{text}” fits more than one:{}", titles(workspace, &fitting)))),
+    if let Some(&exact) = fitting.iter().find(|&&place| workspace.title(place) == text) {
+        return Ok(exact);
     }
+    let [first, others @ ..] = &fitting[..] else {
+        let message = format!("nothing in {} is called “{text}”. It has:", workspace.name(log));
+        return Err(Failure::with_lines(message, titles(workspace, &all)));
+    };
+    if others.iter().all(|other| other.benchmark == first.benchmark && other.listing.is_none()) {
+        return Ok(*first);
+    }
+    Err(Failure::with_lines(format!("“{text}” fits more than one:"), titles(workspace, &fitting)))
 }

@@ -1,145 +1,238 @@
-//! Reads logs and saved pages from files and standard input.
+//! Reads logs, side files, sources and saved pages from files, folders, zips and standard input.
 
-use super::Failure;
-use crate::export::{Bundle, bundle_in_page, is_page};
-use crate::legacy::input::{self, is_gzip, unreadable};
-use crate::legacy::model::Diagnostic;
-use crate::workspace::{Document, Place, Workspace};
+use super::{Failure, Interrupts, folders, is_stdio, side_files, stream};
+use crate::export::{Bundle, bundle_in_page};
+use crate::formats::{self, Source};
+use crate::input::{CLI_LIMIT, GzipSize, PAGE_LIMIT, is_gzip};
+use crate::model::Diagnostic;
+use crate::session::{Document, Notebook, Place, Revision, SourceFile, View, Workspace, is_worth_reading};
 use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// The bytes of files are not kept.
+    /// A model of just the files that were given.
+    Json,
     Text,
+    /// The bytes of logs are kept.
     Page,
-    /// Standard input is also copied to standard output as it comes.
-    PageAfterEcho,
 }
 
-#[derive(Default)]
 pub struct Inputs {
-    pub workspace: Workspace,
-    /// For a page, the same logs as bytes. Also the view and notes of saved pages.
-    pub bundle: Bundle,
+    purpose: Purpose,
+    pub documents: Vec<Arc<Document>>,
+    /// Per document, the bytes that a page takes as they are.
+    pub originals: Vec<Option<Vec<u8>>>,
+    pub sources: Vec<Arc<SourceFile>>,
+    /// Of the first saved page.
+    pub view: Option<View>,
+    pub notes: Vec<Revision>,
+    /// The documents that are files on disk, whose side files may lie near them.
+    paths: Vec<(usize, PathBuf)>,
 }
 
 impl Inputs {
+    pub fn new(purpose: Purpose) -> Self {
+        Self {
+            purpose,
+            documents: Vec::new(),
+            originals: Vec::new(),
+            sources: Vec::new(),
+            view: None,
+            notes: Vec::new(),
+            paths: Vec::new(),
+        }
+    }
+
+    /// There is at least one document afterwards.
     pub fn read(paths: &[PathBuf], purpose: Purpose) -> Result<Self, Failure> {
-        let (echo, limit) = (
-            purpose == Purpose::PageAfterEcho,
-            if purpose == Purpose::Text { input::CLI_LIMIT } else { input::PAGE_LIMIT },
-        );
-        let mut inputs = Self::default();
+        Self::read_with_piped(paths, None, purpose)
+    }
+
+    /// `piped` is standard input, if that has been read already.
+    pub fn read_with_piped(paths: &[PathBuf], mut piped: Option<Vec<u8>>, purpose: Purpose) -> Result<Self, Failure> {
+        let mut inputs = Self::new(purpose);
         for path in paths {
-            let is_stdin = path == Path::new("-");
-            let shown = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
-            let failed = |found: Diagnostic| Failure::Input(shown.clone(), found);
-            if purpose == Purpose::Text
-                && let Some(file) = log_file(path).filter(|_| !is_stdin)
-            {
-                inputs
-                    .workspace
-                    .documents
-                    .push(Rc::new(Document::stream(&name(path, paths), file, limit).map_err(failed)?));
-                continue;
-            }
-            let bytes = if is_stdin { read_all(io::stdin().lock(), echo, 0, limit) } else { read_file(path, limit) }
-                .map_err(failed)?;
-            if is_page(&bytes) {
-                inputs.add_bundle(bundle_in_page(&bytes).map_err(failed)?, limit).map_err(failed)?;
+            if is_stdio(path) {
+                inputs.add_stdin(piped.take()).map_err(|why| Failure::input("standard input", &why))?;
+            } else if path.is_dir() {
+                inputs.add_folder(path, paths.len() > 1)?;
             } else {
-                inputs
-                    .add(&if is_stdin { "piped log".to_owned() } else { name(path, paths) }, bytes, limit)
-                    .map_err(failed)?;
+                inputs.add_file(&name_among(path, paths), path).map_err(|why| Failure::input(&shown(path), &why))?;
             }
+        }
+        if inputs.documents.is_empty() {
+            return Err(Failure::input(&shown(&paths[0]), &Diagnostic::NoJmhOutput));
+        }
+        if purpose != Purpose::Json {
+            inputs.add_named_side_files();
         }
         Ok(inputs)
     }
 
-    pub fn demo() -> Result<Self, Failure> {
-        let mut inputs = Self::default();
-        inputs
-            .add("demo.log", crate::DEMO_LOG.to_vec(), input::PAGE_LIMIT)
-            .map_err(|found| Failure::Input("demo.log".to_owned(), found))?;
-        Ok(inputs)
+    pub fn workspace(&self) -> Workspace {
+        Workspace::new(self.documents.clone()).with_sources(self.sources.clone())
     }
 
-    fn add(&mut self, name: &str, bytes: Vec<u8>, limit: usize) -> Result<(), Diagnostic> {
-        self.workspace.documents.push(Rc::new(Document::read(name, &bytes, limit)?));
-        self.bundle.logs.push((name.to_owned(), bytes));
-        Ok(())
+    pub fn notebook(&self, workspace: &Workspace) -> Notebook {
+        let mut notebook = Notebook::default();
+        notebook.take_in(workspace, self.notes.clone());
+        notebook
     }
 
-    fn add_bundle(&mut self, bundle: Bundle, limit: usize) -> Result<(), Diagnostic> {
-        let first = self.workspace.documents.len();
-        bundle.logs.into_iter().try_for_each(|(name, bytes)| self.add(&name, bytes, limit))?;
-        let shift = |place: Place| {
-            Some(Place { log: place.log.checked_add(first)?, ..place }).filter(|&place| self.workspace.has(place))
+    fn limit(&self) -> usize {
+        if self.purpose == Purpose::Page { PAGE_LIMIT } else { CLI_LIMIT }
+    }
+
+    pub fn add_document(&mut self, document: Document, bytes: Option<Vec<u8>>) {
+        let is_kept = self.purpose == Purpose::Page && !document.is_side_file();
+        self.originals.push(if is_kept { bytes } else { None });
+        self.documents.push(Arc::new(document));
+    }
+
+    fn add_stdin(&mut self, piped: Option<Vec<u8>>) -> Result<(), Diagnostic> {
+        let bytes = match piped {
+            Some(bytes) => bytes,
+            None => stream::read(io::stdin(), self.limit(), &Interrupts::default(), |_, _| ())?,
         };
-        self.bundle.notes.extend(bundle.notes.iter().filter_map(|note| note.moved(&shift)));
-        self.bundle.view = self.bundle.view.take().or_else(|| bundle.view?.moved(&shift));
+        let first = self.documents.len();
+        self.add_bytes("piped log", bytes)?;
+        self.paths.push((first, PathBuf::from("-")));
         Ok(())
     }
+
+    fn add_file(&mut self, name: &str, path: &Path) -> Result<(), Diagnostic> {
+        let file = File::open(path).map_err(unreadable)?;
+        let first = self.documents.len();
+        if path.is_file() {
+            let source = formats::read(name, file, self.limit())?;
+            let is_kept = self.purpose == Purpose::Page && matches!(source, Source::Log(_));
+            let bytes = if is_kept { Some(std::fs::read(path).map_err(unreadable)?) } else { None };
+            self.add_source(name, source, bytes)?;
+        } else {
+            self.add_bytes(name, stream::read(file, self.limit(), &Interrupts::default(), |_, _| ())?)?;
+        }
+        if self.documents.len() == first + 1 {
+            self.paths.push((first, path.to_owned()));
+        }
+        Ok(())
+    }
+
+    pub fn add_bytes(&mut self, name: &str, bytes: Vec<u8>) -> Result<(), Diagnostic> {
+        let source = formats::read_bytes(name, &bytes, self.limit())?;
+        self.add_source(name, source, Some(bytes))
+    }
+
+    fn add_source(&mut self, name: &str, source: Source, bytes: Option<Vec<u8>>) -> Result<(), Diagnostic> {
+        match source {
+            Source::Page(page) => self.add_bundle(bundle_in_page(&page)?)?,
+            Source::Zip(zip) => self.add_zip(name, &zip)?,
+            Source::Java(text) => self.sources.push(Arc::new(SourceFile { name: name.to_owned(), text })),
+            source => self.add_document(Document::new(name, source), bytes),
+        }
+        Ok(())
+    }
+
+    fn add_folder(&mut self, folder: &Path, is_one_of_several: bool) -> Result<(), Failure> {
+        let base = if is_one_of_several { folder.parent().unwrap_or(folder) } else { folder };
+        let documents_before = self.documents.len();
+        let sources_before = self.sources.len();
+        for path in folders::files_below(folder)? {
+            if is_worth_reading(&folders::name_within(folder, &path)) {
+                pass_over(&shown(&path), self.add_file(&folders::name_within(base, &path), &path));
+            }
+        }
+        if self.documents.len() == documents_before && self.sources.len() == sources_before {
+            return Err(Failure::input(&shown(folder), &Diagnostic::NoJmhOutput));
+        }
+        Ok(())
+    }
+
+    fn add_zip(&mut self, zip_name: &str, zip: &[u8]) -> Result<(), Diagnostic> {
+        let mut files = formats::unzip(zip, self.limit())?;
+        files.retain(|(name, _)| is_worth_reading(name));
+        files.sort();
+        check_total_size(files.iter().map(|(_, bytes)| &bytes[..]), self.limit())?;
+        for (name, bytes) in files {
+            let added = match formats::read_bytes(&name, &bytes, self.limit()) {
+                Ok(Source::Page(_) | Source::Zip(_)) => Ok(()),
+                read => read.and_then(|source| self.add_source(&name, source, Some(bytes))),
+            };
+            pass_over(&format!("{zip_name}: {name}"), added);
+        }
+        Ok(())
+    }
+
+    fn add_bundle(&mut self, bundle: Bundle) -> Result<(), Diagnostic> {
+        let first = self.documents.len();
+        check_total_size(bundle.logs.iter().map(|packed| &packed.bytes[..]), self.limit())?;
+        for packed in bundle.logs {
+            let document = Document::read(&packed.name, &packed.bytes, self.limit())?;
+            self.add_document(document.with_origin(packed.origin), Some(packed.bytes));
+        }
+        let workspace = self.workspace();
+        let renumber = |place: Place| {
+            let moved = Place { log: place.log.checked_add(first)?, ..place };
+            if workspace.has(moved) { Some(moved) } else { None }
+        };
+        self.notes.extend(bundle.notes.iter().filter_map(|note| note.moved(&renumber)));
+        self.sources.extend(bundle.sources.into_iter().map(Arc::new));
+        if self.view.is_none() {
+            self.view = bundle.view.and_then(|view| view.moved(&renumber));
+        }
+        Ok(())
+    }
+
+    fn add_named_side_files(&mut self) {
+        for (log, path) in std::mem::take(&mut self.paths) {
+            let folder = path.parent().unwrap_or(Path::new(""));
+            for document in side_files::of(&self.documents, log, |named| side_files::places_to_look(named, folder)) {
+                self.add_document(document, None);
+            }
+        }
+    }
+}
+
+/// The size limit holds for all the files of a page or a zip together, each of which may be gzipped.
+fn check_total_size<'a>(files: impl Iterator<Item = &'a [u8]>, limit: usize) -> Result<(), Diagnostic> {
+    let mut total = 0;
+    for bytes in files {
+        total += if is_gzip(bytes) {
+            let mut size = GzipSize::new(limit);
+            size.push(bytes)?;
+            size.finish()
+        } else {
+            bytes.len()
+        };
+        if total > limit {
+            return Err(Diagnostic::TooLarge { limit });
+        }
+    }
+    Ok(())
+}
+
+/// A folder or a zip has other files too. One that is meant as a log, and cannot be read, is worth a word.
+fn pass_over(name: &str, added: Result<(), Diagnostic>) {
+    match added {
+        Ok(()) | Err(Diagnostic::Empty | Diagnostic::NoJmhOutput | Diagnostic::Binary(..) | Diagnostic::ResultFile) => {
+        }
+        Err(why) => Failure::input(name, &why).tell(),
+    }
+}
+
+fn unreadable(error: io::Error) -> Diagnostic {
+    Diagnostic::Unreadable(error.to_string())
+}
+
+fn shown(path: &Path) -> String {
+    if is_stdio(path) { "standard input".to_owned() } else { path.display().to_string() }
 }
 
 /// The file's name, with its folder if another input has the same name.
-fn name(path: &Path, all: &[PathBuf]) -> String {
+fn name_among(path: &Path, all: &[PathBuf]) -> String {
     let is_shared = all.iter().any(|other| other != path && other.file_name() == path.file_name());
-    let parts: Vec<_> = path.components().map(|part| part.as_os_str().to_string_lossy()).collect();
-    parts[parts.len().saturating_sub(1 + usize::from(is_shared))..].join("/")
-}
-
-/// A regular file that is no saved page.
-fn log_file(path: &Path) -> Option<File> {
-    let mut file = path.is_file().then(|| File::open(path).ok())??;
-    let mut head = Vec::new();
-    Read::by_ref(&mut file).take(2048).read_to_end(&mut head).ok()?;
-    (!is_page(&head)).then_some(file)
-}
-
-fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
-    let file = File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
-    if size > limit as u64 {
-        return Err(input::too_large(limit));
-    }
-    read_all(file, false, size as usize, limit)
-}
-
-fn read_all(mut source: impl Read, echo: bool, expected: usize, limit: usize) -> Result<Vec<u8>, Diagnostic> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(expected).map_err(|_| input::out_of_memory())?;
-    // A terminal must not obey escape codes in a log. A file gets the bytes as they are.
-    let mut out: Option<Box<dyn Write>> = echo.then(|| -> Box<dyn Write> {
-        if io::stdout().is_terminal() {
-            Box::new(anstream::StripStream::new(io::stdout()))
-        } else {
-            Box::new(io::stdout())
-        }
-    });
-    let mut buffer = vec![0; 1 << 16];
-    loop {
-        let piece = match source.read(&mut buffer) {
-            Ok(0) => break,
-            Ok(length) => &buffer[..length],
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            Err(error) => return Err(unreadable(error)),
-        };
-        if bytes.len() + piece.len() > limit {
-            return Err(input::too_large(limit));
-        }
-        bytes.try_reserve(piece.len()).map_err(|_| input::out_of_memory())?;
-        bytes.extend_from_slice(piece);
-        // When the reader of the echo has gone, the run is still worth keeping.
-        out = out
-            .filter(|_| !is_gzip(&bytes) && !is_page(&bytes))
-            .and_then(|mut out| out.write_all(piece).and_then(|()| out.flush()).ok().map(|()| out));
-    }
-    if let Some(mut out) = out.filter(|_| bytes.last().is_some_and(|&last| last != b'\n')) {
-        let _ = writeln!(out);
-    }
-    Ok(bytes)
+    let base = path.ancestors().nth(if is_shared { 2 } else { 1 }).unwrap_or(Path::new(""));
+    folders::name_within(base, path)
 }

@@ -1,92 +1,54 @@
 //! The native commands.
 
 mod arguments;
+mod browser;
 mod compare;
-mod files;
+mod echo;
+mod failure;
+mod folders;
 mod inputs;
+mod interrupts;
+mod output;
+mod pages;
+mod print;
+mod record;
+mod side_files;
+mod stream;
 
-use crate::export::{self, Bundle, Json, Prose, printable};
-use crate::legacy::model::Diagnostic;
+use crate::export::{self, Json};
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
+use echo::Console;
+use failure::{Failure, tell};
 use inputs::{Inputs, Purpose};
+use interrupts::Interrupts;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-const VIEWER: &str = include_str!(concat!(env!("OUT_DIR"), "/viewer.html"));
-
-enum Failure {
-    /// An input, and what is wrong with it.
-    Input(String, Diagnostic),
-    Other(String),
-    /// Standard output.
-    Output(io::Error),
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::Output(error)
-    }
-}
-
 /// Runs the `hotloop` command with the process's arguments.
 pub fn main() -> ExitCode {
-    let message = match run(Arguments::parse()) {
-        Ok(()) => return ExitCode::SUCCESS,
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-        Err(Failure::Output(error)) => format!("cannot write the output: {error}"),
-        Err(Failure::Other(message)) => message.lines().map(printable).collect::<Vec<_>>().join("\n"),
-        Err(Failure::Input(name, found)) => explain(&name, &found),
+    let arguments = Arguments::parse();
+    let interrupts = Interrupts::default();
+    let status = match interrupts.listen().and_then(|()| run(arguments, &interrupts)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            failure.tell();
+            ExitCode::FAILURE
+        }
     };
-    warn(&message);
-    ExitCode::FAILURE
+    interrupts.status().map_or(status, ExitCode::from)
 }
 
-fn explain(name: &str, found: &Diagnostic) -> String {
-    format!(
-        "{}: {}{}",
-        printable(name),
-        printable(&found.message),
-        found.command.as_ref().map(|command| format!("\n  {command}")).unwrap_or_default()
-    )
-}
-
-fn warn(message: &str) {
-    // With standard error closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "hotloop: {message}");
-}
-
-fn run(arguments: Arguments) -> Result<(), Failure> {
+fn run(arguments: Arguments, interrupts: &Interrupts) -> Result<(), Failure> {
     match arguments.command {
-        None => show(arguments),
-        Some(Command::Html { logs, output }) => {
-            files::refuse_to_overwrite(&output, &logs)?;
-            files::write(&output, page(Inputs::read(&logs, Purpose::Page)?).as_bytes())
-        }
-        Some(Command::Json { log, saved_logs }) => {
-            let inputs = Inputs::read(&[vec![log], saved_logs].concat(), Purpose::Text)?;
-            let runs = inputs.workspace.runs();
-            if runs.len() > 1 {
-                warn(&format!(
-                    "there are {} logs; only {} is printed",
-                    runs.len(),
-                    printable(&inputs.workspace.documents[runs[0]].name)
-                ));
-            }
-            let mut out = io::BufWriter::new(io::stdout().lock());
-            serde_json::to_writer(&mut out, &Json { workspace: &inputs.workspace, log: runs[0] })
-                .map_err(io::Error::from)?;
-            Ok(writeln!(out).and_then(|()| out.flush())?)
-        }
-        Some(Command::Summary { logs, markdown }) => {
-            let inputs = Inputs::read(&logs, Purpose::Text)?;
-            print(&export::summary(&inputs.workspace, &inputs.bundle.notes, usize::MAX), markdown)
-        }
-        Some(Command::Compare { a, b, first, second, markdown }) => {
-            let inputs = Inputs::read(&Vec::from_iter(std::iter::once(a).chain(b)), Purpose::Text)?;
-            print(&compare::report(&inputs, [first, second])?, markdown)
-        }
+        None => pages::show(arguments, interrupts),
+        Some(Command::Record(arguments)) => record::record(arguments, interrupts),
+        Some(Command::Html { logs, output }) => pages::html(logs, output, interrupts),
+        Some(Command::Json { log, side_files }) => json(&[vec![log], side_files].concat()),
+        Some(Command::Summary { logs, benchmark, markdown }) => summary(&logs, benchmark.as_deref(), markdown),
+        Some(Command::Compare(arguments)) => compare::compare(&arguments),
         Some(Command::Completions { shell }) => {
             // clap_complete panics on a closed pipe.
             let mut script = Vec::new();
@@ -96,38 +58,30 @@ fn run(arguments: Arguments) -> Result<(), Failure> {
     }
 }
 
-fn print(prose: &Prose, markdown: bool) -> Result<(), Failure> {
-    let text = if markdown { prose.markdown() } else { prose.terminal() };
-    let mut out = anstream::stdout();
-    Ok(out.write_all(text.as_bytes()).and_then(|()| out.flush())?)
+/// Whether a path stands for standard input or output.
+fn is_stdio(path: &Path) -> bool {
+    path == Path::new("-")
 }
 
-fn page(inputs: Inputs) -> String {
-    if inputs.bundle.logs.is_empty() {
-        return VIEWER.to_owned();
+fn json(paths: &[PathBuf]) -> Result<(), Failure> {
+    let workspace = Inputs::read(paths, Purpose::Json)?.workspace();
+    let runs = workspace.runs();
+    if runs.len() > 1 {
+        tell(format!("there are {} logs; only {} is printed", runs.len(), workspace.name(runs[0])));
     }
-    let view = inputs.bundle.view.clone().unwrap_or_else(|| inputs.workspace.opening_view());
-    export::page(VIEWER, &Bundle { view: Some(view), ..inputs.bundle }, &inputs.workspace)
+    print::json(&Json { workspace: &workspace, log: runs[0] })
 }
 
-/// The command without a subcommand.
-fn show(Arguments { mut logs, output, no_open, demo, .. }: Arguments) -> Result<(), Failure> {
-    if logs.is_empty() && !demo && files::stdin_is_piped() {
-        logs.push(PathBuf::from("-"));
+fn summary(paths: &[PathBuf], filter: Option<&str>, markdown: bool) -> Result<(), Failure> {
+    let inputs = Inputs::read(paths, Purpose::Text)?;
+    let workspace = inputs.workspace();
+    if let Some(text) = filter {
+        let places: Vec<_> = workspace.runs().into_iter().flat_map(|log| workspace.all_places(log)).collect();
+        if !places.iter().any(|&place| workspace.title(place).contains(text)) {
+            let message = format!("no benchmark is called “{text}”. There are:");
+            return Err(Failure::with_lines(message, compare::titles(&workspace, &places)));
+        }
     }
-    output.iter().try_for_each(|output| files::refuse_to_overwrite(output, &logs))?;
-    let inputs = if demo { Inputs::demo()? } else { Inputs::read(&logs, Purpose::PageAfterEcho)? };
-    let path = match output {
-        Some(path) => files::write(&path, page(inputs).as_bytes()).map(|()| path)?,
-        None => files::write_temporary(page(inputs).as_bytes())?,
-    };
-    if path == Path::new("-") {
-        return Ok(());
-    }
-    let path = std::path::absolute(&path).unwrap_or(path);
-    writeln!(io::stdout(), "{}", path.display())?;
-    if !no_open && files::open_in_browser(&path).is_err() {
-        warn("no browser could be started; open that file in one");
-    }
-    Ok(())
+    let notes = inputs.notebook(&workspace).notes(&workspace);
+    print::prose(&export::summary(&workspace, &notes, usize::MAX, filter), markdown, Console::Stdout)
 }

@@ -1,0 +1,154 @@
+//! Where a page goes. It is checked before anything is read, for a run can take an hour.
+
+use super::echo::Console;
+use super::failure::{Failure, tell};
+use super::is_stdio;
+use crate::formats::{self, Source};
+use crate::input::CLI_LIMIT;
+use crate::model::Diagnostic;
+use same_file::Handle;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+pub enum Output {
+    Stdout,
+    File(PathBuf),
+    Temporary,
+}
+
+impl Output {
+    /// Refuses a path that cannot be written, or whose file must not be lost.
+    pub fn checked(path: Option<PathBuf>, inputs: &[PathBuf]) -> Result<Self, Failure> {
+        let Some(path) = path else {
+            temporary_file().map_err(no_temporary_file)?;
+            return Ok(Self::Temporary);
+        };
+        if is_stdio(&path) {
+            return Ok(Self::Stdout);
+        }
+        let refuse = |why| Failure::new(format!("{} {why}. Choose another output file.", path.display()));
+        if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+            return Err(refuse("is a folder"));
+        }
+        if is_among(&path, inputs) {
+            return Err(refuse("is an input, and is not overwritten"));
+        }
+        if holds_log(&path) {
+            return Err(refuse("holds a log, and is not overwritten"));
+        }
+        if !is_special(&path) {
+            file_beside(&resolved(&path)).map_err(|error| cannot_write(&path, &error))?;
+        }
+        Ok(Self::File(path))
+    }
+
+    pub fn console(&self) -> Console {
+        if matches!(self, Self::Stdout) { Console::Stderr } else { Console::Stdout }
+    }
+
+    /// Returns the file's path, if there is one.
+    pub fn write(&self, page: &str) -> Result<Option<PathBuf>, Failure> {
+        let path = match self {
+            Self::Stdout => {
+                io::stdout().write_all(page.as_bytes())?;
+                return Ok(None);
+            }
+            Self::File(path) => {
+                replace(path, page).map_err(|error| cannot_write(path, &error))?;
+                path.clone()
+            }
+            Self::Temporary => write_temporary(page).map_err(no_temporary_file)?,
+        };
+        Ok(Some(std::path::absolute(&path).unwrap_or(path)))
+    }
+
+    /// For a run that exists nowhere else. If its file can no longer be written, it goes to a temporary one.
+    pub fn write_or_rescue(&self, page: &str) -> Result<Option<PathBuf>, Failure> {
+        let written = self.write(page);
+        if written.is_err()
+            && matches!(self, Self::File(_))
+            && let Ok(path) = write_temporary(page)
+        {
+            tell(format!("the page is kept as {}", path.display()));
+        }
+        written
+    }
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+    Failure::new(format!("cannot write {}: {error}", path.display()))
+}
+
+fn no_temporary_file(error: io::Error) -> Failure {
+    Failure::new(format!("cannot write a temporary file: {error}. Name a file with -o."))
+}
+
+/// A device or a named pipe. It is written in place, and opening it to look at it could block.
+fn is_special(path: &Path) -> bool {
+    path.exists() && !path.is_file()
+}
+
+/// Sees through links, other spellings of a path, and redirected standard input.
+fn is_among(output: &Path, inputs: &[PathBuf]) -> bool {
+    let handle = |path: &Path| match path {
+        _ if is_stdio(path) => Handle::stdin().ok(),
+        _ if is_special(path) => None,
+        _ => Handle::from_path(path).ok(),
+    };
+    handle(output).is_some_and(|output| inputs.iter().any(|input| handle(input).as_ref() == Some(&output)))
+}
+
+/// A page can be replaced, for writing it again is how it is updated.
+fn holds_log(path: &Path) -> bool {
+    if !path.is_file() {
+        return false;
+    }
+    let Ok(file) = File::open(path) else { return false };
+    !matches!(
+        formats::read("", file, CLI_LIMIT),
+        Ok(Source::Page(_) | Source::Java(_))
+            | Err(Diagnostic::Empty | Diagnostic::NoJmhOutput | Diagnostic::Binary(..))
+    )
+}
+
+/// Writing to a link writes to its target.
+fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// It is deleted when it is dropped.
+fn file_beside(target: &Path) -> io::Result<NamedTempFile> {
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(
+        target.metadata().map_or(std::os::unix::fs::PermissionsExt::from_mode(0o666), |old| old.permissions()),
+    );
+    // tempfile's errors name the temporary file, which would only puzzle.
+    builder.prefix(".hotloop-").tempfile_in(folder).map_err(|error| error.kind().into())
+}
+
+/// A reader of `path` sees the old file or the whole new one.
+fn replace(path: &Path, page: &str) -> io::Result<()> {
+    if is_special(path) {
+        return std::fs::write(path, page);
+    }
+    let target = resolved(path);
+    let mut file = file_beside(&target)?;
+    file.write_all(page.as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist(&target)?;
+    Ok(())
+}
+
+fn temporary_file() -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix("hotloop-").suffix(".html").tempfile()
+}
+
+fn write_temporary(page: &str) -> io::Result<PathBuf> {
+    let mut file = temporary_file()?;
+    file.write_all(page.as_bytes())?;
+    Ok(file.into_temp_path().keep()?)
+}

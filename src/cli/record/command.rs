@@ -1,0 +1,215 @@
+//! The user's JMH command, with the profilers added.
+
+use super::sampler::Sampler;
+use crate::cli::Failure;
+use crate::model::Profiler;
+use std::path::{Path, PathBuf};
+
+/// JMH prints the regions that hold this share of the samples. Its own default, 0.1, hides second loops and callees.
+const HOT_THRESHOLD: &str = "0.02";
+
+const PROFILERS: [Profiler; 4] = [Profiler::Perf, Profiler::Xctrace, Profiler::Dtrace, Profiler::Xperf];
+
+/// The options of one `-prof`, such as `events=cycles`.
+#[derive(Default)]
+struct ProfilerOptions(Vec<String>);
+
+impl ProfilerOptions {
+    fn get(&self, name: &str) -> Option<&str> {
+        self.0.iter().find_map(|option| option.strip_prefix(name)?.strip_prefix('='))
+    }
+
+    fn add_unless_set(&mut self, name: &str, value: &str) {
+        if self.get(name).is_none() {
+            self.0.push(format!("{name}={value}"));
+        }
+    }
+
+    /// Asks for a side file, as `saveLog` or `savePerf`, and returns where it will be. A file that the user has asked
+    /// for goes where it would have gone anyway.
+    fn save(&mut self, name: &str, own_folder: &str) -> Option<PathBuf> {
+        if self.get(name).is_none() && self.get(&format!("{name}ToFile")).is_none() {
+            self.add_unless_set(&format!("{name}To"), own_folder);
+        }
+        self.add_unless_set(name, "true");
+        if self.get(name) == Some("false") {
+            return None;
+        }
+        Some(self.get(&format!("{name}ToFile")).or(self.get(&format!("{name}To"))).unwrap_or(".").into())
+    }
+}
+
+/// A command as the user gave it, but for the options that recording must change.
+pub struct UserCommand {
+    pub words: Vec<String>,
+    /// The assembly profiler that it names.
+    pub profiler: Option<Profiler>,
+    options: ProfilerOptions,
+    has_gc_profiler: bool,
+    /// JMH's `-o`. With it JMH prints nothing, so hotloop writes that file in its place.
+    pub log_file: Option<PathBuf>,
+}
+
+pub struct Recording {
+    pub words: Vec<String>,
+    /// The folders and files to which JMH saves side files.
+    pub side_file_places: Vec<PathBuf>,
+}
+
+impl UserCommand {
+    pub fn parse(given: &[String]) -> Result<Self, Failure> {
+        let mut command = Self {
+            words: Vec::new(),
+            profiler: None,
+            options: ProfilerOptions::default(),
+            has_gc_profiler: false,
+            log_file: None,
+        };
+        let mut rest = given;
+        while !rest.is_empty() {
+            let (option, length) = match rest {
+                [word, ..] if let Some(option) = word.split_once('=') => (option, 1),
+                [name, value, ..] if is_read(name) => ((name.as_str(), value.as_str()), 2),
+                _ => (("", ""), 1),
+            };
+            if !is_read(option.0) || !command.takes_over(option.0.trim_start_matches('-'), option.1)? {
+                command.words.extend_from_slice(&rest[..length]);
+            }
+            rest = &rest[length..];
+        }
+        Ok(command)
+    }
+
+    /// Notes one of JMH's options, and tells whether it leaves the command.
+    fn takes_over(&mut self, name: &str, value: &str) -> Result<bool, Failure> {
+        match name {
+            "o" => {
+                self.log_file = Some(value.into());
+                Ok(true)
+            }
+            "prof" => {
+                let (profiler, options) = value.split_once(':').unwrap_or((value, ""));
+                self.has_gc_profiler |= profiler == "gc";
+                let Some(profiler) = PROFILERS.into_iter().find(|known| known.name() == profiler) else {
+                    return Ok(false);
+                };
+                self.profiler = Some(profiler);
+                self.options.0.extend(options.split(';').filter(|option| !option.is_empty()).map(str::to_owned));
+                Ok(true)
+            }
+            "v" if value.eq_ignore_ascii_case("silent") => {
+                Err(Failure::new("with -v SILENT, JMH prints nothing to record. Leave that option out."))
+            }
+            "f" if value == "0" => Err(Failure::new("with -f 0, JMH starts no JVM that it could profile. Use -f 1.")),
+            _ => Ok(false),
+        }
+    }
+
+    /// The events that the user has chosen.
+    pub fn events(&self) -> Option<&str> {
+        self.options.get("events")
+    }
+
+    /// Side files that the user has not asked for go to `own_folder`.
+    pub fn recording(mut self, sampler: &Sampler, own_folder: &Path) -> Result<Recording, Failure> {
+        let Some(own_folder) = own_folder.to_str().filter(|folder| !folder.contains(';')) else {
+            return Err(Failure::new(format!(
+                "JMH cannot save to {}. Set TMPDIR to another folder.",
+                own_folder.display()
+            )));
+        };
+        if let Some(event) = sampler.event {
+            self.options.add_unless_set("events", event);
+        }
+        self.options.add_unless_set("hotThreshold", HOT_THRESHOLD);
+        let mut side_file_places = Vec::from_iter(self.options.save("saveLog", own_folder));
+        // The other profilers save their samples in other formats.
+        if sampler.profiler == Profiler::Perf {
+            side_file_places.extend(self.options.save("savePerf", own_folder));
+        }
+        let mut words = self.words;
+        words.extend(["-prof".to_owned(), format!("{}:{}", sampler.profiler.name(), self.options.0.join(";"))]);
+        if !self.has_gc_profiler {
+            words.extend(["-prof".to_owned(), "gc".to_owned()]);
+        }
+        Ok(Recording { words, side_file_places })
+    }
+}
+
+/// Whether recording depends on this option of JMH, which takes one hyphen or two.
+fn is_read(word: &str) -> bool {
+    word.starts_with('-') && matches!(word.trim_start_matches('-'), "prof" | "o" | "v" | "f")
+}
+
+/// As this system's shell would take it.
+pub fn shown(words: &[String]) -> String {
+    let quoted = |word: &String| {
+        let is_plain = |character: char| character.is_alphanumeric() || "-_./:=,+@".contains(character);
+        if !word.is_empty() && word.chars().all(is_plain) {
+            word.clone()
+        } else if cfg!(windows) {
+            format!("\"{}\"", word.replace('"', "\\\""))
+        } else {
+            format!("'{}'", word.replace('\'', r"'\''"))
+        }
+    };
+    words.iter().map(quoted).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PERF: Sampler = Sampler { profiler: Profiler::Perf, event: Some("cpu-clock") };
+
+    fn parse(line: &str) -> Option<UserCommand> {
+        UserCommand::parse(&line.split(' ').map(str::to_owned).collect::<Vec<_>>()).ok()
+    }
+
+    fn recording(line: &str, sampler: &Sampler) -> (String, Vec<PathBuf>) {
+        let recording = parse(line).unwrap().recording(sampler, Path::new("own")).ok().unwrap();
+        (recording.words.join(" "), recording.side_file_places)
+    }
+
+    #[test]
+    fn it_adds_the_profilers_and_nothing_else() {
+        assert_eq!(
+            recording("java -Dp=1 -jar b.jar Sum -f 2 -p n=5", &PERF).0,
+            "java -Dp=1 -jar b.jar Sum -f 2 -p n=5 -prof perfasm:events=cpu-clock;hotThreshold=0.02;\
+             saveLogTo=own;saveLog=true;savePerfTo=own;savePerf=true -prof gc"
+        );
+        assert_eq!(
+            recording("java -jar b.jar", &Sampler { profiler: Profiler::Xperf, event: None }).0,
+            "java -jar b.jar -prof xperfasm:hotThreshold=0.02;saveLogTo=own;saveLog=true -prof gc"
+        );
+    }
+
+    #[test]
+    fn the_users_options_win() {
+        let line = "java --prof=perfasm:events=a,b;hotThreshold=0.2;saveLog=true;savePerf=false -prof gc:churn=true -prof stack";
+        let (words, places) = recording(line, &PERF);
+        assert_eq!(
+            words,
+            "java -prof gc:churn=true -prof stack -prof perfasm:events=a,b;hotThreshold=0.2;saveLog=true;savePerf=false"
+        );
+        assert_eq!(places, [Path::new(".")]);
+        let places = recording("java -prof perfasm:saveLogToFile=x.log;savePerfTo=out", &PERF).1;
+        assert_eq!(places, [Path::new("x.log"), Path::new("out")]);
+    }
+
+    #[test]
+    fn options_that_hide_the_run_are_taken_over_or_refused() {
+        let command = parse("java -jar b.jar -o run.log Sum").unwrap();
+        assert_eq!(
+            (command.words.join(" ").as_str(), command.log_file),
+            ("java -jar b.jar Sum", Some("run.log".into()))
+        );
+        assert!(parse("java -v SILENT").is_none() && parse("java -f 0").is_none() && parse("java -v EXTRA").is_some());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn the_shown_command_can_be_pasted() {
+        assert_eq!(shown(&["java", "a;b", "it's", ""].map(str::to_owned)), r"java 'a;b' 'it'\''s' ''");
+    }
+}

@@ -1,0 +1,170 @@
+//! Finds a profiler and an event that work on this machine, before the run starts.
+
+use super::command::UserCommand;
+use crate::cli::Failure;
+use crate::model::Profiler;
+use std::io;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+/// Best first. Virtual machines have no `cycles`, and hybrid CPUs report them under names that JMH does not count.
+const EVENTS: [&str; 2] = ["cycles", "cpu-clock"];
+/// Some tens of milliseconds of work, to be sampled.
+const BUSY_LOOP: &str = "i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done";
+/// perf explains a refusal at length, and begins with the cause.
+const MOST_QUOTED_LINES: usize = 3;
+
+pub struct Sampler {
+    pub profiler: Profiler,
+    /// `None` leaves the choice to the user or to JMH.
+    pub event: Option<&'static str>,
+}
+
+/// `scratch` is a folder for perf's trial runs.
+pub fn find(command: &UserCommand, scratch: &Path) -> Result<Sampler, Failure> {
+    let profiler = match command.profiler {
+        Some(profiler) => profiler,
+        None if cfg!(windows) => Profiler::Xperf,
+        None if cfg!(target_os = "macos") => macos_profiler(&list_profilers(&command.words)),
+        None => Profiler::Perf,
+    };
+    let event = match command.events() {
+        _ if profiler != Profiler::Perf => None,
+        Some(events) => {
+            check_events(events, scratch)?;
+            None
+        }
+        None => Some(first_sampled_event(scratch)?),
+    };
+    Ok(Sampler { profiler, event })
+}
+
+fn list_profilers(words: &[String]) -> String {
+    let [program, arguments @ ..] = words else { return String::new() };
+    let output = Command::new(program).args(arguments).arg("-lprof").stdin(Stdio::null()).output();
+    output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+}
+
+/// `xctraceasm` needs no root, but no JMH up to 1.37 has it.
+fn macos_profiler(listed: &str) -> Profiler {
+    let supported = listed.split("Unsupported profilers:").next().unwrap_or_default();
+    if supported.contains("xctraceasm:") { Profiler::Xctrace } else { Profiler::Dtrace }
+}
+
+/// What became of a trial run.
+enum Trial {
+    /// The events of its samples, each once. perf silently takes another event for one that the machine lacks.
+    Sampled(Vec<String>),
+    /// What perf said.
+    Refused(String),
+}
+
+fn first_sampled_event(scratch: &Path) -> Result<&'static str, Failure> {
+    let mut refusal = None;
+    for event in EVENTS {
+        match try_events(event, scratch)? {
+            Trial::Sampled(sampled) if sampled.iter().any(|name| name == event) => return Ok(event),
+            Trial::Sampled(_) => refusal = None,
+            Trial::Refused(said) => refusal = Some(said),
+        }
+    }
+    Err(match refusal {
+        Some(said) => refused(&said),
+        None => Failure::new("perf runs, but samples neither cycles nor cpu-clock on this machine."),
+    })
+}
+
+/// A rare event may have no sample in so short a trial, so only samples of another event count against it.
+fn check_events(events: &str, scratch: &Path) -> Result<(), Failure> {
+    let is_asked_for = |name: &String| events.split(',').any(|event| without_modifiers(event) == name);
+    let advice = "Leave out events=, and hotloop picks an event that works.";
+    match try_events(events, scratch)? {
+        Trial::Sampled(sampled) => match sampled.iter().find(|name| !is_asked_for(name)) {
+            Some(other) => Err(Failure::new(format!(
+                "for {events}, perf samples {other} here, which JMH would not count. {advice}"
+            ))),
+            None => Ok(()),
+        },
+        Trial::Refused(said) => {
+            first_sampled_event(scratch)?;
+            Err(Failure::with_lines(format!("perf cannot sample {events} here. {advice}"), quoted(&said)))
+        }
+    }
+}
+
+/// Runs perf as JMH's `LinuxPerfAsmProfiler` does.
+fn try_events(events: &str, scratch: &Path) -> Result<Trial, Failure> {
+    let data = scratch.join("trial.data");
+    let mut record = Command::new("perf");
+    record.args(["record", "--no-buildid", "--freq", "1000", "--event", events, "--output"]).arg(&data);
+    let recorded = run_perf(record.args(["--", "sh", "-c", BUSY_LOOP]))?;
+    if !recorded.status.success() {
+        return Ok(Trial::Refused(String::from_utf8_lossy(&recorded.stderr).into_owned()));
+    }
+    let script = run_perf(Command::new("perf").args(["script", "--fields", "event", "--input"]).arg(&data))?;
+    let samples = String::from_utf8_lossy(&script.stdout);
+    let mut names: Vec<String> = samples.split_whitespace().map(|name| without_modifiers(name).to_owned()).collect();
+    names.sort();
+    names.dedup();
+    Ok(Trial::Sampled(names))
+}
+
+/// `cycles` for `cycles:u`.
+fn without_modifiers(event: &str) -> &str {
+    event.split(':').next().unwrap_or(event)
+}
+
+fn run_perf(perf: &mut Command) -> Result<Output, Failure> {
+    perf.stdin(Stdio::null()).output().map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => not_installed("perf is not installed, and JMH samples with it."),
+        _ => Failure::new(format!("cannot run perf: {error}")),
+    })
+}
+
+fn not_installed(message: &str) -> Failure {
+    let commands = [
+        "sudo apt install linux-perf                 # Debian",
+        "sudo apt install linux-tools-$(uname -r)    # Ubuntu",
+        "sudo dnf install perf                       # Fedora, RHEL",
+    ];
+    Failure::with_lines(format!("{message} Install it:"), commands.map(str::to_owned))
+}
+
+fn refused(said: &str) -> Failure {
+    // Ubuntu's perf is a script that looks for the running kernel's own.
+    if said.contains("not found for kernel") {
+        return not_installed("perf is not installed for the running kernel.");
+    }
+    let fixes = [
+        "To allow it, run: sudo sysctl kernel.perf_event_paranoid=1",
+        "A container also needs the right to use perf: docker run --cap-add PERFMON",
+    ];
+    let is_forbidden = ["perf_event_paranoid", "ermission", "not permitted"].iter().any(|sign| said.contains(sign));
+    if is_forbidden {
+        Failure::with_lines("perf may not sample on this machine.", quoted(said).chain(fixes.map(str::to_owned)))
+    } else {
+        Failure::with_lines("perf cannot sample on this machine.", quoted(said))
+    }
+}
+
+fn quoted(said: &str) -> impl Iterator<Item = String> {
+    let lines = said.lines().map(str::trim).filter(|line| !matches!(*line, "" | "Error:"));
+    lines.take(MOST_QUOTED_LINES).map(|line| format!("perf: {line}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn macos_takes_xctrace_only_where_jmh_supports_it() {
+        let listed = |supported, unsupported| {
+            format!(
+                "Supported profilers:\n  {supported}: A profiler\n\nUnsupported profilers:\n  {unsupported}: <none>\n"
+            )
+        };
+        assert_eq!(macos_profiler(&listed("xctraceasm", "dtraceasm")), Profiler::Xctrace);
+        assert_eq!(macos_profiler(&listed("dtraceasm", "xctraceasm")), Profiler::Dtrace);
+        assert_eq!(macos_profiler(&listed("gc", "perfasm")), Profiler::Dtrace);
+    }
+}

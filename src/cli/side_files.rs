@@ -1,0 +1,84 @@
+//! Picks up the side files that a log names. A log can be anyone's and can name any file, so a file is used only once
+//! it proves to belong to the report that names it.
+
+use crate::export::parallel;
+use crate::formats::{self, Source};
+use crate::input::CLI_LIMIT;
+use crate::link::{self, Profile, SideFile};
+use crate::model::{Log, Report};
+use crate::session::Document;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The side files of one log that are not among `documents` yet. `locate` gives the places where a named file may be.
+pub fn of(documents: &[Arc<Document>], log: usize, locate: impl Fn(&str) -> Vec<PathBuf> + Sync) -> Vec<Document> {
+    let Some(log) = documents.get(log).and_then(|document| document.log()) else { return Vec::new() };
+    let given: Vec<&Source> = documents.iter().filter(|file| file.is_side_file()).map(|file| &file.source).collect();
+    let reports = log.benchmarks.iter().flat_map(|benchmark| &benchmark.reports);
+    let reports: Vec<&Report> =
+        reports.filter(|report| report.saved_log.is_some() || report.saved_samples.is_some()).collect();
+    parallel::map(&reports, |report| of_report(log, report, &given, &locate)).into_iter().flatten().collect()
+}
+
+/// At the path that JMH printed, from here or from the log's folder, or beside the log. Each may be gzipped.
+pub fn places_to_look(named: &str, log_folder: &Path) -> Vec<PathBuf> {
+    let mut plain = vec![log_folder.join(file_name(named))];
+    // On Windows, a look at `\\host\share` would contact that host.
+    if !named.chars().take(2).all(|character| matches!(character, '/' | '\\')) {
+        plain.extend([log_folder.join(named), PathBuf::from(named)]);
+    }
+    plain.into_iter().flat_map(|path| [path.clone(), path.with_added_extension("gz")]).collect()
+}
+
+/// The log may be from another system.
+pub fn file_name(named: &str) -> &str {
+    named.rsplit(['/', '\\']).next().unwrap_or(named)
+}
+
+fn of_report(log: &Log, report: &Report, given: &[&Source], locate: &impl Fn(&str) -> Vec<PathBuf>) -> Vec<Document> {
+    let given: Vec<&Source> = given.iter().copied().filter(|source| link::belongs(log, report, source)).collect();
+    let has_saved_log = given.iter().any(|source| matches!(source, Source::SavedLog(_)));
+    let has_samples = given.iter().any(|source| matches!(source, Source::Samples(_)));
+    let mut picked: Vec<(&str, Source)> = Vec::new();
+    for (named, is_given) in [(&report.saved_log, has_saved_log), (&report.saved_samples, has_samples)] {
+        if let Some(named) = named
+            && !is_given
+            && let Some(source) = first_that_belongs(log, report, locate(named))
+        {
+            picked.push((file_name(named), source));
+        }
+    }
+    if picked.is_empty() {
+        return Vec::new();
+    }
+    let all = picked.iter().map(|(name, source)| SideFile { name, source });
+    let all: Vec<SideFile> = all.chain(given.iter().map(|source| SideFile { name: "", source })).collect();
+    let profile = link::join(log, report, &all);
+    let joined = picked.into_iter().enumerate().filter(|(index, _)| profile.joined.contains(index));
+    joined.map(|(_, (name, source))| Document::new(name, trimmed(source, &profile))).collect()
+}
+
+fn first_that_belongs(log: &Log, report: &Report, places: Vec<PathBuf>) -> Option<Source> {
+    let mut tried = Vec::new();
+    for path in places.iter().filter_map(|path| path.canonicalize().ok()) {
+        // Devices, pipes and the files of /proc could block. They have no size.
+        let is_plain = path.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0);
+        if is_plain
+            && !tried.contains(&path)
+            && let Ok(file) = File::open(&path)
+            && let Ok(source) = formats::read("", file, CLI_LIMIT)
+            && link::belongs(log, report, &source)
+        {
+            return Some(source);
+        }
+        tried.push(path);
+    }
+    None
+}
+
+/// A saved log has about 10 MB and a run can have hundreds, so only what the profile uses stays in memory.
+fn trimmed(source: Source, profile: &Profile) -> Source {
+    let Some(text) = link::trim(&source, &[profile]) else { return source };
+    formats::read_bytes("", text.as_bytes(), CLI_LIMIT).unwrap_or(source)
+}

@@ -1,0 +1,135 @@
+//! `hotloop record`, with stand-ins for perf and JMH that replay a real run.
+
+use super::*;
+use std::io::{BufRead, BufReader};
+
+const STAND_INS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/stand-ins");
+
+/// A project's folder, and the temporary folder of what runs in it.
+struct Project {
+    folder: Folder,
+    temporary: Folder,
+}
+
+struct Recorded {
+    code: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+/// What happens after the replay's third fork, when one benchmark of the two has its result.
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Complete,
+    Failure,
+    Signal,
+}
+
+impl Project {
+    fn new() -> Self {
+        let folder = Folder::new();
+        folder.copy("src/main/java/lib/Frames.java", &format!("{REPLAY}/src/lib/Frames.java"));
+        folder.write("src/main/java/lib/Secret.java", "package lib;\nclass Secret {}\n");
+        Self { folder, temporary: Folder::new() }
+    }
+
+    fn command(&self, options: &[&str], jmh_options: &[&str]) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(["record", "--no-open"]).args(options).args(["--", "java", "-jar", "b.jar"]).args(jmh_options);
+        command.current_dir(&self.folder.0).env("TMPDIR", self.temporary.0.path());
+        command.env("PATH", format!("{STAND_INS}:{}", std::env::var("PATH").unwrap()));
+        command
+    }
+
+    /// Each fork goes on once the end of the one before has been echoed.
+    fn record(&self, options: &[&str], jmh_options: &[&str], ending: Ending) -> Recorded {
+        let mut command = self.command(options, jmh_options);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut replies = child.stdin.take().unwrap();
+        let mut stdout = String::new();
+        let mut forks = 0;
+        for line in BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap) {
+            if line.starts_with("# Processing profiler results") {
+                forks += 1;
+                match ending {
+                    Ending::Failure if forks == 3 => writeln!(replies, "fail").unwrap(),
+                    Ending::Signal if forks == 3 => send("TERM", &child),
+                    _ => writeln!(replies).unwrap(),
+                }
+            }
+            stdout += &(line + "\n");
+        }
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(self.temporary.list(), [""; 0]);
+        Recorded { code: output.status.code(), stdout, stderr: text(&output.stderr).to_owned() }
+    }
+
+    /// The message of a run that is refused before it starts.
+    fn refusal(&self, mut command: Command) -> String {
+        let output = command.stdin(Stdio::null()).output().unwrap();
+        assert_eq!((output.status.code(), text(&output.stdout)), (Some(1), ""));
+        assert_eq!((self.folder.list(), self.temporary.list().len()), (vec!["src".to_owned()], 0));
+        text(&output.stderr).to_owned()
+    }
+}
+
+#[test]
+fn every_fork_keeps_its_side_files() {
+    let project = Project::new();
+    let recorded = project.record(&[], &["Frames", "-f", "2", "-o", "jmh.txt"], Ending::Complete);
+    assert_eq!(recorded.code, Some(0), "{}", recorded.stderr);
+    assert!(
+        recorded.stderr.starts_with("hotloop: running java -jar b.jar Frames -f 2 -prof 'perfasm:events=cpu-clock;")
+    );
+    assert_eq!(project.folder.list(), ["hotloop-1.html", "jmh.txt", "src"]);
+
+    let log = std::fs::read_to_string(format!("{REPLAY}/run.log")).unwrap();
+    let page = project.folder.path("hotloop-1.html");
+    assert!(std::fs::read_to_string(project.folder.path("jmh.txt")).unwrap() == log);
+    let verdicts = recorded.stdout.strip_prefix(&log).expect("the run is echoed");
+    assert!(verdicts.contains("decodeBig") && verdicts.ends_with(&format!("{page}\n")), "{verdicts}");
+    assert_eq!(exactness(&json(&["json", &page])), [[true, true], [true, true]]);
+
+    assert_eq!(names(&payload(&page)["sources"]), ["main/java/lib/Frames.java"]);
+    assert!(recorded.stderr.contains("the page holds the source of main/java/lib/Frames.java."));
+}
+
+#[test]
+fn a_page_with_a_baseline_opens_on_the_comparison() {
+    let project = Project::new();
+    let earlier = [SINGLE, &format!("{REPLAY}/run.log")].map(|log| std::path::absolute(log).unwrap());
+    let baseline = project.folder.path("hotloop-1.html");
+    succeeds(&["html", earlier[0].to_str().unwrap(), earlier[1].to_str().unwrap(), "-o", &baseline]);
+    let recorded = project.record(&["--baseline", "hotloop-1.html"], &[], Ending::Complete);
+    assert_eq!(recorded.code, Some(0), "{}", recorded.stderr);
+    let payload = payload(&project.folder.path("hotloop-2.html"));
+    assert_eq!(names(&payload["logs"])[..2], ["run.log", "hotloop-2.log"]);
+    let view = payload["view"].as_str().unwrap();
+    assert!(view.contains("at=0.0.0") && view.contains("tab=compare") && view.contains("vs=1.0.0"), "{view}");
+}
+
+#[test]
+fn a_failed_or_interrupted_run_gives_a_page_of_what_finished() {
+    for (ending, code, why) in [(Ending::Failure, 1, "the run failed"), (Ending::Signal, 143, "was interrupted")] {
+        let project = Project::new();
+        let recorded = project.record(&["-o", "run.html"], &[], ending);
+        assert!(recorded.code == Some(code) && recorded.stderr.contains(why), "{}", recorded.stderr);
+        assert_eq!(exactness(&json(&["json", &project.folder.path("run.html")])), [vec![true, true], vec![]]);
+    }
+}
+
+#[test]
+fn what_is_wrong_is_reported_before_the_run() {
+    let project = Project::new();
+    let mut without_perf = project.command(&[], &[]);
+    without_perf.env("PATH", project.temporary.0.path());
+    assert!(project.refusal(without_perf).contains("apt install linux-perf"));
+    let mut forbidden = project.command(&[], &[]);
+    forbidden.env("PERF_IS_FORBIDDEN", "1");
+    assert!(project.refusal(forbidden).contains("sudo sysctl kernel.perf_event_paranoid=1"));
+    let refusal = |options, jmh_options| project.refusal(project.command(options, jmh_options));
+    assert!(refusal(&[], &["-prof", "perfasm:events=cycles"]).contains("perf samples cpu-clock here"));
+    assert!(refusal(&["-o", "missing/run.html"], &[]).contains("cannot write missing/run.html"));
+    assert!(refusal(&["--baseline", "missing.html"], &[]).contains("missing.html: "));
+    assert!(refusal(&["--source", "missing"], &[]).contains("missing: "));
+}
