@@ -1,9 +1,12 @@
 //! Jumps as arrows in lanes. Lane 0 is next to the code.
 
+use crate::model::InstId;
 use std::collections::BTreeMap;
 
 /// Jumps beyond these lanes are stubs until they are pointed at, so that the code keeps its room.
 pub const MOST_LANES: usize = 13;
+/// Cooler loops leave this many of them free.
+const LANES_FOR_HOT_LOOPS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ArrowKind {
@@ -15,9 +18,8 @@ pub enum ArrowKind {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Arrow {
-    /// The jump instruction.
-    pub jump: usize,
-    /// Rows of the sheet.
+    pub jump: InstId,
+    /// Rows of the listing.
     pub from: usize,
     pub to: usize,
     pub kind: ArrowKind,
@@ -63,33 +65,57 @@ impl Arrow {
     }
 }
 
+/// The rows that some arrows take up in one lane.
+#[derive(Clone, Copy)]
+struct Stretch {
+    last: usize,
+    /// The row that they go to, if more jumps to it may join them.
+    shared_target: Option<usize>,
+}
+
+/// Disjoint stretches, by their first row.
+#[derive(Clone, Default)]
+struct Lane(BTreeMap<usize, Stretch>);
+
+impl Lane {
+    fn overlapping(&self, first: usize, last: usize) -> impl Iterator<Item = (usize, Stretch)> {
+        let earlier = self.0.range(..=last).rev().map(|(&start, &stretch)| (start, stretch));
+        earlier.take_while(move |(_, stretch)| stretch.last >= first)
+    }
+
+    fn has_room(&self, first: usize, wanted: Stretch) -> bool {
+        let can_share = |taken: Stretch| wanted.shared_target.is_some() && taken.shared_target == wanted.shared_target;
+        self.overlapping(first, wanted.last).all(|(_, taken)| can_share(taken))
+    }
+
+    fn take(&mut self, mut first: usize, mut wanted: Stretch) {
+        let joined = self.overlapping(first, wanted.last).next();
+        if let Some((start, stretch)) = joined {
+            self.0.remove(&start);
+            first = first.min(start);
+            wanted.last = wanted.last.max(stretch.last);
+        }
+        self.0.insert(first, wanted);
+    }
+}
+
 /// Gives arrows their lanes, and returns how many are used. Loops come first, so they always get one,
 /// and short arrows before long ones, so inner loops lie nearest the code. Quiet jumps to one row share a lane.
 pub fn pack(arrows: &mut [Arrow]) -> usize {
-    arrows.sort_by_key(|arrow| (arrow.kind == ArrowKind::Quiet, arrow.span().1 - arrow.span().0, arrow.from));
-    // Per lane, its disjoint spans by first row: the last row, and the target that may share it.
-    let mut lanes: Vec<BTreeMap<usize, (usize, Option<usize>)>> = vec![BTreeMap::new(); MOST_LANES];
-    let hot = arrows.iter().filter(|arrow| arrow.kind == ArrowKind::Hot).count().min(2);
-    for arrow in arrows.iter_mut() {
+    arrows.sort_by_key(|arrow| (arrow.kind == ArrowKind::Quiet, arrow.from.abs_diff(arrow.to), arrow.from));
+    let mut lanes = vec![Lane::default(); MOST_LANES];
+    let reserved = arrows.iter().filter(|arrow| arrow.kind == ArrowKind::Hot).count().min(LANES_FOR_HOT_LOOPS);
+    for arrow in arrows {
         let (first, last) = arrow.span();
-        let shared = Some(arrow.to).filter(|_| arrow.kind == ArrowKind::Quiet);
-        let usable = if arrow.kind == ArrowKind::Loop { MOST_LANES - hot } else { MOST_LANES };
-        arrow.lane = lanes[..usable].iter().position(|spans| {
-            let mut overlapping = spans.range(..=last).rev().take_while(|(_, span)| span.0 >= first);
-            overlapping.all(|(_, span)| shared.is_some() && span.1 == shared)
-        });
-        if let Some(spans) = arrow.lane.map(|lane| &mut lanes[lane]) {
-            let joined = spans
-                .range(..=last)
-                .next_back()
-                .filter(|(_, span)| span.0 >= first)
-                .map(|(&start, span)| (start, span.0));
-            let (start, end) = joined.unwrap_or((first, last));
-            spans.remove(&start);
-            spans.insert(start.min(first), (end.max(last), shared));
+        let shared_target = if arrow.kind == ArrowKind::Quiet { Some(arrow.to) } else { None };
+        let wanted = Stretch { last, shared_target };
+        let usable = if arrow.kind == ArrowKind::Loop { MOST_LANES - reserved } else { MOST_LANES };
+        arrow.lane = lanes[..usable].iter().position(|lane| lane.has_room(first, wanted));
+        if let Some(lane) = arrow.lane {
+            lanes[lane].take(first, wanted);
         }
     }
-    lanes.iter().filter(|spans| !spans.is_empty()).count()
+    lanes.iter().filter(|lane| !lane.0.is_empty()).count()
 }
 
 #[cfg(test)]
@@ -100,7 +126,7 @@ mod tests {
         let mut arrows: Vec<Arrow> = jumps
             .into_iter()
             .enumerate()
-            .map(|(jump, (from, to, kind))| Arrow { jump, from, to, kind, lane: None })
+            .map(|(jump, (from, to, kind))| Arrow { jump: InstId::new(jump), from, to, kind, lane: None })
             .collect();
         pack(&mut arrows);
         arrows.sort_by_key(|arrow| arrow.jump);
@@ -110,15 +136,15 @@ mod tests {
     #[test]
     fn inner_loops_lie_nearest_and_jumps_to_one_row_share() {
         use ArrowKind::*;
-        let found =
+        let packed =
             lanes([(30, 0, Loop), (20, 5, Hot), (7, 40, Quiet), (9, 40, Quiet), (10, 12, Quiet), (50, 45, Loop)]);
-        assert_eq!(found, [1, 0, 3, 3, 2, 0].map(Some));
+        assert_eq!(packed, [1, 0, 3, 3, 2, 0].map(Some));
     }
 
     #[test]
     fn forty_overlapping_jumps_leave_the_hot_loop_its_lane() {
-        let found = lanes((0..40).map(|n| (100 + n, n + 1, ArrowKind::Loop)).chain([(200, 0, ArrowKind::Hot)]));
-        assert_eq!(found.iter().flatten().count(), MOST_LANES);
-        assert!(found[40].is_some());
+        let packed = lanes((0..40).map(|n| (100 + n, n + 1, ArrowKind::Loop)).chain([(200, 0, ArrowKind::Hot)]));
+        assert_eq!(packed.iter().flatten().count(), MOST_LANES);
+        assert!(packed[40].is_some());
     }
 }

@@ -2,16 +2,28 @@
 
 mod arrows;
 mod flame;
-mod heat;
+mod folding;
+mod gauge;
+pub mod graph;
+mod hot_lines;
+mod labels;
+mod listing;
+mod locate;
 mod rows;
 mod scroll;
-mod search;
-mod sheet;
+pub mod search;
+mod source;
+#[cfg(test)]
+pub mod tests;
 
 pub use arrows::{Arrow, ArrowKind};
-pub use flame::flame;
-pub use heat::Heat;
-pub use rows::{Folding, Row, listing_rows, side_rows};
+pub use flame::{Flame, flames};
+pub use folding::Folding;
+pub use gauge::{Gauge, SampleCount};
+pub use hot_lines::hot_lines;
+pub use labels::{JumpText, Labels};
+pub use listing::ListingLayout;
+pub use locate::{instruction_at, line_of_address};
+pub use rows::{Row, RowOptions, listing_rows, side_rows};
 pub use scroll::{Extent, Window};
-pub use search::{Hit, HitTarget, search};
-pub use sheet::Sheet;
+pub use source::{HeatedFile, SourceLayout, SourceLine};

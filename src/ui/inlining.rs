@@ -1,122 +1,130 @@
 //! The Inlining view: a flame graph of the inline frames, and heat by source line.
 
+use super::code::{gauge, unit_switch};
 use super::state::{Action, Props, Store, on};
-use super::widgets::{bar, link, table};
-use super::{code, source};
-use crate::layout::flame;
-use crate::legacy::analysis::Study;
-use crate::legacy::analysis::inlining::{self, Line, Node};
-use crate::legacy::model::format::grouped;
-use crate::legacy::model::method_label;
+use super::widgets::{self, bar, link, table};
+use crate::explain::Compiled;
+use crate::explain::inlining::{Attribution, Inlined, InlinedId, LineHeat, Position};
+use crate::export::printable;
+use crate::layout::{Flame, Gauge, flames};
+use crate::model::{Coverage, IndexVec, InstRef};
+use crate::session::Unit;
+use crate::words::code_view;
 use yew::prelude::*;
 
+/// The height of one level of the flame graph, in pixels.
 const LEVEL: usize = 26;
 const DEEPEST: usize = 40;
 const MOST_LINES: usize = 60;
 
-/// Heat as printed or, without heat, a number of instructions.
-pub fn amount(study: &Study, value: f64) -> String {
-    if study.profile.events.is_empty() { grouped(value, 0) } else { study.profile.print(value) }
-}
-
-/// Marks the rows for whose stack `wanted` holds. They are found only on a click.
-pub fn marking(store: &Store, wanted: impl Fn(&[(&str, Option<u32>)]) -> bool + 'static) -> Callback<MouseEvent> {
-    let state = store.clone();
-    on(store, move || {
-        let opened = state.current();
-        let rows = opened.study.iter().flat_map(|study| {
-            rows(&state, study).into_iter().filter(|&row| wanted(&inlining::stack(&study.profile, row)))
-        });
-        Action::Mark(rows.collect())
-    })
-}
-
-/// With heat, all of the profile; without, the compilation on screen.
-fn rows(store: &Store, study: &Study) -> Vec<usize> {
-    if study.profile.events.is_empty() {
-        store.listing(study).to_vec()
-    } else {
-        (0..study.profile.code.len()).collect()
-    }
-}
-
 #[function_component]
 pub fn Inlining(Props { store }: &Props) -> Html {
-    let opened = store.current();
-    let content = match opened.study.as_ref().filter(|study| !study.profile.scopes.is_empty()) {
-        Some(study) => content(store, study),
-        None => {
-            html! { <p>{"This profile has no inline frames. They come from the comments in listings of compiled Java code."}</p> }
-        }
-    };
-    html! { <>{code::title(store, None)}<div class="page" tabindex="0" role="region" aria-label="Inlining">{content}</div></> }
-}
-
-fn content(store: &Store, study: &Study) -> Html {
-    let (profile, rows) = (&study.profile, rows(store, study));
-    let (nodes, lines) =
-        (inlining::tree(profile, &rows, store.view.event), inlining::lines(profile, &rows, store.view.event));
-    let selected = store.cursor(study).map(|row| inlining::stack(profile, row)).unwrap_or_default();
-    let measure = if profile.events.is_empty() {
-        "instructions".to_owned()
-    } else {
-        format!("{} in the listed code", profile.events[store.view.event].name.as_deref().unwrap_or("samples"))
-    };
-    let peak = lines.first().map_or(1.0, |line| line.own);
-    let line = |line: &Line| {
-        let (method, number) = (line.method.to_owned(), line.line);
-        html! {
-            <tr class={selected.contains(&(line.method, line.line)).then_some("current")}>
-                <td class="number"><b>{(line.own > 0.0).then(|| amount(study, line.own))}</b></td>
-                <td class="share">{bar(line.own / peak)}</td>
-                <td class="number muted">{amount(study, line.total)}</td>
-                <td class="name" title={method.clone()}>{link(method_label(line.method), marking(store, move |stack| stack.contains(&(&method, number))))}</td>
-                <td class="number">{line.line}</td>
-            </tr>
-        }
-    };
+    let examined = store.current();
+    let compiled = examined.analysis.as_ref().and_then(|analysis| store.compiled(analysis));
+    let content = compiled.and_then(|compiled| content(store, compiled));
     html! {
         <>
-            <p class="muted">
-                {"Approximate: each instruction counts for the next scope comment, and C2 can misplace those. Click to see the instructions; the selected one's frames are outlined."}
-                {profile.heat_is_partial().then_some(" A hex dump has only a part of its samples.")}
-            </p>
-            <h2>{"Inlined methods"}<span>{format!("widths are {measure}")}</span></h2>
-            {graph(store, study, &nodes, &selected)}
-            {source::files(store, study, &lines, selected.last().copied())}
-            <h2>{"By method and line"}</h2>
-            <div class="overflow">{table("bars lines", &[">Own", "", ">With inlined", "Method", ">Line"], lines.iter().take(MOST_LINES).map(line))}</div>
+            {widgets::title(store, compiled.map(|compiled| unit_switch(store, compiled)))}
+            <div class="page" tabindex="0" role="region" aria-label="Inlining">
+                {content.unwrap_or_else(|| html! { <p>{code_view::NO_FRAMES}</p> })}
+            </div>
         </>
     }
 }
 
-fn graph(store: &Store, study: &Study, nodes: &[Node], selected: &[(&str, Option<u32>)]) -> Html {
-    let boxes: Vec<_> = flame(nodes).into_iter().filter(|found| nodes[found.0].depth < DEEPEST).collect();
-    let depth = boxes.iter().map(|found| nodes[found.0].depth + 1).max().unwrap_or(0);
-    let whole: f64 = nodes.iter().map(|node| node.own).sum();
-    let draw = |&(at, left, width): &(usize, f64, f64)| {
-        let node = &nodes[at];
-        let mut path: Vec<String> = std::iter::successors(Some(node), |node| node.parent.map(|parent| &nodes[parent]))
-            .map(|node| node.method.to_owned())
-            .collect();
-        path.reverse();
-        let starts = move |stack: &[(&str, Option<u32>)]| {
-            stack.len() >= path.len() && path.iter().zip(stack).all(|(method, frame)| method == frame.0)
-        };
-        let style = format!(
-            "left:{:.3}%;width:{:.3}%;top:{}px;--tint:{:.2}",
-            left * 100.0,
-            width * 100.0,
-            node.depth * LEVEL,
-            (node.own / whole).sqrt()
-        );
-        let title = format!(
-            "{}: {}, of which {} in its own code",
-            node.method,
-            amount(study, node.total),
-            amount(study, node.own)
-        );
-        html! { <button class={starts(selected).then_some("current")} {style} {title} onclick={marking(store, starts)}>{method_label(node.method)}{" "}<b>{amount(study, node.total)}</b></button> }
+/// What the parts of the view share.
+struct Page<'a> {
+    store: &'a Store,
+    gauge: Gauge,
+    cursor: Option<InstRef>,
+}
+
+fn content(store: &Store, compiled: Compiled) -> Option<Html> {
+    let profile = &compiled.analysis.profile;
+    let gauge = gauge(store, compiled);
+    let compilations = gauge.summed_compilations(compiled.analysis);
+    if compilations.iter().all(|&id| profile.listing(id).code.sites.is_empty()) {
+        return None;
+    }
+    let attribution = Attribution { profile, compilations: &compilations, event: gauge.event };
+    let measure = match profile.scale.events.get(gauge.event) {
+        None => "instructions".to_owned(),
+        Some(event) => {
+            let whole =
+                if gauge.unit == Unit::Region { compiled.owner().short_name() } else { "the listed code".to_owned() };
+            printable(&format!("{} in {whole}", event.name.as_deref().unwrap_or("samples")))
+        }
     };
-    html! { <div class="flame" style={format!("height:{}px", depth * LEVEL)}>{for boxes.iter().map(draw)}</div> }
+    let page = Page { store, gauge, cursor: store.cursor(compiled.analysis) };
+    Some(html! {
+        <>
+            <p class="muted">
+                {code_view::INLINING_IS_APPROXIMATE}
+                if profile.coverage == Coverage::Partial { {" "}{code_view::PARTIAL_HEAT} }
+            </p>
+            <h2>{"Inlined methods"}<span>{format!("widths are {measure}")}</span></h2>
+            {page.flame_graph(&attribution.tree())}
+            <h2>{"By method and line"}</h2>
+            <div class="overflow">{page.lines(attribution.lines())}</div>
+        </>
+    })
+}
+
+impl Page<'_> {
+    fn holds_cursor(&self, insts: &[InstRef]) -> bool {
+        self.cursor.is_some_and(|cursor| insts.binary_search(&cursor).is_ok())
+    }
+
+    fn marking(&self, insts: Vec<InstRef>) -> Callback<MouseEvent> {
+        on(self.store, move || Action::Mark(insts.clone()))
+    }
+
+    fn flame_graph(&self, tree: &IndexVec<InlinedId, Inlined>) -> Html {
+        let mut flames = flames(tree);
+        flames.retain(|flame| tree[flame.id].depth < DEEPEST);
+        let levels = flames.iter().map(|flame| tree[flame.id].depth + 1).max().unwrap_or(0);
+        let whole: f64 = tree.iter().map(|inlined| inlined.own).sum();
+        let draw = |flame: Flame| {
+            let inlined = &tree[flame.id];
+            let style = format!(
+                "left:{:.3}%;width:{:.3}%;top:{}px;--tint:{:.2}",
+                flame.left * 100.0,
+                flame.width * 100.0,
+                inlined.depth * LEVEL,
+                (inlined.own / whole).sqrt()
+            );
+            let total = self.gauge.amount(inlined.total);
+            let own = self.gauge.amount(inlined.own);
+            let title = printable(&format!("{}: {total}, of which {own} in its own code", inlined.method));
+            let class = self.holds_cursor(&inlined.insts).then_some("current");
+            html! {
+                <button {class} {style} {title} onclick={self.marking(inlined.insts.clone())}>
+                    {printable(&code_view::method(&inlined.method))}{" "}<b>{total}</b>
+                </button>
+            }
+        };
+        html! { <div class="flame" style={format!("height:{}px", levels * LEVEL)}>{for flames.into_iter().map(draw)}</div> }
+    }
+
+    fn lines(&self, lines: Vec<(Position, LineHeat)>) -> Html {
+        let peak = lines.first().map_or(1.0, |(_, heat)| heat.own);
+        let row = |(position, heat): (Position, LineHeat)| {
+            html! {
+                <tr class={self.holds_cursor(&heat.insts).then_some("current")}>
+                    <td class="number"><b>if heat.own > 0.0 { {self.gauge.amount(heat.own)} }</b></td>
+                    <td class="share">{bar(heat.own / peak)}</td>
+                    <td class="number muted">{self.gauge.amount(heat.total)}</td>
+                    <td class="name" title={printable(position.method)}>
+                        {link(printable(&code_view::method(position.method)), self.marking(heat.insts.clone()))}
+                    </td>
+                    <td class="number">{position.line}</td>
+                </tr>
+            }
+        };
+        table(
+            "bars lines",
+            &[">Own", "", ">With inlined", "Method", ">Line"],
+            lines.into_iter().take(MOST_LINES).map(row),
+        )
+    }
 }

@@ -1,36 +1,54 @@
 //! The Code view.
 
 mod arrows;
-mod board;
+mod heads;
+mod instruction;
 mod listing;
 mod minimap;
 mod moves;
+mod pointer;
 mod row;
+mod shown;
 mod toolbar;
 
 pub use arrows::arrows;
-pub use board::{Board, ROW};
-pub use row::{Look, RowView};
-pub use toolbar::title;
+pub use listing::scroll_page_to;
+pub use moves::{change_setting, show_in_raw_log, step_by_heat};
+pub use pointer::forget_selected_text;
+pub use row::{Look, RowView, heat_style};
+pub use shown::{ROW, ShownListing};
+pub use toolbar::{fold_switch, unit_switch};
 
-use super::state::Props;
-use super::widgets::advice;
+use super::state::{Props, Store};
+use super::{verdict, widgets};
+use crate::explain::Compiled;
+use crate::layout::Gauge;
 use yew::prelude::*;
+
+/// The event and the unit that the user chose, for one compilation.
+pub fn gauge(store: &Store, compiled: Compiled) -> Gauge {
+    Gauge::new(compiled, store.view.event, store.view.unit)
+}
 
 #[function_component]
 pub fn CodeView(Props { store }: &Props) -> Html {
-    let opened = store.current();
-    let study = opened.study.as_ref().filter(|study| !store.listing(study).is_empty());
-    let messages = store.document().log.diagnostics.iter().chain(&opened.advice);
+    let examined = store.current();
+    let compiled = examined.analysis.as_ref().and_then(|analysis| store.compiled(analysis));
     html! {
         <>
-            {title(store, study.map(|study| toolbar::controls(store, study)))}
-            if study.is_some() {
-                <div class="banners">{for messages.map(|found| advice(store, found))}</div>
-                <listing::Listing store={store.clone()} />
-            } else {
-                <div class="page"><h2>{"There is no listing"}</h2>{for messages.map(|found| advice(store, found))}</div>
-            }
+            {widgets::title(store, compiled.map(|compiled| toolbar::controls(store, compiled)))}
+            <verdict::Verdict store={store.clone()} />
+            if compiled.is_some() { <listing::Listing store={store.clone()} /> } else { {no_listing(store)} }
         </>
+    }
+}
+
+pub fn no_listing(store: &Store) -> Html {
+    let advice = store.current().advice();
+    html! {
+        <div class="page">
+            <h2>{"There is no listing"}</h2>
+            {for advice.iter().map(|message| widgets::advice(store, message))}
+        </div>
     }
 }

@@ -1,87 +1,142 @@
 //! Everything about one instruction.
 
-use super::{address_link, numbers};
-use crate::legacy::analysis::Study;
-use crate::legacy::isa;
-use crate::legacy::model::{Frame, is_harness, short_method};
-use crate::ui::state::{Action, Store, on};
+use super::Cards;
+use crate::explain::idioms::{Callee, Idiom};
+use crate::export::printable;
+use crate::model::{CompilationId, InlineSite, InstId, Share, is_harness, short_method};
+use crate::session::{Place, Tab};
+use crate::ui::code::show_in_raw_log;
+use crate::ui::state::{Action, on};
 use crate::ui::widgets::link;
-use crate::workspace::Tab;
+use crate::words::numbers::capitalised;
+use crate::words::{code_view, idioms, instructions};
 use yew::prelude::*;
 
 const MOST_FRAMES: usize = 40;
+const MOST_JUMPS: usize = 8;
+const MOST_CANDIDATES: usize = 8;
+/// Below this share, where the samples belong is of no interest.
+const LEAST_LATE_SHARE: Share = Share(1.0);
 
-pub fn details(store: &Store, study: &Study, row: usize, note: Html) -> Html {
-    let (profile, instruction) = (&study.profile, &study.profile.code[row]);
-    let help =
-        isa::describe(profile.arch, instruction.flow, profile.mnemonic(row), profile.operands(row), &study.ops[row]);
-    let line = instruction.offset_in_log().map(|offset| store.document().log.text.line_of(offset));
-    let idioms = study.idioms.iter().filter(|idiom| idiom.rows.binary_search(&row).is_ok()).map(|idiom| {
-        let rows = idiom.rows.clone();
-        let show = (rows.len() > 1).then(|| link("Show", on(store, move || Action::Mark(rows.clone()))));
-        html! { <div class="card"><h3>{crate::legacy::model::format::capitalised(&idiom.caption())}</h3><p>{idiom.explanation.to_string()}{" "}{show}</p></div> }
-    });
-    let sources = study.jumps_to(row);
-    html! {
-        <>
+impl Cards<'_> {
+    pub(super) fn instruction(&self, inst: InstId, note: Html) -> Html {
+        let compiled = self.compiled;
+        let code = compiled.code;
+        let held_by = compiled.idioms.all.iter().filter(|idiom| idiom.insts.binary_search(&inst).is_ok());
+        html! {
             <section class="instruction-card">
-                <h2>{format!("Instruction {:04x}", instruction.address & 0xffff)}{line.map(|line| link(format!("Raw line {}", line + 1), on(store, move || Action::Line(line))))}</h2>
+                <h2>{format!("Instruction {:04x}", code.address(inst) & 0xffff)}{self.raw_link(inst)}</h2>
                 <div class="card">
-                    <code title={format!("{:#x}", instruction.address)}><b>{profile.mnemonic(row)}</b>{" "}{profile.operands(row)}</code>
-                    if let Some(help) = help { <p class="help">{help}</p> }
-                    if !profile.comment(row).is_empty() { <p class="comment"><code>{profile.comment(row)}</code></p> }
-                    {numbers(store, study, &[row])}
-                    if let Some(target) = study.destination_of(row) { <p>{"Goes to "}{address_link(store, study, target)}</p> }
-                    if !sources.is_empty() { <p>{"Jumped to from"}{for sources.iter().take(8).map(|&from| html! { <>{" "}{address_link(store, study, from)}</> })}{(sources.len() > 8).then_some(" …")}</p> }
+                    <code title={format!("{:#x}", code.address(inst))}>
+                        <b>{printable(code.mnemonic(inst))}</b>{" "}{printable(code.operands(inst))}
+                    </code>
+                    if let Some(help) = instructions::describe(compiled, inst) { <p class="help">{printable(&help)}</p> }
+                    {self.figures(&[inst])}
+                    if !code.comment(inst).is_empty() {
+                        <p class="comment"><code>{printable(code.comment(inst))}</code></p>
+                    }
+                    {self.jumps(inst)}
                 </div>
-                {skid(store, study, row).unwrap_or_default()}
-                <>{for idioms}</>
+                {self.late_samples(inst).unwrap_or_default()}
+                <>{for held_by.map(|idiom| self.idiom(idiom))}</>
                 {note}
             </section>
-            {frames(store, study, row).unwrap_or_default()}
-        </>
-    }
-}
-
-fn skid(store: &Store, study: &Study, row: usize) -> Option<Html> {
-    let profile = &study.profile;
-    let skid =
-        study.skid(row).filter(|_| profile.percent(profile.count(row, store.view.event), store.view.event) >= 1.0)?;
-    let before = match skid.cause {
-        Some(cause) => format!("They most likely belong to {}, at ", cause.split(" at ").next().unwrap_or(&cause)),
-        None => "They may belong to the instructions just before this one, ending at ".to_owned(),
-    };
-    Some(
-        html! { <div class="card skid"><h3>{"Samples land late"}</h3><p>{before}{address_link(store, study, skid.row)}{"."}</p></div> },
-    )
-}
-
-fn frames(store: &Store, study: &Study, row: usize) -> Option<Html> {
-    let profile = &study.profile;
-    let frames = Some(profile.attributed(row)).filter(|frames| !frames.is_empty())?;
-    let frame = |frame: &Frame| {
-        let method = profile.method(frame);
-        html! {
-            <p title={method.to_owned()}>
-                if is_harness(method) { {"JMH's stub"} } else { <code>{short_method(method)}</code> }
-                <small>{frame.line.map_or_else(|| format!(" bci {}", frame.bci), |line| format!(" line {line}"))}</small>
-            </p>
         }
-    };
-    let bytecode = profile.bytecode(profile.code[row].run_scope);
-    let origin = if profile.code[row].scope.is_some() {
-        "From this line's scope comment"
-    } else {
-        "From the next scope comment"
-    };
-    Some(html! {
-        <section>
-            <h2>{"Inlined from"}{link("Inlining view", on(store, || Action::Tab(Tab::Inlining)))}</h2>
-            <div class="card frames">
-                {for frames.iter().take(MOST_FRAMES).map(frame)}
-                if frames.len() > MOST_FRAMES { <p>{"…"}</p> }
-                <small>{origin}{(!bytecode.is_empty()).then(|| format!(" ({bytecode})"))}{". Approximate."}</small>
+    }
+
+    fn raw_link(&self, inst: InstId) -> Html {
+        let caption = match self.compiled.code.instructions[inst].offset {
+            Some(offset) => format!("Raw line {}", self.store.document().text().line_of(offset as usize) + 1),
+            None => "In the saved log".to_owned(),
+        };
+        let store = self.store.clone();
+        let id = self.compiled.id;
+        let show = Callback::from(move |_| {
+            if let Some(analysis) = &store.current().analysis {
+                store.dispatch(show_in_raw_log(&store, analysis.compiled(id), inst));
+            }
+        });
+        link(caption, show)
+    }
+
+    fn jumps(&self, inst: InstId) -> Html {
+        let compiled = self.compiled;
+        let sources = compiled.graph.jumps_to(inst);
+        let count = sources.len();
+        let source = |jump: InstId| html! { <>{" "}{self.address_link(compiled.reference(jump))}</> };
+        html! {
+            <>
+                if let Some(target) = compiled.destination(inst) { <p>{"Goes to "}{self.address_link(target)}</p> }
+                if count > 0 {
+                    <p>
+                        {"Jumped to from"}{for sources.take(MOST_JUMPS).map(source)}
+                        if count > MOST_JUMPS { {" …"} }
+                    </p>
+                }
+            </>
+        }
+    }
+
+    fn late_samples(&self, inst: InstId) -> Option<Html> {
+        if self.compiled.heat.placed(self.gauge.event, &[inst])? < LEAST_LATE_SHARE {
+            return None;
+        }
+        let (sentence, waited_for) = code_view::late_samples(self.compiled, inst)?;
+        Some(html! {
+            <div class="card skid">
+                <h3>{"Samples land late"}</h3>
+                <p>{printable(&sentence)}{self.address_link(self.compiled.reference(waited_for))}{"."}</p>
             </div>
-        </section>
-    })
+        })
+    }
+
+    fn idiom(&self, idiom: &Idiom) -> Html {
+        html! {
+            <div class="card">
+                <h3>{printable(&capitalised(&idioms::caption(idiom)))}</h3>
+                <p>
+                    {printable(&idioms::explanation(self.compiled, idiom))}
+                    if idiom.insts.len() > 1 { {" "}{link("Show", self.marking(&idiom.insts))} }
+                </p>
+                if let Some(Callee::Candidates(candidates)) = idiom.callee() {
+                    <p class="candidates">{code_view::candidates(candidates.len())}</p>
+                    <ul>{for candidates.iter().take(MOST_CANDIDATES).map(|&id| self.candidate(id))}</ul>
+                }
+            </div>
+        }
+    }
+
+    fn candidate(&self, id: CompilationId) -> Html {
+        let name = self.compiled.analysis.profile.compilations[id].owner.short_name();
+        let place = Place { listing: Some(id), ..self.store.view.place };
+        html! { <li>{link(printable(&name), on(self.store, move || Action::Go(place)))}</li> }
+    }
+
+    pub(super) fn frames(&self, inst: InstId) -> Html {
+        let code = self.compiled.code;
+        let sites: Vec<&InlineSite> = code.attributed(inst).collect();
+        if sites.is_empty() {
+            return html! {};
+        }
+        let frame = |site: &&InlineSite| {
+            let method = printable(code.method(site));
+            html! {
+                <p title={method.clone()}>
+                    if is_harness(&method) { {"JMH's stub"} } else { <code>{short_method(&method)}</code> }
+                    <small>{" "}{code_view::line_or_bci(site)}</small>
+                </p>
+            }
+        };
+        html! {
+            <section>
+                <h2>{"Inlined from"}{link("Inlining view", on(self.store, || Action::Tab(Tab::Inlining)))}</h2>
+                <div class="card frames">
+                    {for sites.iter().take(MOST_FRAMES).map(frame)}
+                    if sites.len() > MOST_FRAMES { <p>{"…"}</p> }
+                    <small>{printable(&code_view::basis_of_frames(code, inst))}</small>
+                    if self.store.workspace.sources.is_empty() { <p><small>{code_view::ASK_FOR_SOURCE}</small></p> }
+                </div>
+            </section>
+        }
+    }
 }

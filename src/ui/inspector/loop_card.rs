@@ -1,44 +1,58 @@
 //! The loop around the selection, and the dependency chains that it carries.
 
-use crate::legacy::analysis::{Chain, Loop, Study};
-use crate::legacy::model::format::counted;
-use crate::ui::share::export_buttons;
-use crate::ui::state::{Action, Store, on};
+use super::Cards;
+use crate::explain::ExplainedLoop;
+use crate::export::printable;
+use crate::flow::Chain;
+use crate::model::InstId;
 use crate::ui::widgets::link;
+use crate::words::numbers::counted;
+use crate::words::{code_view, loops};
+use std::cmp::Reverse;
 use yew::prelude::*;
 
 const MOST_CHAINS: usize = 6;
 
-pub fn card(store: &Store, study: &Study, found: &Loop) -> Html {
-    let profile = &study.profile;
-    let share =
-        |rows: &[usize]| profile.sum(rows).get(store.view.event).copied().flatten().map(|sum| profile.print(sum));
-    let mut chains: Vec<&Chain> = found.facts.chains.iter().collect();
-    chains.sort_by_key(|chain| std::cmp::Reverse(chain.rows.len()));
-    let chain = |chain: &Chain| {
-        let rows = chain.rows.clone();
-        let text = format!("{} through {}", chain.mnemonics(study), chain.through);
+impl Cards<'_> {
+    pub(super) fn loop_card(&self, explained: &ExplainedLoop) -> Html {
+        let carried = &explained.facts.carried;
+        let mut chains: Vec<&Chain> = carried.chains().unwrap_or_default().iter().collect();
+        chains.sort_by_key(|chain| Reverse(chain.links.len()));
+        let unbroken = |phrase: loops::Phrase| phrase.text.replace(' ', "\u{a0}");
+        let phrases: Vec<String> = loops::phrases(explained).into_iter().map(unbroken).collect();
+        html! {
+            <section class="loop-card">
+                <h2>{loops::name(explained)}<span>{self.sum(&explained.shape.insts)}</span></h2>
+                <div class="card">
+                    <p>{phrases.join(", ")}</p>
+                    if let Some(estimate) = loops::estimate(explained) { <p class="estimate">{printable(&estimate)}</p> }
+                    if !chains.is_empty() {
+                        <h3>{"Carried from trip to trip"}</h3>
+                        {for chains.into_iter().take(MOST_CHAINS).map(|chain| self.chain(chain))}
+                    } else if let Some(sentence) = code_view::no_chains(carried) {
+                        <p>{sentence}</p>
+                    }
+                    {self.export_buttons(&explained.shape.insts)}
+                </div>
+            </section>
+        }
+    }
+
+    fn chain(&self, chain: &Chain) -> Html {
+        let mnemonics = loops::chain_mnemonics(self.compiled, chain);
+        let name = format!("{mnemonics} through {}", loops::chain_holder(self.compiled, chain));
         html! {
             <div class="fact chain">
-                <span>{link(text, on(store, move || Action::Mark(rows.clone())))}<small>{format!(" {}", counted(chain.links(study).len(), "link"))}</small></span>
-                <b>{share(&chain.rows)}</b>
+                <span>
+                    {link(printable(&name), self.marking(&chain.insts))}
+                    <small>{" "}{counted(chain.links.len(), "link")}</small>
+                </span>
+                <b>{self.sum(&chain.insts)}</b>
             </div>
         }
-    };
-    let is_followed = found.starts_at.is_none() && !found.has_children;
-    html! {
-        <section class="loop-card">
-            <h2>{found.name()}<span>{share(&found.rows)}</span></h2>
-            <div class="card">
-                <p>{found.phrases(study).into_iter().map(|phrase| phrase.0.replace(' ', "\u{a0}")).collect::<Vec<_>>().join(", ")}</p>
-                if !chains.is_empty() {
-                    <h3>{"Carried from trip to trip"}</h3>
-                    {for chains.into_iter().take(MOST_CHAINS).map(chain)}
-                } else if is_followed && found.facts.step.is_some() {
-                    <p>{"Apart from counters and plain copies such as spills, no register or stack slot depends on its own value from the trip before."}</p>
-                }
-                {export_buttons(store, found.rows.clone())}
-            </div>
-        </section>
+    }
+
+    fn sum(&self, insts: &[InstId]) -> Option<String> {
+        Some(code_view::sum_of_lines(self.compiled.heat.coverage(), self.gauge.sum(self.compiled, insts)?))
     }
 }

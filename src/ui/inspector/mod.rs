@@ -1,108 +1,93 @@
-//! The panel beside the code: findings, and details of what is selected.
+//! The panel beside the code: the source, the details of what is selected, and findings.
 
+mod exports;
+mod figures;
 mod instruction;
 mod loop_card;
 
-use super::share::export_buttons;
+pub use exports::{copy_selection, excerpt, save_picture, selection_text};
+
+use super::source::{SourcePane, use_source};
 use super::state::{Action, Props, Store, on};
-use super::widgets::{self, fact, link};
-use crate::legacy::analysis::Study;
-use crate::legacy::model::format::{counted, grouped, percent};
-use crate::workspace::Note;
+use super::widgets::{self, link};
+use crate::explain::Compiled;
+use crate::layout::Gauge;
+use crate::model::{InstId, InstRef};
+use crate::session::Note;
+use crate::words::numbers::counted;
 use yew::prelude::*;
 
-/// More findings than this wait behind a link, so that the instruction stays in view.
-const FIRST_FINDINGS: usize = 3;
+/// What the cards are about.
+struct Cards<'a> {
+    store: &'a Store,
+    compiled: Compiled<'a>,
+    gauge: Gauge,
+}
 
+/// The selection comes first, so that nothing pushes its figures out of view. Warnings stand with the verdict.
 #[function_component]
 pub fn Inspector(Props { store }: &Props) -> Html {
-    let shows_all = use_state(|| false);
-    let opened = store.current();
-    let findings = opened.findings();
-    let shown = if *shows_all { findings.len() } else { findings.len().min(FIRST_FINDINGS) };
-    let warnings = findings[shown..].iter().filter(|finding| finding.is_warning).count();
-    let more = match findings.len() - shown {
-        0 => "Show fewer".to_owned(),
-        hidden if warnings > 0 => format!("{hidden} more, with {}", counted(warnings, "warning")),
-        hidden => format!("{hidden} more"),
-    };
-    let flip = Callback::from(move |_| shows_all.set(!*shows_all));
-    html! {
-        <aside class="inspector" aria-label="Findings and details" tabindex="0">
-            if !findings.is_empty() {
-                <section class="findings">
-                    <h2>{"Findings"}if findings.len() > FIRST_FINDINGS { {link(more, flip)} }</h2>
-                    {for findings[..shown].iter().map(|finding| widgets::finding(store, finding))}
-                </section>
-            }
-            {opened.study.as_ref().and_then(|study| Some(selection(store, study, store.cursor(study)?))).unwrap_or_default()}
-        </aside>
-    }
-}
-
-fn selection(store: &Store, study: &Study, cursor: usize) -> Html {
-    let rows = store.selected(study);
-    let subject =
-        Note { place: store.view.place.whole(), rows: store.view.selection, versus: None, text: String::new() };
-    let name = subject.rows_text().unwrap_or_default();
-    let note = widgets::note(store, subject, name.clone());
-    html! {
-        <>
-            if rows.len() > 1 {
-                <section class="selection">
-                    <h2>{counted(rows.len(), "instruction")}<span>{name}</span></h2>
-                    <div class="card">{numbers(store, study, rows)}{export_buttons(store, rows.to_vec())}</div>
-                    {note}
-                </section>
-            } else {
-                {instruction::details(store, study, cursor, note)}
-            }
-            {study.loop_of(cursor).map(|found| loop_card::card(store, study, found)).unwrap_or_default()}
-        </>
-    }
-}
-
-/// The heat of some rows, in every unit.
-fn numbers(store: &Store, study: &Study, rows: &[usize]) -> Html {
-    let (profile, main) = (&study.profile, store.view.event);
-    let sums = profile.sum(rows);
-    let printed = |event: usize| {
-        let is_share = profile.mode == crate::legacy::model::CountMode::Percent;
-        let label = match (profile.events.len(), is_share) {
-            (1, true) => "Share of all samples".to_owned(),
-            (_, true) => format!("Share of {}", profile.event_name(event)),
-            (_, false) => format!("Count of {}", profile.event_name(event)),
-        };
-        fact(
-            label,
-            sums[event].map_or(if profile.heat_is_partial() { "not printed" } else { "none" }.to_owned(), |sum| {
-                profile.print(sum)
-            }),
-        )
-    };
-    let share = sums
-        .get(main)
-        .copied()
-        .flatten()
-        .filter(|_| profile.whole[main].is_some())
-        .map(|sum| profile.percent(sum, main));
-    let samples = share.zip(profile.events.get(main).and_then(|event| event.samples)).filter(|(share, _)| *share > 0.0).map(|(share, all)| {
-        // Two standard deviations of a binomial count.
-        let (count, part) = (all as f64 * share / 100.0, (share / 100.0).min(1.0));
-        let text = format!("≈ {} ± {}", grouped(count.max(1.0), 0), grouped((2.0 * (count * (1.0 - part)).sqrt()).max(1.0), 0));
-        html! { <div title={format!("{} of {} samples. The range is two standard deviations of sampling error.", percent(share), grouped(all as f64, 0))}>{fact("Samples", text)}</div> }
+    let source = use_source(store);
+    let examined = store.current();
+    let findings: Vec<_> = examined.findings().iter().filter(|finding| !finding.is_warning).collect();
+    let selection = examined.analysis.as_ref().and_then(|analysis| {
+        let compiled = store.compiled(analysis)?;
+        let cards = Cards { store, compiled, gauge: super::code::gauge(store, compiled) };
+        Some(cards.selection(store.cursor(analysis)?.inst))
     });
+    let has_matches = source.as_ref().is_some_and(|source| source.layout.has_matches());
     html! {
-        <>
-            {for (0..profile.events.len()).map(printed)}
-            {samples}
-            {study.timing_for(main).zip(share).map(|(timing, share)| fact("Estimated time", timing.print(share)))}
-        </>
+        <div class={classes!("beside", has_matches.then_some("with-source"))}>
+            if let Some(source) = source { <SourcePane store={store.clone()} {source} /> }
+            <aside class="inspector" aria-label="Details and findings" tabindex="0">
+                {selection.unwrap_or_default()}
+                if !findings.is_empty() {
+                    <section class="findings">
+                        <h2>{"Findings"}</h2>
+                        {for findings.into_iter().map(|finding| widgets::finding(store, finding))}
+                    </section>
+                }
+            </aside>
+        </div>
     }
 }
 
-/// A link to an instruction, by its short address.
-fn address_link(store: &Store, study: &Study, row: usize) -> Html {
-    let place = store.view.place;
-    link(format!("{:04x}", study.profile.code[row].address & 0xffff), on(store, move || Action::Visit(place, row)))
+impl Cards<'_> {
+    fn selection(&self, cursor: InstId) -> Html {
+        let store = self.store;
+        let analysis = self.compiled.analysis;
+        let selected = store.selected(analysis);
+        let place = store.view.place.whole();
+        let subject = Note { place, rows: store.view.selection, versus: None, text: String::new() };
+        let name = subject.rows_text().unwrap_or_default();
+        let note = widgets::note(store, subject, name.clone());
+        let around = store.selected_loop(analysis).or_else(|| self.compiled.loop_around(cursor));
+        html! {
+            <>
+                if selected.len() > 1 {
+                    <section class="selection">
+                        <h2>{counted(selected.len(), "instruction")}<span>{name}</span></h2>
+                        <div class="card">{self.figures(&selected)}{self.export_buttons(&selected)}</div>
+                        {note}
+                    </section>
+                } else {
+                    {self.instruction(cursor, note)}
+                }
+                {around.map(|around| self.loop_card(&around)).unwrap_or_default()}
+                if selected.len() <= 1 { {self.frames(cursor)} }
+            </>
+        }
+    }
+
+    /// A link to an instruction, by its short address.
+    fn address_link(&self, inst: InstRef) -> Html {
+        let place = self.store.view.place;
+        let address = self.compiled.analysis.address(inst);
+        link(format!("{:04x}", address & 0xffff), on(self.store, move || Action::Visit(place, inst)))
+    }
+
+    fn marking(&self, insts: &[InstId]) -> Callback<MouseEvent> {
+        let marked: Vec<InstRef> = insts.iter().map(|&inst| self.compiled.reference(inst)).collect();
+        on(self.store, move || Action::Mark(marked.clone()))
+    }
 }

@@ -1,1 +1,0 @@
-//! Heat by inline frames.

@@ -1,0 +1,70 @@
+//! Places for boxes of one width, and routes for the edges between them.
+
+use super::grid::Grid;
+use super::order::Order;
+use super::route;
+use crate::model::IndexVec;
+
+index_vec::define_index_type! {
+    /// A box of the graph.
+    pub struct NodeId = u32;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub height: f64,
+    pub weight: f64,
+}
+
+/// Of equally heavy edges, the earlier is drawn straight.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub from: NodeId,
+    pub to: NodeId,
+    pub weight: f64,
+    /// It is known to close a loop.
+    pub is_back: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rect {
+    pub left: f64,
+    pub top: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Route {
+    /// From the bottom of one box to the top of the other, in right angles.
+    pub points: Vec<Point>,
+    pub is_back: bool,
+    pub leaves_to_the_right: bool,
+}
+
+impl Route {
+    pub fn is_straight(&self) -> bool {
+        self.points.len() == 2
+    }
+}
+
+pub struct Arrangement {
+    pub rects: IndexVec<NodeId, Rect>,
+    /// One for each edge.
+    pub routes: Vec<Route>,
+    pub is_on_hot_path: IndexVec<NodeId, bool>,
+    pub width: f64,
+    pub height: f64,
+}
+
+pub fn arrange(nodes: &IndexVec<NodeId, Node>, edges: &[Edge], node_width: f64) -> Arrangement {
+    let order = Order::new(nodes.len(), edges);
+    let grid = Grid::new(nodes, edges, &order);
+    route::draw(nodes, edges, &order.is_back, grid, node_width)
+}

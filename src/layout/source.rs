@@ -1,0 +1,95 @@
+//! Source files beside a profile: which of them hold its code, and the heat of their lines.
+
+use crate::explain::inlining::{Attribution, Declarations, LineHeat, Position};
+use crate::session::SourceFile;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A line of one of the files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SourceLine {
+    /// Indexes [`SourceLayout::files`].
+    pub file: usize,
+    /// From 1.
+    pub number: usize,
+}
+
+pub struct HeatedFile {
+    pub source: Arc<SourceFile>,
+    /// The lines that have code, by number. Empty for a file that does not match.
+    pub lines: BTreeMap<usize, LineHeat>,
+    /// The highest total among them.
+    pub peak: f64,
+    declarations: Declarations,
+}
+
+impl HeatedFile {
+    /// Whether the profile names lines that the file does not have.
+    pub fn is_other_version(&self) -> bool {
+        self.lines.keys().next_back().is_some_and(|&last| last > self.source.text.lines().count())
+    }
+
+    /// The line whose own instructions are hottest.
+    pub fn hottest_line(&self) -> Option<usize> {
+        let hottest = self.lines.iter().rev().max_by(|(_, one), (_, other)| one.own.total_cmp(&other.own));
+        hottest.map(|(&number, _)| number)
+    }
+}
+
+pub struct SourceLayout {
+    /// Those that match come first, the hottest of them on top.
+    pub files: Vec<HeatedFile>,
+}
+
+impl SourceLayout {
+    pub fn new(sources: &[Arc<SourceFile>], attribution: Attribution) -> Self {
+        let unheated = |source: &Arc<SourceFile>| HeatedFile {
+            declarations: Declarations::new(&source.name, &source.text),
+            source: source.clone(),
+            lines: BTreeMap::new(),
+            peak: 0.0,
+        };
+        let mut layout = Self { files: sources.iter().map(unheated).collect() };
+        if sources.is_empty() {
+            return layout;
+        }
+        let mut files_of_methods = FxHashMap::default();
+        let lines = attribution.heat_by(|position| {
+            let file = *files_of_methods.entry(position.method).or_insert_with(|| layout.file_of(position.method));
+            Some(SourceLine { file: file?, number: line_number(position)? })
+        });
+        for (line, heat) in lines {
+            let file = &mut layout.files[line.file];
+            file.peak = file.peak.max(heat.total);
+            file.lines.insert(line.number, heat);
+        }
+        layout.files.sort_by(|one, other| {
+            one.lines.is_empty().cmp(&other.lines.is_empty()).then(other.peak.total_cmp(&one.peak))
+        });
+        layout
+    }
+
+    /// Of two versions of a file, the one that was opened last.
+    fn file_of(&self, method: &str) -> Option<usize> {
+        self.files.iter().rposition(|file| file.declarations.holds(method))
+    }
+
+    pub fn has_matches(&self) -> bool {
+        self.files.first().is_some_and(|file| !file.lines.is_empty())
+    }
+
+    /// `None` for a position in none of the files.
+    pub fn line_of(&self, position: Position) -> Option<SourceLine> {
+        let number = line_number(position)?;
+        let holds = |file: &HeatedFile| file.lines.contains_key(&number) && file.declarations.holds(position.method);
+        Some(SourceLine { file: self.files.iter().position(holds)?, number })
+    }
+}
+
+fn line_number(position: Position) -> Option<usize> {
+    match position.line? {
+        0 => None,
+        line => Some(line as usize),
+    }
+}

@@ -1,0 +1,86 @@
+//! The ledger as one bar, with a legend. Choosing a segment goes to its instructions and marks them.
+
+use crate::explain::Analysis;
+use crate::explain::ledger::{CauseKind, Line};
+use crate::model::{EventId, Share};
+use crate::session::Unit;
+use crate::ui::state::{Action, Store};
+use crate::words::causes::{kind_meaning, kind_name};
+use crate::words::{code_view, numbers};
+use yew::prelude::*;
+
+/// Smaller lines have a segment, but no entry in the legend.
+const LEAST_NAMED: Share = Share(1.0);
+/// As many as views.css has. Further causes share the last.
+const CAUSE_COLOURS: usize = 4;
+
+pub fn bar(
+    store: &Store,
+    analysis: &Analysis,
+    lines: &[Line],
+    chosen: Option<CauseKind>,
+    choose: &Callback<Option<CauseKind>>,
+) -> Html {
+    // Causes stand on the left, each group by size.
+    let mut lines: Vec<&Line> = lines.iter().collect();
+    lines.sort_by_key(|line| !line.kind.is_cause());
+    let mut segments = Vec::new();
+    let mut legend = Vec::new();
+    for (rank, line) in lines.into_iter().enumerate() {
+        let class = colour(line.kind, rank);
+        let name = kind_name(line.kind);
+        let amount = amount(store, analysis, line);
+        let onclick = {
+            let (store, choose, kind) = (store.clone(), choose.clone(), line.kind);
+            Callback::from(move |_| {
+                choose.emit(Some(kind));
+                mark(&store, kind);
+            })
+        };
+        let title = format!("{name}, {amount}. {}", kind_meaning(line.kind));
+        let style = format!("flex-grow:{:.3}", line.share.0);
+        segments.push(html! { <i class={class.clone()} {style} title={title.clone()} onclick={&onclick} /> });
+        if line.share >= LEAST_NAMED {
+            let is_pressed = chosen == Some(line.kind);
+            legend.push(html! {
+                <button aria-pressed={is_pressed.to_string()} {title} {onclick}><i {class} />{name}{" "}<b>{amount}</b></button>
+            });
+        }
+    }
+    html! {
+        if !segments.is_empty() {
+            <div class="ledger" role="group" aria-label="Where the time goes">
+                <div class="segments" aria-hidden="true">{for segments}</div>
+                <div class="legend">{for legend}<small title={code_view::LEDGER_IS_ESTIMATED}>{"estimated"}</small></div>
+            </div>
+        }
+    }
+}
+
+fn colour(kind: CauseKind, rank: usize) -> String {
+    match kind {
+        _ if kind.is_cause() => format!("cause-{}", (rank + 1).min(CAUSE_COLOURS)),
+        CauseKind::Work => "work".to_owned(),
+        CauseKind::Unknown => "unknown".to_owned(),
+        _ => "apart".to_owned(),
+    }
+}
+
+/// The time of an operation is spread over the benchmark's own samples. Other threads have no part in it.
+fn amount(store: &Store, analysis: &Analysis, line: &Line) -> String {
+    let own = analysis.ledger().benchmark_share();
+    match analysis.timing_for(EventId::FIRST) {
+        Some(timing) if store.view.unit == Unit::Time && line.kind != CauseKind::OtherThreads && own > Share::NONE => {
+            numbers::time(timing, line.share.times(Share::ALL.0 / own.0))
+        }
+        _ => numbers::share(line.share),
+    }
+}
+
+/// Without a listing, it only clears the marks of the segment before.
+fn mark(store: &Store, kind: CauseKind) {
+    let examined = store.current();
+    let Some(analysis) = &examined.analysis else { return };
+    let insts: Vec<_> = analysis.ledger().entries_of(kind).flat_map(|entry| entry.insts()).collect();
+    store.dispatch(if insts.is_empty() { Action::Escape } else { Action::Mark(insts) });
+}
