@@ -1,13 +1,15 @@
 //! Printed instructions to the [`Listing`] of a compilation.
 
+use super::Profile;
 use crate::formats::hotspot::annotation::annotation;
-use crate::formats::hotspot::{PrintedInstruction, PrintedScope};
+use crate::formats::hotspot::{PrintedBody, PrintedInstruction, PrintedScope};
 use crate::isa::{self, Isa};
 use crate::model::{
-    Arch, Code, Counts, Coverage, EventId, Heat, InlineSite, InstId, Instruction, Listing, MethodId, Scale, Scope,
+    Body, Code, Counts, Coverage, EventId, Heat, InlineSite, InstId, Instruction, Listing, MethodId, Scale, Scope,
     SiteId, Span,
 };
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// An instruction that is about to join a compilation.
@@ -29,6 +31,15 @@ pub fn entries(instructions: Vec<PrintedInstruction>) -> Vec<Entry> {
         entries.push(Entry { offset: Some(printed.offset), printed, next: None });
     }
     entries
+}
+
+/// Decodes a hex dump. Exact samples tell where more of its instructions start.
+pub fn decode(body: &mut PrintedBody, is_live: bool, profile: &Profile) {
+    let starts = match (&profile.samples, body.addresses()) {
+        (Some(counted), Some(addresses)) if is_live && body.kind == Body::HexDump => counted.starts(&addresses),
+        _ => BTreeSet::new(),
+    };
+    body.decode(profile.arch, starts);
 }
 
 /// Orders entries by address, and keeps each address once.
@@ -54,8 +65,10 @@ fn fullness(entry: &Entry) -> (bool, bool, usize) {
     (is_instruction, entry.next.is_some(), entry.printed.scope.as_ref().map_or(0, |scope| scope.frames.len()))
 }
 
-/// `entries` are [united](unite).
-pub fn listing(entries: &[Entry], arch: Arch, scale: &Arc<Scale>, coverage: Coverage) -> Listing {
+/// `entries` are [united](unite). `coverage` is that of their printed counts. Code that is not live has lost its
+/// addresses, and their samples, to later code.
+pub fn listing(entries: &[Entry], coverage: Coverage, is_live: bool, profile: &Profile) -> Listing {
+    let arch = profile.arch;
     let mut builder = Builder { code: Code { arch, ..Code::default() }, ..Builder::default() };
     builder.code.instructions.reserve(entries.len());
     let isa = isa::of(arch);
@@ -66,7 +79,12 @@ pub fn listing(entries: &[Entry], arch: Arch, scale: &Arc<Scale>, coverage: Cove
     }
     let mut code = builder.code;
     attribute_runs(&mut code);
-    Listing { code, heat: heat(entries, scale, coverage) }
+    let mut heat = heat(entries, &profile.scale, coverage);
+    if let Some(counted) = &profile.samples {
+        let samples = entries.iter().flat_map(|entry| counted.at(entry.printed.address));
+        heat = heat.with_samples(samples.map(|samples| if is_live { samples } else { 0 }).collect());
+    }
+    Listing { code, heat }
 }
 
 /// Per event, the sum of all weights. `None` where no instruction has a sample.

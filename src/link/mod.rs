@@ -1,22 +1,28 @@
 //! Joins the sources of one fork into a profile, or says why not.
 //!
 //! A report's regions are few, and are parsed at once. HotSpot's own listings hold every compilation of a JVM, and each
-//! is parsed when it is first needed.
+//! is parsed when it is first needed. A side file is joined only if it gives the counts that the report prints.
 
 mod checks;
+mod claims;
+mod decisions;
 mod listing;
 mod printout;
 mod profile;
 mod regions;
+mod samples;
 mod saved_log;
 mod stubs;
+mod trim;
 
 pub use profile::Profile;
+pub use trim::trim;
 
 use crate::formats::hotspot::Printout;
 use crate::formats::jmh::PrintedReport;
-use crate::formats::{SavedLog, Source};
-use crate::model::{Diagnostic, Log, Origin, Report, SideFileKind};
+use crate::formats::{Samples, SavedLog, Source};
+use crate::model::{Diagnostic, Log, Mismatch, Origin, Report, Scale, SideFileKind};
+use samples::Counted;
 use std::sync::Arc;
 
 /// A file that is open together with a log.
@@ -30,46 +36,104 @@ pub struct SideFile<'a> {
 pub fn join(log: &Log, report: &Report, files: &[SideFile]) -> Profile {
     if report.origin == Origin::Listing {
         let printout = Printout::new(log.text.clone(), report.regions.clone());
-        return printout::alone(Arc::new(printout), Origin::Listing);
+        return printout::alone(Arc::new(printout), None);
     }
-    let printed = PrintedReport::read(log.text.as_str(), report);
-    let mut profile = regions::profile(&log.text, report, printed);
-    if report.origin != Origin::Report {
-        return profile;
+    let fork = Fork::read(log, report);
+    let files = if report.origin == Origin::Report { files } else { &[] };
+    let mut refusals = Vec::new();
+    let saved = first_match(log, report, files, &mut refusals, |source| match source {
+        Source::SavedLog(saved) => Some(saved_log::check(&fork.printed, &fork.scale, saved).map(|()| saved)),
+        _ => None,
+    });
+    let samples = first_match(log, report, files, &mut refusals, |source| match source {
+        Source::Samples(samples) => Some(fork.count(samples, saved.map(|(_, saved)| saved))),
+        _ => None,
+    });
+
+    let joined = saved.iter().map(|(index, _)| *index).chain(samples.iter().map(|(index, _)| *index)).collect();
+    let mut profile = regions::profile(&log.text, report, fork.printed, fork.scale, samples.map(|(_, counted)| counted));
+    if let Some((_, saved)) = saved {
+        profile = saved_log::fill_in(profile, saved);
     }
-    let mut refusal = None;
-    for (index, file) in files.iter().enumerate() {
-        let Source::SavedLog(saved) = file.source else { continue };
-        match saved_log::check(&profile, saved) {
-            Ok(()) => {
-                let mut profile = saved_log::fill_in(profile, saved);
-                profile.joined.push(index);
-                return profile;
-            }
-            Err(why) => {
-                let file = file.name.to_owned();
-                refusal.get_or_insert(Diagnostic::Mismatch { file, kind: SideFileKind::SavedLog, why });
-            }
-        }
-    }
-    profile.diagnostics.extend(refusal);
+    profile.joined = joined;
+    profile.diagnostics.extend(refusals);
     profile
 }
 
 /// Every method and stub of a saved log, by heat.
 pub fn saved_log_alone(saved: &SavedLog) -> Profile {
-    printout::alone(saved.printout.clone(), Origin::SavedLog)
+    printout::alone(saved.printout.clone(), Some(saved.clone()))
 }
 
-/// Whether a side file is from the same fork as a report.
+/// Whether a side file is from the same fork as a report. None of a saved log's code is parsed for this.
 pub fn belongs(log: &Log, report: &Report, source: &Source) -> bool {
-    !join(log, report, &[SideFile { name: "", source }]).joined.is_empty()
+    if report.origin != Origin::Report {
+        return false;
+    }
+    let fork = Fork::read(log, report);
+    match source {
+        Source::SavedLog(saved) => saved_log::check(&fork.printed, &fork.scale, saved).is_ok(),
+        Source::Samples(samples) => fork.count(samples, None).is_ok(),
+        _ => false,
+    }
 }
 
-/// What these profiles use of a side file, as text that reads back with the same results. `None` for any other file.
-pub fn trim(source: &Source, _profiles: &[&Profile]) -> Option<String> {
-    match source {
-        Source::SavedLog(_) | Source::Samples(_) => Some(source.text()?.as_str().to_owned()),
-        _ => None,
+/// The first file that passes `check`, which returns `None` for a file of another kind. If none does, the first that was
+/// meant for this report gets a diagnostic.
+fn first_match<'a, T>(
+    log: &Log,
+    report: &Report,
+    files: &[SideFile<'a>],
+    refusals: &mut Vec<Diagnostic>,
+    check: impl Fn(&'a Source) -> Option<Result<T, Mismatch>>,
+) -> Option<(usize, T)> {
+    let mut mismatches = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        match check(file.source) {
+            Some(Ok(matched)) => return Some((index, matched)),
+            Some(Err(why)) => mismatches.push((file, why)),
+            None => {}
+        }
+    }
+    let (file, why) = mismatches.into_iter().find(|(file, _)| claims::is_meant_for(log, report, **file))?;
+    let kind = if matches!(file.source, Source::SavedLog(_)) { SideFileKind::SavedLog } else { SideFileKind::Samples };
+    refusals.push(Diagnostic::Mismatch { file: file.name.to_owned(), kind, why });
+    None
+}
+
+/// A report as it is printed.
+struct Fork<'a> {
+    report: &'a Report,
+    printed: PrintedReport<'a>,
+    scale: Scale,
+}
+
+impl<'a> Fork<'a> {
+    fn read(log: &'a Log, report: &'a Report) -> Self {
+        let mut printed = PrintedReport::read(log.text.as_str(), report);
+        stubs::rename(&mut printed);
+        let scale = regions::scale(&report.events, &printed.layout, &printed.tables);
+        Self { report, printed, scale }
+    }
+
+    /// The proof is the report's own lines. Without any, it is those of its saved log, or else its last table.
+    fn count(&self, samples: &Samples, saved: Option<&SavedLog>) -> Result<Counted, Mismatch> {
+        if self.report.events.is_empty() || self.scale.whole.first().is_none_or(Option::is_none) {
+            return Err(Mismatch::NoSampleWindow);
+        }
+        let counted = Counted::new(self.report, samples)?;
+        if counted.check_regions(&self.printed, &self.scale)? {
+            return Ok(counted);
+        }
+        let blobs = saved.iter().flat_map(|saved| &saved.printout.blobs);
+        let lines: Vec<_> = blobs.flat_map(|blob| &blob.sampled).collect();
+        for (address, counts) in &lines {
+            counted.check_line(*address, counts, &self.scale)?;
+        }
+        if lines.is_empty() {
+            let [_, _, distribution] = &self.printed.tables;
+            counted.check_libraries(distribution, &self.scale)?;
+        }
+        Ok(counted)
     }
 }

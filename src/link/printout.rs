@@ -1,10 +1,11 @@
 //! Profiles whose compilations are parsed on demand, from all that a JVM printed.
 
-use super::{Profile, listing, regions};
+use super::{Profile, decisions, listing, regions};
+use crate::formats::SavedLog;
 use crate::formats::hotspot::{Blob, Printout};
-use crate::model::{Body, Compilation, CompilationId, Coverage, IndexVec, Listing, Origin, Region, Scale};
+use crate::model::{Body, Compilation, CompilationId, Counts, Coverage, Decision, IndexVec, Listing, Origin, Region};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
 pub struct Unparsed {
@@ -12,13 +13,17 @@ pub struct Unparsed {
     pub blobs: IndexVec<CompilationId, usize>,
     /// Per blob.
     compilations: Vec<Option<CompilationId>>,
+    /// The file that the printout is a part of.
+    saved_log: Option<SavedLog>,
+    decisions: IndexVec<CompilationId, OnceLock<Vec<Decision>>>,
     /// For a saved log that fills in a report: where the report has the line of an address.
     report_offsets: Option<FxHashMap<u64, u32>>,
 }
 
 impl Unparsed {
-    pub fn new(printout: Arc<Printout>, report_offsets: Option<FxHashMap<u64, u32>>) -> Self {
-        Self { blobs: IndexVec::new(), compilations: vec![None; printout.blobs.len()], printout, report_offsets }
+    pub fn new(printout: Arc<Printout>, saved_log: Option<SavedLog>, report_offsets: Option<FxHashMap<u64, u32>>) -> Self {
+        let compilations = vec![None; printout.blobs.len()];
+        Self { printout, blobs: IndexVec::new(), compilations, saved_log, decisions: IndexVec::new(), report_offsets }
     }
 
     pub fn compilation_at(&self, address: u64) -> Option<CompilationId> {
@@ -29,22 +34,23 @@ impl Unparsed {
     pub fn adopt(&mut self, index: usize, profile: &mut Profile) -> CompilationId {
         *self.compilations[index].get_or_insert_with(|| {
             let blob = &self.printout.blobs[index];
-            let weights = (0..profile.scale.events.len()).map(|event| blob.sum(event)).collect();
+            let weights = weights(blob, profile);
             self.blobs.push(index);
+            self.decisions.push(OnceLock::new());
             profile.listings.push(OnceLock::new());
-            profile.compilations.push(Compilation {
-                owner: blob.owner.clone(),
-                regions: Vec::new(),
-                is_complete: true,
-                weights,
-            })
+            profile.compilations.push(Compilation { owner: blob.owner.clone(), regions: Vec::new(), is_complete: true, weights })
         })
     }
 
     /// Adds each blob to the profile as a region, and leaves the profile this to parse them with.
     pub fn complete(mut self, mut profile: Profile) -> Profile {
         let printout = self.printout.clone();
-        for (index, blob) in printout.blobs.iter().enumerate() {
+        let mut blobs: Vec<(usize, &Blob)> = printout.blobs.iter().enumerate().collect();
+        if profile.samples.is_some() {
+            // The order of floats that are not negative is that of their bits.
+            blobs.sort_by_cached_key(|(_, blob)| Reverse(weights(blob, &profile)[0].unwrap_or(0.0).to_bits()));
+        }
+        for (index, blob) in blobs {
             let compilation = self.adopt(index, &mut profile);
             let region = profile.regions.push(Region {
                 owner: blob.owner.clone(),
@@ -55,7 +61,7 @@ impl Unparsed {
             });
             profile.compilations[compilation].regions.push(region);
         }
-        let coverages = printout.blobs.iter().map(|blob| coverage(blob, &profile.scale));
+        let coverages = printout.blobs.iter().map(|blob| coverage(blob, &profile));
         profile.coverage = coverages.min().unwrap_or(profile.coverage);
         profile.arch = printout.arch;
         profile.unparsed = Some(self);
@@ -64,30 +70,49 @@ impl Unparsed {
 
     pub fn parse(&self, compilation: CompilationId, profile: &Profile) -> Listing {
         let index = self.blobs[compilation];
+        let blob = &self.printout.blobs[index];
         let mut body = self.printout.read(index);
-        body.decode(profile.arch, BTreeSet::new());
+        listing::decode(&mut body, blob.is_live, profile);
         let mut entries = listing::entries(body.instructions);
         listing::unite(&mut entries);
-        let blob = &self.printout.blobs[index];
         if let Some(offsets) = &self.report_offsets {
             for entry in &mut entries {
                 entry.offset = if blob.is_live { offsets.get(&entry.printed.address).copied() } else { None };
             }
         }
-        listing::listing(&entries, profile.arch, &profile.scale, coverage(blob, &profile.scale))
+        listing::listing(&entries, coverage(blob, profile), blob.is_live, profile)
+    }
+
+    pub fn has_decisions(&self) -> bool {
+        self.saved_log.is_some()
+    }
+
+    pub fn decisions(&self, compilation: CompilationId, profile: &Profile) -> &[Decision] {
+        let blob = &self.printout.blobs[self.blobs[compilation]];
+        let (Some(saved), Some(compile_id)) = (&self.saved_log, blob.owner.compile_id) else { return &[] };
+        self.decisions[compilation].get_or_init(|| decisions::tie(saved.decisions(compile_id), &profile.listing(compilation).code))
     }
 }
 
-fn coverage(blob: &Blob, scale: &Scale) -> Coverage {
+fn weights(blob: &Blob, profile: &Profile) -> Counts {
+    match &profile.samples {
+        Some(counted) if blob.is_live => counted.weights(&blob.addresses, &profile.scale),
+        _ => (0..profile.scale.events.len()).map(|event| blob.sum(event)).collect(),
+    }
+}
+
+fn coverage(blob: &Blob, profile: &Profile) -> Coverage {
     match blob.body {
-        _ if scale.events.is_empty() => Coverage::None,
+        _ if profile.scale.events.is_empty() => Coverage::None,
+        _ if profile.samples.is_some() => Coverage::Exact,
         Body::HexDump => Coverage::Partial,
         _ => Coverage::Printed,
     }
 }
 
 /// Without a report.
-pub fn alone(printout: Arc<Printout>, origin: Origin) -> Profile {
+pub fn alone(printout: Arc<Printout>, saved_log: Option<SavedLog>) -> Profile {
+    let origin = if saved_log.is_some() { Origin::SavedLog } else { Origin::Listing };
     let scale = Arc::new(regions::scale(&[], &printout.layout, &[]));
-    Unparsed::new(printout, None).complete(Profile { origin, scale, ..Profile::default() })
+    Unparsed::new(printout, saved_log, None).complete(Profile { origin, scale, ..Profile::default() })
 }

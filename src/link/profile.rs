@@ -1,9 +1,11 @@
 //! One fork's code, heat and tables.
 
+use super::decisions;
 use super::printout::Unparsed;
+use super::samples::Counted;
 use crate::model::{
-    Arch, Compilation, CompilationId, Coverage, Diagnostic, EventId, IndexVec, InstRef, Listing, Origin, Region,
-    RegionId, Scale, Share, Table,
+    Arch, Compilation, CompilationId, Coverage, Decision, Diagnostic, EventId, IndexVec, InstRef, Listing, Origin, Region,
+    RegionId, Scale, Share, Table, TableRow,
 };
 use std::sync::{Arc, OnceLock};
 
@@ -25,6 +27,9 @@ pub struct Profile {
     pub hottest_regions: Table,
     pub hottest_methods: Table,
     pub distribution: Table,
+    /// With exact samples: every sampled function of the kernel and of libraries, hottest first. The counts are in the unit
+    /// of the cells, and not rounded.
+    pub native_functions: Vec<TableRow>,
     pub diagnostics: Vec<Diagnostic>,
     pub(super) listings: IndexVec<CompilationId, OnceLock<Listing>>,
     /// The addresses printed under the headings of the first regions, ascending. A later region is a whole compilation.
@@ -32,6 +37,7 @@ pub struct Profile {
     /// The instructions of a report, by address. Empty where `unparsed` has the code.
     pub(super) by_address: Vec<(u64, InstRef)>,
     pub(super) unparsed: Option<Unparsed>,
+    pub(super) samples: Option<Counted>,
 }
 
 impl Profile {
@@ -41,6 +47,27 @@ impl Profile {
             Some(unparsed) => unparsed.parse(compilation, self),
             None => Listing::default(),
         })
+    }
+
+    /// Whether its saved log is at hand, which alone has the compiler's decisions.
+    pub fn has_decisions(&self) -> bool {
+        self.unparsed.as_ref().is_some_and(Unparsed::has_decisions)
+    }
+
+    /// What the compiler decided, in its own order. They are read when they are first needed.
+    pub fn decisions(&self, compilation: CompilationId) -> &[Decision] {
+        self.unparsed.as_ref().map_or(&[], |unparsed| unparsed.decisions(compilation, self))
+    }
+
+    /// Of a call, why it was not inlined and its receivers. Of a branch, its counts.
+    pub fn decisions_at(&self, place: InstRef) -> impl Iterator<Item = &Decision> {
+        let code = &self.listing(place.compilation).code;
+        self.decisions(place.compilation).iter().filter(move |decision| decisions::is_about(decision, code, place.inst))
+    }
+
+    /// Those that have a sample of any event.
+    pub fn sampled_compilations(&self) -> impl Iterator<Item = CompilationId> {
+        self.compilations.indices().filter(|&id| self.compilations[id].weights.iter().any(Option::is_some))
     }
 
     /// The compilation that spans `address`, in the code that was live last. This parses nothing.

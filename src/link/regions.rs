@@ -1,7 +1,8 @@
 //! The profile of a report by itself: its regions, gathered into compilations.
 
 use super::listing::{self, Entry};
-use super::{Profile, checks, stubs};
+use super::samples::Counted;
+use super::{Profile, checks};
 use crate::formats::counts::Layout;
 use crate::formats::jmh::{PrintedRegion, PrintedReport};
 use crate::isa;
@@ -13,11 +14,11 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-pub fn profile(text: &Text, report: &Report, mut printed: PrintedReport) -> Profile {
+pub fn profile(text: &Text, report: &Report, printed: PrintedReport, scale: Scale, samples: Option<Counted>) -> Profile {
     let arch = arch_of(&printed.regions);
-    stubs::rename(&mut printed);
     let strays: Vec<u32> = printed.regions.iter().flat_map(|region| region.body.strays.iter().copied()).collect();
-    let scale = Arc::new(scale(&report.events, &printed.layout, &printed.tables));
+    let native_functions = samples.as_ref().map_or(Vec::new(), |counted| counted.native_functions(&scale));
+    let scale = Arc::new(scale);
     let [hottest_regions, hottest_methods, distribution] = printed.tables;
     let mut profile = Profile {
         origin: report.origin,
@@ -26,12 +27,14 @@ pub fn profile(text: &Text, report: &Report, mut printed: PrintedReport) -> Prof
         hottest_regions,
         hottest_methods,
         distribution,
+        native_functions,
+        samples,
         ..Profile::default()
     };
 
     let mut bodies = IndexVec::new();
     for PrintedRegion { index, owner, total, mut body } in printed.regions {
-        body.decode(arch, BTreeSet::new());
+        listing::decode(&mut body, true, &profile);
         let addresses: BTreeSet<u64> = body.instructions.iter().map(|instruction| instruction.address).collect();
         profile.printed.push(Some(addresses.into_iter().collect()));
         let offset = Some(index.title.start);
@@ -77,6 +80,8 @@ pub fn scale(named: &[Event], layout: &Layout, tables: &[Table]) -> Scale {
 fn coverage<'a>(profile: &Profile, mut regions: impl Iterator<Item = &'a Region>, is_partial: bool) -> Coverage {
     if profile.scale.events.is_empty() {
         Coverage::None
+    } else if profile.samples.is_some() {
+        Coverage::Exact
     } else if is_partial || regions.any(|region| region.body == Body::HexDump) {
         Coverage::Partial
     } else {
@@ -121,7 +126,7 @@ fn gather<'a>(profile: &Profile, bodies: IndexVec<RegionId, Vec<Entry<'a>>>) -> 
 fn add(profile: &mut Profile, mut compilation: Compilation, mut entries: Vec<Entry>, is_partial: bool) {
     listing::unite(&mut entries);
     let coverage = coverage(profile, compilation.regions.iter().map(|&region| &profile.regions[region]), is_partial);
-    let listing = listing::listing(&entries, profile.arch, &profile.scale, coverage);
+    let listing = listing::listing(&entries, coverage, true, profile);
     compilation.weights = listing::weights(&listing);
     let id: CompilationId = profile.compilations.next_idx();
     for &region in &compilation.regions {

@@ -4,38 +4,35 @@ use super::Profile;
 use super::printout::Unparsed;
 use crate::formats::SavedLog;
 use crate::formats::hotspot::Printout;
-use crate::model::{Body, CountMode, EventId, IndexVec, Mismatch, Owner, PrintedCount, Region, Scale};
+use crate::formats::jmh::PrintedReport;
+use crate::model::{Body, CountMode, EventId, IndexVec, Mismatch, Owner, PrintedCount, Region, Scale, Table};
 
 /// How many standard errors of rounding two sums of the same samples may differ by.
 const ROUNDING_ALLOWED: f64 = 3.0;
 
 /// Equal addresses alone prove nothing: without address randomisation two runs can have them. The counts must agree too.
 /// No code of the saved log is parsed for this.
-pub fn check(report: &Profile, saved: &SavedLog) -> Result<(), Mismatch> {
+pub fn check(report: &PrintedReport, scale: &Scale, saved: &SavedLog) -> Result<(), Mismatch> {
     let printout = &saved.printout;
-    for &(address, place) in &report.by_address {
-        let listing = report.listing(place.compilation);
-        let Some(blob) = printout.blob_at(address) else {
-            // Padding can lie beyond what the saved log takes for a blob's end.
-            if listing.heat.printed(place.inst).iter().all(Option::is_none)
-                && is_padding(listing.code.mnemonic(place.inst))
-            {
-                continue;
+    let with_code = || report.regions.iter().filter(|region| !region.body.instructions.is_empty());
+    for region in with_code() {
+        // In a hex dump, the last line of an address has its counts.
+        let lines = region.body.instructions.chunk_by(|line, next| line.address == next.address).filter_map(<[_]>::last);
+        for line in lines {
+            let address = line.address;
+            let blob = printout.blob_at(address).ok_or(Mismatch::NoInstruction { address })?;
+            let here = line.placed.counts.first().copied().flatten().unwrap_or(0.0);
+            let there = printout.blobs[blob].count_at(address, 0).unwrap_or(0.0);
+            if here != there && !line.placed.is_uncertain {
+                return Err(Mismatch::Count { address, here: printed(scale, here), there: printed(scale, there) });
             }
-            return Err(Mismatch::NoInstruction { address });
-        };
-        let here = listing.heat.printed(place.inst).first().copied().flatten().unwrap_or(0.0);
-        let there = printout.blobs[blob].count_at(address, 0).unwrap_or(0.0);
-        if here != there {
-            let scale = &report.scale;
-            return Err(Mismatch::Count { address, here: printed(scale, here), there: printed(scale, there) });
+        }
+        if region.owner.compile_id.is_some() && blob_of(printout, &region.owner).is_none() {
+            return Err(Mismatch::NoCompilation { owner: region.owner.clone() });
         }
     }
-    if report.by_address.is_empty() { check_by_table(report, printout) } else { Ok(()) }
-}
-
-fn is_padding(mnemonic: &str) -> bool {
-    mnemonic.is_empty() || mnemonic.starts_with('.')
+    let [_, hottest_methods, _] = &report.tables;
+    if with_code().next().is_none() { check_by_table(hottest_methods, scale, printout) } else { Ok(()) }
 }
 
 pub fn printed(scale: &Scale, value: f64) -> PrintedCount {
@@ -43,8 +40,8 @@ pub fn printed(scale: &Scale, value: f64) -> PrintedCount {
 }
 
 /// A report without a listing can only be matched by its hottest compiled method.
-fn check_by_table(report: &Profile, printout: &Printout) -> Result<(), Mismatch> {
-    let rows = &report.hottest_methods.rows;
+fn check_by_table(hottest_methods: &Table, scale: &Scale, printout: &Printout) -> Result<(), Mismatch> {
+    let rows = &hottest_methods.rows;
     let top = rows.iter().find(|row| row.owner.compile_id.is_some()).ok_or(Mismatch::NothingToMatch)?;
     let Some(blob) = blob_of(printout, &top.owner) else {
         return Err(Mismatch::NoCompilation { owner: top.owner.clone() });
@@ -54,18 +51,23 @@ fn check_by_table(report: &Profile, printout: &Printout) -> Result<(), Mismatch>
     let there = blob.sum(0).unwrap_or(0.0);
     // Rounding errors partly cancel, so they grow with the root of their number.
     let rounding =
-        0.1f64.powi(report.scale.decimals as i32) * ROUNDING_ALLOWED * (blob.sampled.len() as f64 + 1.0).sqrt();
+        0.1f64.powi(scale.decimals as i32) * ROUNDING_ALLOWED * (blob.sampled.len() as f64 + 1.0).sqrt();
     // The lines of a hex dump hold only a part of the samples.
     let is_short = blob.body == Body::HexDump && there < here;
     if (here - there).abs() <= rounding || is_short {
         return Ok(());
     }
-    let share = |count: f64| report.scale.share(EventId::FIRST, count).unwrap_or_default();
+    let share = |count: f64| scale.share(EventId::FIRST, count).unwrap_or_default();
     Err(Mismatch::MethodShare { owner: top.owner.clone(), here: share(here), there: share(there) })
 }
 
+/// JMH and HotSpot spell the name of a hidden class differently, so the compile id and the method's own name decide.
 fn blob_of(printout: &Printout, owner: &Owner) -> Option<usize> {
-    printout.blobs.iter().position(|blob| blob.owner.compile_id == owner.compile_id && blob.owner.name == owner.name)
+    let is_same = |other: &Owner| {
+        other.compile_id == owner.compile_id
+            && (other.name == owner.name || owner.compile_id.is_some() && other.name.rsplit("::").next() == owner.name.rsplit("::").next())
+    };
+    printout.blobs.iter().position(|blob| is_same(&blob.owner))
 }
 
 /// The report's regions and tables over the saved log's code. Each of its blobs follows as a further region.
@@ -74,7 +76,7 @@ pub fn fill_in(mut report: Profile, saved: &SavedLog) -> Profile {
     let offsets = report.by_address.iter().filter_map(|&(address, place)| {
         Some((address, report.listing(place.compilation).code.instructions[place.inst].offset?))
     });
-    let mut unparsed = Unparsed::new(printout.clone(), Some(offsets.collect()));
+    let mut unparsed = Unparsed::new(printout.clone(), Some(saved.clone()), Some(offsets.collect()));
     let blobs: Vec<Option<usize>> = report
         .regions
         .iter_enumerated()

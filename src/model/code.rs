@@ -91,6 +91,10 @@ impl Instruction {
         if self.flow.jumps() { self.destination } else { None }
     }
 
+    pub fn is_java_call(&self) -> bool {
+        self.annotations.iter().any(|annotation| matches!(annotation, Annotation::Call(_)))
+    }
+
     pub fn has(&self, annotation: &Annotation) -> bool {
         self.annotations.contains(annotation)
     }

@@ -13,6 +13,8 @@ pub enum Diagnostic {
     ResultFile,
     /// The `hs_err_pid` file of a JVM that crashed.
     CrashLog,
+    /// HotSpot's compilation log, from a JVM that printed no assembly.
+    LogWithoutCode,
     /// Gradle found the benchmark's task up to date.
     TaskSkipped {
         task: String,

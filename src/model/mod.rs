@@ -4,6 +4,7 @@
 mod annotation;
 mod code;
 mod compilation;
+mod decision;
 mod diagnostic;
 mod heat;
 mod ids;
@@ -16,6 +17,7 @@ mod text;
 pub use annotation::*;
 pub use code::*;
 pub use compilation::*;
+pub use decision::*;
 pub use diagnostic::*;
 pub use heat::*;
 pub use ids::*;

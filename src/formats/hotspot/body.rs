@@ -13,6 +13,7 @@ use nom::combinator::eof;
 use nom::sequence::{delimited, preceded};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 /// An instruction as the text has it. In a hex dump that is not decoded yet, it is a line of bytes or of comments.
 #[derive(Clone, Debug, Default)]
@@ -98,10 +99,11 @@ impl<'a> PrintedBody<'a> {
         if self.kind == Body::HexDump { hex_dump::guess_arch(&self.instructions) } else { Arch::Unknown }
     }
 
-    /// The lowest and the highest address that starts a line.
-    pub fn bounds(&self) -> Option<(u64, u64)> {
-        let addresses = || self.instructions.iter().map(|instruction| instruction.address);
-        Some((addresses().min()?, addresses().max()?))
+    /// From its lowest address to the end of its highest line.
+    pub fn addresses(&self) -> Option<Range<u64>> {
+        let starts = || self.instructions.iter().map(|instruction| instruction.address);
+        let last_line = if self.kind == Body::HexDump { hex_dump::BYTES_PER_LINE } else { 1 };
+        Some(starts().min()?..starts().max()?.saturating_add(last_line))
     }
 
     /// Turns the lines of a hex dump into instructions. `starts` are further addresses that are known to begin one.

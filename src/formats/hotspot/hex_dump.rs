@@ -12,6 +12,8 @@ use std::collections::BTreeSet;
 
 /// The bytes between two `|`.
 const GROUP: u64 = 4;
+/// At most.
+pub const BYTES_PER_LINE: u64 = 32;
 /// No code lies at the very end of the address space, and sums of addresses would overflow there.
 const HIGHEST_ADDRESS: u64 = u64::MAX << 32;
 

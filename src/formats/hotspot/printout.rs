@@ -1,6 +1,7 @@
 //! All that one JVM printed: whole compilations, ranked by heat and found by address, with none of their code parsed.
 
 use super::PrintedBody;
+use super::hex_dump::BYTES_PER_LINE;
 use super::line::{AssemblyLine, classify};
 use crate::formats::counts::{Evidence, Layout, Lead};
 use crate::isa;
@@ -10,8 +11,6 @@ use std::sync::Arc;
 
 /// The first stubs that a JVM prints can be too short to tell the instruction set.
 const MOST_TRIED_FOR_ARCH: usize = 64;
-/// The last line of a hex dump holds up to this many bytes.
-const BYTES_PER_LINE: u64 = 32;
 
 /// A compiled method, a stub or a piece of the interpreter: what HotSpot calls a code blob.
 #[derive(Debug)]

@@ -20,7 +20,7 @@ pub struct Samples {
     /// As perf names them.
     pub events: Vec<String>,
     /// In the file's order.
-    pub samples: Vec<Sample>,
+    pub samples: Arc<Vec<Sample>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -106,6 +106,6 @@ impl Indexer {
     }
 
     pub fn finish(self, text: Text) -> Samples {
-        Samples { text: Arc::new(text), events: self.events, samples: self.samples }
+        Samples { text: Arc::new(text), events: self.events, samples: Arc::new(self.samples) }
     }
 }

@@ -45,6 +45,7 @@ pub fn message(diagnostic: &Diagnostic) -> Message {
         Diagnostic::Binary(kind) => refusals::binary(*kind),
         Diagnostic::NoJmhOutput => refusals::no_jmh_output(),
         Diagnostic::ResultFile => refusals::result_file(),
+        Diagnostic::LogWithoutCode => refusals::log_without_code(),
         Diagnostic::CrashLog => refusals::crash_log(),
         Diagnostic::TaskSkipped { task } => refusals::task_skipped(task),
         Diagnostic::Locked { reason } => refusals::locked(reason),

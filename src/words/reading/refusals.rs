@@ -38,6 +38,11 @@ pub fn crash_log() -> Message {
     Message::new("crash_log", text).run(RECORD_COMMAND)
 }
 
+pub fn log_without_code() -> Message {
+    let text = "This is HotSpot's compilation log, but it holds no assembly. Let perfasm save the log, on a JVM that has hsdis or is JDK 17 or later.";
+    Message::new("no_jmh_output", text).run("java -jar benchmarks.jar -f 1 -prof perfasm:saveLog=true > perfasm.log")
+}
+
 pub fn task_skipped(task: &str) -> Message {
     // The name goes into a shell, and comes from a log.
     let is_plain = task.chars().all(|character| character.is_ascii_alphanumeric() || ":._-".contains(character));

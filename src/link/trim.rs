@@ -1,0 +1,63 @@
+//! Cuts a side file down to what some profiles use of it.
+
+use super::Profile;
+use super::printout::Unparsed;
+use crate::formats::{Samples, SavedLog, Source};
+use crate::model::{CompilationId, EventId, Share};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+/// Code with this share keeps the code that it calls, so that its calls keep their names.
+const HOT: Share = Share(1.0);
+
+/// Text that reads back with the same results for these profiles. `None` for a file that is no side file.
+pub fn trim(source: &Source, profiles: &[&Profile]) -> Option<String> {
+    match source {
+        Source::SavedLog(saved) => Some(saved_log(saved, profiles)),
+        Source::Samples(samples) => Some(counted_samples(samples, profiles)),
+        _ => None,
+    }
+}
+
+fn counted_samples(file: &Samples, profiles: &[&Profile]) -> String {
+    let counts = profiles.iter().filter_map(|profile| profile.samples.as_ref()).filter(|counted| counted.is_from(file));
+    let needed: BTreeSet<usize> = counts.flat_map(|counted| counted.needed()).collect();
+    let text = file.text().as_str();
+    if needed.is_empty() {
+        return text.to_owned();
+    }
+    needed.into_iter().flat_map(|index| [file.samples[index].line.of(text), "\n"]).collect()
+}
+
+fn saved_log(saved: &SavedLog, profiles: &[&Profile]) -> String {
+    let blobs = &saved.printout.blobs;
+    let mut sampled: BTreeSet<usize> = (0..blobs.len()).filter(|&blob| !blobs[blob].sampled.is_empty()).collect();
+    let mut needed = BTreeSet::new();
+    for profile in profiles {
+        let Some(unparsed) = &profile.unparsed else { continue };
+        if Arc::ptr_eq(&unparsed.printout, &saved.printout) {
+            sampled.extend(profile.sampled_compilations().map(|compilation| unparsed.blobs[compilation]));
+            needed.extend(neighbours(profile, unparsed));
+        }
+    }
+    // A log that JMH has not annotated has nothing to choose by.
+    if sampled.is_empty() && needed.is_empty() {
+        return saved.text().as_str().to_owned();
+    }
+    let compile_ids: Vec<u32> = sampled.iter().filter_map(|&blob| blobs[blob].owner.compile_id).collect();
+    saved.excerpt(sampled.union(&needed).copied(), &compile_ids)
+}
+
+/// The blobs that the report prints lines of, and those that hot code calls or jumps to.
+fn neighbours(profile: &Profile, unparsed: &Unparsed) -> Vec<usize> {
+    let is_hot = |&compilation: &CompilationId| {
+        profile.scale.share_of(EventId::FIRST, &profile.compilations[compilation].weights).is_some_and(|share| share >= HOT)
+    };
+    let listed = profile.regions.iter().filter(|region| region.rank.is_some()).filter_map(|region| region.compilation);
+    let hot: BTreeSet<CompilationId> = profile.sampled_compilations().filter(is_hot).chain(listed).collect();
+    let instructions = hot.iter().flat_map(|&compilation| &profile.listing(compilation).code.instructions);
+    let destinations = instructions.filter_map(|instruction| instruction.destination);
+    let printed = profile.printed.iter().flatten().flatten().copied();
+    let reached = destinations.chain(printed).filter_map(|address| unparsed.printout.blob_at(address));
+    reached.chain(hot.iter().map(|&compilation| unparsed.blobs[compilation])).collect()
+}
