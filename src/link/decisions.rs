@@ -1,7 +1,8 @@
 //! Ties the compiler's decisions to the inline sites of a listing, and to one another.
 
-use crate::model::{Code, Decision, DecisionFrame, DecisionKind, Flow, InstId, SiteId};
+use crate::model::{Code, Decision, DecisionFrame, DecisionKind, Flow, InstId, Scope, SiteId};
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// A hidden class has `/` before its address in one place, and `.` in another.
 fn spelling(method: &str) -> String {
@@ -21,7 +22,7 @@ pub fn tie(mut decisions: Vec<Decision>, code: &Code) -> Vec<Decision> {
         frames.iter().rev().try_fold(None, inward).flatten()
     };
 
-    let mut inlined: FxHashMap<(Vec<DecisionFrame>, std::sync::Arc<str>), usize> = FxHashMap::default();
+    let mut inlined: FxHashMap<(Vec<DecisionFrame>, Arc<str>), usize> = FxHashMap::default();
     for (index, decision) in decisions.iter_mut().enumerate() {
         for frame in &mut decision.frames {
             frame.line = lines.get(&(spelling(&frame.method), frame.bci)).copied();
@@ -37,11 +38,11 @@ pub fn tie(mut decisions: Vec<Decision>, code: &Code) -> Vec<Decision> {
 
 /// Whether a decision is about this call or branch.
 ///
-/// A call's scope is exact. It stands on the call, or from JDK 19 on the `nop` after it. A branch has a scope only by
+/// A call's scope is exact. It stands on the call, or in later JDKs on the `nop` after it. A branch has a scope only by
 /// approximation, so it counts only if it is the branch's own and its bytecode is a branch too.
 pub fn is_about(decision: &Decision, code: &Code, inst: InstId) -> bool {
     let instruction = &code.instructions[inst];
-    let is_at = |scope: Option<crate::model::Scope>, bytecode: &str| {
+    let is_at = |scope: Option<Scope>, bytecode: &str| {
         decision.site.is_some() && scope.and_then(|scope| scope.site) == decision.site && code.bytecode(scope).starts_with(bytecode)
     };
     match (&decision.kind, instruction.flow) {

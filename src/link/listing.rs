@@ -1,11 +1,11 @@
 //! Printed instructions to the [`Listing`] of a compilation.
 
 use super::Profile;
-use crate::formats::hotspot::annotation::annotation;
+use crate::formats::hotspot::annotation::{annotation, called_stub};
 use crate::formats::hotspot::{PrintedBody, PrintedInstruction, PrintedScope};
 use crate::isa::{self, Isa};
 use crate::model::{
-    Body, Code, Counts, Coverage, EventId, Heat, InlineSite, InstId, Instruction, Listing, MethodId, Scale, Scope,
+    Body, Code, Counts, Coverage, EventId, Flow, Heat, InlineSite, InstId, Instruction, Listing, MethodId, Scale, Scope,
     SiteId, Span,
 };
 use rustc_hash::FxHashMap;
@@ -144,13 +144,14 @@ impl<'a> Builder<'a> {
         let printed = &entry.printed;
         let comment = printed.comments.join("; ");
         let (flow, destination) = isa.flow(printed.address, &printed.mnemonic, &printed.operands, &comment);
+        let callee = if flow == Flow::Call { called_stub(&printed.operands) } else { None };
         Instruction {
             address: printed.address,
             destination,
             mnemonic: self.store(&printed.mnemonic),
             operands: self.store(&printed.operands),
             comment: self.store(&comment),
-            annotations: printed.comments.iter().filter_map(|comment| annotation(comment)).collect(),
+            annotations: callee.into_iter().chain(printed.comments.iter().filter_map(|comment| annotation(comment))).collect(),
             label: self.store(&printed.label),
             scope: printed.scope.as_ref().map(|scope| self.scope(scope)),
             run_scope: None,

@@ -5,12 +5,13 @@
 
 use super::saved_log::printed;
 use crate::formats::Samples;
-use crate::formats::jmh::PrintedReport;
+use crate::formats::jmh::{PrintedRegion, PrintedReport};
 use crate::formats::perf::Sample;
-use crate::model::{Counts, EventId, Mismatch, Owner, Report, Scale, Share, Table, TableRow};
+use crate::model::{CountMode, Counts, EventId, Mismatch, Owner, Report, Scale, Share, Table, TableRow};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Floats that were equal before a division differ by less than this.
 const SLACK: f64 = 1e-9;
@@ -60,7 +61,7 @@ impl Counted {
     }
 
     pub fn is_from(&self, file: &Samples) -> bool {
-        std::sync::Arc::ptr_eq(self.file.text(), file.text())
+        Arc::ptr_eq(self.file.text(), file.text())
     }
 
     /// The samples that must be kept to count the same again, as indices into the file's.
@@ -105,27 +106,28 @@ impl Counted {
         Ok(())
     }
 
-    /// Checks every line and total of a report. Returns whether that proves anything.
+    /// Checks every line of a report. Returns whether that proves anything.
     pub fn check_regions(&self, report: &PrintedReport, scale: &Scale) -> Result<bool, Mismatch> {
-        let mut is_proof = false;
-        for region in &report.regions {
-            let lines = &region.body.instructions;
-            // In a hex dump, the last line of an address has its counts.
-            for same_address in lines.chunk_by(|line, next| line.address == next.address) {
-                let Some(line) = same_address.last().filter(|line| !line.placed.is_uncertain) else { continue };
-                self.check_line(line.address, &line.placed.counts, scale)?;
-            }
-            let (Some(addresses), Some(total)) = (region.body.addresses(), &region.total) else { continue };
-            let here = total.first().copied().flatten().unwrap_or(0.0);
-            let there = self.weights(&addresses, scale)[0].unwrap_or(0.0);
-            // The margins can add to it.
-            if there + rounding(scale, EventId::FIRST, there) < here {
-                let share = |count: f64| scale.share(EventId::FIRST, count).unwrap_or_default();
-                return Err(Mismatch::MethodShare { owner: region.owner.clone(), here: share(here), there: share(there) });
-            }
-            is_proof = true;
+        let mut has_count = false;
+        for line in report.regions.iter().flat_map(|region| region.body.counted_lines()) {
+            self.check_line(line.address, &line.placed.counts, scale)?;
+            has_count |= line.placed.counts.iter().any(Option::is_some);
         }
-        Ok(is_proof || report.regions.iter().flat_map(|region| &region.body.instructions).any(|line| !line.lead.cells.is_empty()))
+        if has_count {
+            return Ok(true);
+        }
+        // Every line of a hex dump can be blank, which any other run's samples would explain too.
+        let with_total = |region: &'_ PrintedRegion| Some((region.body.addresses()?, (*region.total.as_ref()?.first()?)?));
+        let Some((region, (addresses, here))) = report.regions.iter().find_map(|region| Some((region, with_total(region)?))) else {
+            return Ok(false);
+        };
+        let there = self.weights(&addresses, scale)[0].unwrap_or(0.0);
+        // The margins can add to the total.
+        if there + rounding(scale, EventId::FIRST, there) >= here {
+            return Ok(true);
+        }
+        let share = |count: f64| scale.share(EventId::FIRST, count).unwrap_or_default();
+        Err(Mismatch::MethodShare { owner: region.owner.clone(), here: share(here), there: share(there) })
     }
 
     /// For a report without code: the shares of the libraries and the kernel in its distribution.
@@ -189,7 +191,7 @@ fn is_generated(library: &str) -> bool {
 fn rounding(scale: &Scale, event: EventId, count: f64) -> f64 {
     let half_digit = 0.5 * 0.1f64.powi(scale.decimals as i32);
     let of_total = match scale.mode {
-        crate::model::CountMode::Normalised => scale.share(event, count).map_or(0.0, |share| share.0 / Share::ALL.0),
+        CountMode::Normalised => scale.share(event, count).map_or(0.0, |share| share.0 / Share::ALL.0),
         _ => 0.0,
     };
     half_digit * (1.0 + of_total) + SLACK

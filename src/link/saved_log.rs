@@ -16,18 +16,19 @@ pub fn check(report: &PrintedReport, scale: &Scale, saved: &SavedLog) -> Result<
     let printout = &saved.printout;
     let with_code = || report.regions.iter().filter(|region| !region.body.instructions.is_empty());
     for region in with_code() {
-        // In a hex dump, the last line of an address has its counts.
-        let lines = region.body.instructions.chunk_by(|line, next| line.address == next.address).filter_map(<[_]>::last);
-        for line in lines {
+        let mut is_there = region.owner.compile_id.is_none();
+        for line in region.body.counted_lines() {
             let address = line.address;
             let blob = printout.blob_at(address).ok_or(Mismatch::NoInstruction { address })?;
+            // A hex dump can be all blank. The heading of a native wrapper has no compile id in some JDKs.
+            is_there |= printout.blobs[blob].owner.compile_id.is_none_or(|id| Some(id) == region.owner.compile_id);
             let here = line.placed.counts.first().copied().flatten().unwrap_or(0.0);
             let there = printout.blobs[blob].count_at(address, 0).unwrap_or(0.0);
-            if here != there && !line.placed.is_uncertain {
+            if here != there {
                 return Err(Mismatch::Count { address, here: printed(scale, here), there: printed(scale, there) });
             }
         }
-        if region.owner.compile_id.is_some() && blob_of(printout, &region.owner).is_none() {
+        if !is_there {
             return Err(Mismatch::NoCompilation { owner: region.owner.clone() });
         }
     }

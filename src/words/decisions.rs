@@ -45,7 +45,7 @@ pub fn label(decision: &Decision) -> String {
         }
         DecisionKind::Receivers { receivers, .. } => counted(receivers.len(), "receiver"),
         DecisionKind::Branch { taken, not_taken } => {
-            format!("goes {} : {}", part(*taken, taken.saturating_add(*not_taken)), part(*not_taken, taken.saturating_add(*not_taken)))
+            format!("bytecode jumps {}", part(*taken, taken.saturating_add(*not_taken)))
         }
         DecisionKind::EliminatedAllocation { class } | DecisionKind::EliminatedBoxing { class } => {
             format!("{} not allocated", simple_class(class))

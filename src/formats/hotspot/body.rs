@@ -87,6 +87,12 @@ impl<'a> PrintedBody<'a> {
         self.instructions.iter().map(|instruction| &instruction.lead).collect()
     }
 
+    /// One line for each address whose counts are known. In a hex dump, the last line of an address has them.
+    pub fn counted_lines(&self) -> impl Iterator<Item = &PrintedInstruction<'a>> {
+        let lines = self.instructions.chunk_by(|line, next| line.address == next.address).filter_map(<[_]>::last);
+        lines.filter(|line| !line.placed.is_uncertain)
+    }
+
     pub fn place_counts(&mut self, layout: &Layout, total: Option<&Counts>) {
         let lines = layout.place_lines(&self.leads(), total);
         for (instruction, placed) in self.instructions.iter_mut().zip(lines) {
