@@ -18,7 +18,9 @@ pub fn is_meant_for(log: &Log, report: &Report, file: SideFile) -> bool {
     let mut rivals: Vec<&Benchmark> = vec![benchmark];
     if MODES.iter().any(|mode| name.contains(mode)) {
         let is_own = match named {
-            Some(path) => name.strip_prefix(stem(path)).is_some_and(|rest| !rest.starts_with(|next: char| next == '-' || next.is_alphanumeric())),
+            Some(path) => name
+                .strip_prefix(stem(path))
+                .is_some_and(|rest| !rest.starts_with(|next: char| next == '-' || next.is_alphanumeric())),
             None => false,
         };
         if !is_own {
@@ -35,7 +37,10 @@ pub fn is_meant_for(log: &Log, report: &Report, file: SideFile) -> bool {
         rivals = log.benchmarks.iter().filter(|other| other.name == benchmark.name).take(MOST_RIVALS).collect();
     }
     // A later fork overwrites the file of an earlier one.
-    !rivals.iter().flat_map(|rival| &rival.reports).any(|other| !std::ptr::eq(other, report) && belongs(log, other, file.source))
+    !rivals
+        .iter()
+        .flat_map(|rival| &rival.reports)
+        .any(|other| !std::ptr::eq(other, report) && belongs(log, other, file.source))
 }
 
 /// Each of a benchmark's variants asks about the others, so their number is bounded.

@@ -18,7 +18,8 @@ pub fn tie(mut decisions: Vec<Decision>, code: &Code) -> Vec<Decision> {
         sites.entry((site.parent, method, site.bci)).or_insert(id);
     }
     let site_of = |frames: &[DecisionFrame]| {
-        let inward = |parent, frame: &DecisionFrame| Some(Some(*sites.get(&(parent, spelling(&frame.method), frame.bci))?));
+        let inward =
+            |parent, frame: &DecisionFrame| Some(Some(*sites.get(&(parent, spelling(&frame.method), frame.bci))?));
         frames.iter().rev().try_fold(None, inward).flatten()
     };
 
@@ -43,7 +44,9 @@ pub fn tie(mut decisions: Vec<Decision>, code: &Code) -> Vec<Decision> {
 pub fn is_about(decision: &Decision, code: &Code, inst: InstId) -> bool {
     let instruction = &code.instructions[inst];
     let is_at = |scope: Option<Scope>, bytecode: &str| {
-        decision.site.is_some() && scope.and_then(|scope| scope.site) == decision.site && code.bytecode(scope).starts_with(bytecode)
+        decision.site.is_some()
+            && scope.and_then(|scope| scope.site) == decision.site
+            && code.bytecode(scope).starts_with(bytecode)
     };
     match (&decision.kind, instruction.flow) {
         (DecisionKind::NotInlined(_) | DecisionKind::Receivers { .. }, Flow::Call) => {

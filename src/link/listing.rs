@@ -5,8 +5,8 @@ use crate::formats::hotspot::annotation::{annotation, called_stub};
 use crate::formats::hotspot::{PrintedBody, PrintedInstruction, PrintedScope};
 use crate::isa::{self, Isa};
 use crate::model::{
-    Body, Code, Counts, Coverage, EventId, Flow, Heat, InlineSite, InstId, Instruction, Listing, MethodId, Scale, Scope,
-    SiteId, Span,
+    Body, Code, Counts, Coverage, EventId, Flow, Heat, InlineSite, InstId, Instruction, Listing, MethodId, Scale,
+    Scope, SiteId, Span,
 };
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -151,7 +151,10 @@ impl<'a> Builder<'a> {
             mnemonic: self.store(&printed.mnemonic),
             operands: self.store(&printed.operands),
             comment: self.store(&comment),
-            annotations: callee.into_iter().chain(printed.comments.iter().filter_map(|comment| annotation(comment))).collect(),
+            annotations: callee
+                .into_iter()
+                .chain(printed.comments.iter().filter_map(|comment| annotation(comment)))
+                .collect(),
             label: self.store(&printed.label),
             scope: printed.scope.as_ref().map(|scope| self.scope(scope)),
             run_scope: None,

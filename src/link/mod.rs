@@ -51,7 +51,8 @@ pub fn join(log: &Log, report: &Report, files: &[SideFile]) -> Profile {
     });
 
     let joined = saved.iter().map(|(index, _)| *index).chain(samples.iter().map(|(index, _)| *index)).collect();
-    let mut profile = regions::profile(&log.text, report, fork.printed, fork.scale, samples.map(|(_, counted)| counted));
+    let mut profile =
+        regions::profile(&log.text, report, fork.printed, fork.scale, samples.map(|(_, counted)| counted));
     if let Some((_, saved)) = saved {
         profile = saved_log::fill_in(profile, saved);
     }

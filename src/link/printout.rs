@@ -21,7 +21,11 @@ pub struct Unparsed {
 }
 
 impl Unparsed {
-    pub fn new(printout: Arc<Printout>, saved_log: Option<SavedLog>, report_offsets: Option<FxHashMap<u64, u32>>) -> Self {
+    pub fn new(
+        printout: Arc<Printout>,
+        saved_log: Option<SavedLog>,
+        report_offsets: Option<FxHashMap<u64, u32>>,
+    ) -> Self {
         let compilations = vec![None; printout.blobs.len()];
         Self { printout, blobs: IndexVec::new(), compilations, saved_log, decisions: IndexVec::new(), report_offsets }
     }
@@ -38,7 +42,12 @@ impl Unparsed {
             self.blobs.push(index);
             self.decisions.push(OnceLock::new());
             profile.listings.push(OnceLock::new());
-            profile.compilations.push(Compilation { owner: blob.owner.clone(), regions: Vec::new(), is_complete: true, weights })
+            profile.compilations.push(Compilation {
+                owner: blob.owner.clone(),
+                regions: Vec::new(),
+                is_complete: true,
+                weights,
+            })
         })
     }
 
@@ -90,7 +99,8 @@ impl Unparsed {
     pub fn decisions(&self, compilation: CompilationId, profile: &Profile) -> &[Decision] {
         let blob = &self.printout.blobs[self.blobs[compilation]];
         let (Some(saved), Some(compile_id)) = (&self.saved_log, blob.owner.compile_id) else { return &[] };
-        self.decisions[compilation].get_or_init(|| decisions::tie(saved.decisions(compile_id), &profile.listing(compilation).code))
+        self.decisions[compilation]
+            .get_or_init(|| decisions::tie(saved.decisions(compile_id), &profile.listing(compilation).code))
     }
 }
 

@@ -4,8 +4,8 @@ use super::decisions;
 use super::printout::Unparsed;
 use super::samples::Counted;
 use crate::model::{
-    Arch, Compilation, CompilationId, Coverage, Decision, Diagnostic, EventId, IndexVec, InstRef, Listing, Origin, Region,
-    RegionId, Scale, Share, Table, TableRow,
+    Arch, Compilation, CompilationId, Coverage, Decision, Diagnostic, EventId, IndexVec, InstRef, Listing, Origin,
+    Region, RegionId, Scale, Share, Table, TableRow,
 };
 use std::sync::{Arc, OnceLock};
 

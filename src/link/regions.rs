@@ -14,7 +14,13 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-pub fn profile(text: &Text, report: &Report, printed: PrintedReport, scale: Scale, samples: Option<Counted>) -> Profile {
+pub fn profile(
+    text: &Text,
+    report: &Report,
+    printed: PrintedReport,
+    scale: Scale,
+    samples: Option<Counted>,
+) -> Profile {
     let arch = arch_of(&printed.regions);
     let strays: Vec<u32> = printed.regions.iter().flat_map(|region| region.body.strays.iter().copied()).collect();
     let native_functions = samples.as_ref().map_or(Vec::new(), |counted| counted.native_functions(&scale));

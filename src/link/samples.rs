@@ -77,7 +77,8 @@ impl Counted {
 
     /// Per event.
     pub fn at(&self, address: u64) -> impl Iterator<Item = u32> {
-        (0..self.addresses.len()).map(move |event| self.within(event, &(address..address.saturating_add(1))).len() as u32)
+        (0..self.addresses.len())
+            .map(move |event| self.within(event, &(address..address.saturating_add(1))).len() as u32)
     }
 
     /// In the unit of the cells.
@@ -117,8 +118,11 @@ impl Counted {
             return Ok(true);
         }
         // Every line of a hex dump can be blank, which any other run's samples would explain too.
-        let with_total = |region: &'_ PrintedRegion| Some((region.body.addresses()?, (*region.total.as_ref()?.first()?)?));
-        let Some((region, (addresses, here))) = report.regions.iter().find_map(|region| Some((region, with_total(region)?))) else {
+        let with_total =
+            |region: &'_ PrintedRegion| Some((region.body.addresses()?, (*region.total.as_ref()?.first()?)?));
+        let Some((region, (addresses, here))) =
+            report.regions.iter().find_map(|region| Some((region, with_total(region)?)))
+        else {
             return Ok(false);
         };
         let there = self.weights(&addresses, scale)[0].unwrap_or(0.0);
@@ -140,7 +144,9 @@ impl Counted {
             let own = functions.iter().filter(|function| function.owner.source == row.owner.source);
             let there: Share = own.map(|function| share(&function.counts)).sum();
             let here = share(&row.counts);
-            if there + LIBRARY_TOLERANCE < here || (here + LIBRARY_TOLERANCE < there && !is_generated(&row.owner.source)) {
+            if there + LIBRARY_TOLERANCE < here
+                || (here + LIBRARY_TOLERANCE < there && !is_generated(&row.owner.source))
+            {
                 return Err(Mismatch::MethodShare { owner: row.owner.clone(), here, there });
             }
         }

@@ -51,8 +51,7 @@ fn check_by_table(hottest_methods: &Table, scale: &Scale, printout: &Printout) -
     let here = top.counts.first().copied().flatten().unwrap_or(0.0);
     let there = blob.sum(0).unwrap_or(0.0);
     // Rounding errors partly cancel, so they grow with the root of their number.
-    let rounding =
-        0.1f64.powi(scale.decimals as i32) * ROUNDING_ALLOWED * (blob.sampled.len() as f64 + 1.0).sqrt();
+    let rounding = 0.1f64.powi(scale.decimals as i32) * ROUNDING_ALLOWED * (blob.sampled.len() as f64 + 1.0).sqrt();
     // The lines of a hex dump hold only a part of the samples.
     let is_short = blob.body == Body::HexDump && there < here;
     if (here - there).abs() <= rounding || is_short {
@@ -66,7 +65,8 @@ fn check_by_table(hottest_methods: &Table, scale: &Scale, printout: &Printout) -
 fn blob_of(printout: &Printout, owner: &Owner) -> Option<usize> {
     let is_same = |other: &Owner| {
         other.compile_id == owner.compile_id
-            && (other.name == owner.name || owner.compile_id.is_some() && other.name.rsplit("::").next() == owner.name.rsplit("::").next())
+            && (other.name == owner.name
+                || owner.compile_id.is_some() && other.name.rsplit("::").next() == owner.name.rsplit("::").next())
     };
     printout.blobs.iter().position(|blob| is_same(&blob.owner))
 }

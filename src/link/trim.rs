@@ -51,7 +51,10 @@ fn saved_log(saved: &SavedLog, profiles: &[&Profile]) -> String {
 /// The blobs that the report prints lines of, and those that hot code calls or jumps to.
 fn neighbours(profile: &Profile, unparsed: &Unparsed) -> Vec<usize> {
     let is_hot = |&compilation: &CompilationId| {
-        profile.scale.share_of(EventId::FIRST, &profile.compilations[compilation].weights).is_some_and(|share| share >= HOT)
+        profile
+            .scale
+            .share_of(EventId::FIRST, &profile.compilations[compilation].weights)
+            .is_some_and(|share| share >= HOT)
     };
     let listed = profile.regions.iter().filter(|region| region.rank.is_some()).filter_map(|region| region.compilation);
     let hot: BTreeSet<CompilationId> = profile.sampled_compilations().filter(is_hot).chain(listed).collect();

@@ -32,18 +32,38 @@ pub enum DecisionKind {
     Inlined(Call),
     NotInlined(Call),
     /// The call was replaced by the compiler's own code.
-    Intrinsic { callee: Arc<str>, id: Option<String> },
+    Intrinsic {
+        callee: Arc<str>,
+        id: Option<String>,
+    },
     /// The classes that a virtual call has met. HotSpot keeps the first two, so `calls` can be more than their sum.
-    Receivers { callee: Arc<str>, calls: u64, receivers: Vec<Receiver> },
+    Receivers {
+        callee: Arc<str>,
+        calls: u64,
+        receivers: Vec<Receiver>,
+    },
     /// How often the bytecode jumped while it was profiled. The machine code may jump in the opposite case.
-    Branch { taken: u64, not_taken: u64 },
-    EliminatedAllocation { class: String },
-    EliminatedBoxing { class: String },
+    Branch {
+        taken: u64,
+        not_taken: u64,
+    },
+    EliminatedAllocation {
+        class: String,
+    },
+    EliminatedBoxing {
+        class: String,
+    },
     EliminatedLock,
     /// A trap that was taken. `reason` and `action` are HotSpot's words.
-    Deoptimisation { reason: String, action: String, times: u32 },
+    Deoptimisation {
+        reason: String,
+        action: String,
+        times: u32,
+    },
     /// The compiler gave up, or began again without an optimisation.
-    Failure { reason: String },
+    Failure {
+        reason: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -82,7 +82,9 @@ pub fn sentence(decision: &Decision) -> String {
             let times = if *times == 1 { "once".to_owned() } else { counted(*times as usize, "time") };
             format!("Compilation #{id} fell back to the interpreter here {times}: {} ({reason}).", surprise(reason))
         }
-        DecisionKind::Failure { reason } if reason.starts_with("retry") => format!("Compilation #{id} began again: “{reason}”."),
+        DecisionKind::Failure { reason } if reason.starts_with("retry") => {
+            format!("Compilation #{id} began again: “{reason}”.")
+        }
         DecisionKind::Failure { reason } => format!("Compilation #{id} of this method was given up: “{reason}”."),
     }
 }
@@ -169,7 +171,8 @@ fn others(calls: u64, receivers: &[Receiver]) -> u64 {
 /// `Circle (34%), Square (33%) and other classes (33%) in 10,800 profiled calls`
 pub fn receiver_list(calls: u64, receivers: &[Receiver]) -> String {
     let calls = receivers.iter().fold(0u64, |sum, receiver| sum.saturating_add(receiver.count)).max(calls);
-    let named = receivers.iter().map(|receiver| format!("{} ({})", simple_class(&receiver.class), part(receiver.count, calls)));
+    let named =
+        receivers.iter().map(|receiver| format!("{} ({})", simple_class(&receiver.class), part(receiver.count, calls)));
     let mut parts: Vec<String> = named.collect();
     if others(calls, receivers) > 0 {
         parts.push(format!("other classes ({})", part(others(calls, receivers), calls)));

@@ -37,7 +37,12 @@ impl History {
         let text = line.text;
         if text.starts_with("<task ") {
             self.open_task = Element::read(text).and_then(|element| {
-                let task = Task { method: element.string("method"), first_line: line.span, span: line.span, failures: Vec::new() };
+                let task = Task {
+                    method: element.string("method"),
+                    first_line: line.span,
+                    span: line.span,
+                    failures: Vec::new(),
+                };
                 Some((element.number("compile_id")?, task))
             });
         } else if text.starts_with("<failure ") {
@@ -79,7 +84,8 @@ impl History {
     /// Those of one compilation, followed by the failures and deoptimisations of all of its method's.
     pub fn decisions(&self, text: &str, compile_id: u32) -> Vec<Decision> {
         let task = self.tasks.get(&compile_id);
-        let mut decisions = task.map_or(Vec::new(), |task| task::decisions(lines(text, task.span), compile_id, self.limits));
+        let mut decisions =
+            task.map_or(Vec::new(), |task| task::decisions(lines(text, task.span), compile_id, self.limits));
         for id in self.relatives(compile_id) {
             decisions.extend(self.tasks.get(&id).into_iter().flat_map(|task| failures(text, id, task)));
             decisions.extend(deoptimisations(text, id, self.traps.get(&id).map_or(&[], Vec::as_slice)));
@@ -120,16 +126,24 @@ fn decision(compile_id: u32, frames: Vec<DecisionFrame>, kind: DecisionKind) -> 
 }
 
 fn frame(element: &Element) -> Option<DecisionFrame> {
-    Some(DecisionFrame { method: element.spelled_method()?.into(), bci: element.number("bci").unwrap_or(-1), line: None })
+    Some(DecisionFrame {
+        method: element.spelled_method()?.into(),
+        bci: element.number("bci").unwrap_or(-1),
+        line: None,
+    })
 }
 
 fn failures(text: &str, compile_id: u32, task: &Task) -> Vec<Decision> {
     let element = |line: Span| Element::read(line.of(text).trim_ascii());
     let Some(method) = element(task.first_line).and_then(|task| frame(&task)) else { return Vec::new() };
-    let mut reasons: Vec<String> = task.failures.iter().filter_map(|&line| Some(element(line)?.string("reason"))).collect();
+    let mut reasons: Vec<String> =
+        task.failures.iter().filter_map(|&line| Some(element(line)?.string("reason"))).collect();
     // The compiler and the broker both log it.
     reasons.dedup();
-    reasons.into_iter().map(|reason| decision(compile_id, vec![method.clone()], DecisionKind::Failure { reason })).collect()
+    reasons
+        .into_iter()
+        .map(|reason| decision(compile_id, vec![method.clone()], DecisionKind::Failure { reason }))
+        .collect()
 }
 
 fn deoptimisations(text: &str, compile_id: u32, traps: &[Span]) -> Vec<Decision> {

@@ -103,7 +103,8 @@ impl Reader {
             }
             "method" => {
                 let name = qualified(self.classes.get(&element.number("holder")?)?, &element.text("name")?);
-                self.methods.insert(element.number("id")?, Method { name: name.into(), bytes: element.number("bytes") });
+                self.methods
+                    .insert(element.number("id")?, Method { name: name.into(), bytes: element.number("bytes") });
             }
             "parse" => self.enter(self.method(element)),
             "bc" => {
@@ -120,12 +121,23 @@ impl Reader {
             "virtual_call" if !self.has_outcome => self.outcome(DecisionKind::NotInlined, "virtual call".to_owned()),
             "direct_call" if !self.has_outcome => self.outcome(DecisionKind::NotInlined, String::new()),
             "branch" => {
-                self.decide(DecisionKind::Branch { taken: element.number("taken")?, not_taken: element.number("not_taken")? });
+                self.decide(DecisionKind::Branch {
+                    taken: element.number("taken")?,
+                    not_taken: element.number("not_taken")?,
+                });
             }
-            "jvms" => self.place.push(DecisionFrame { method: self.method(element).name, bci: element.number("bci")?, line: None }),
+            "jvms" => self.place.push(DecisionFrame {
+                method: self.method(element).name,
+                bci: element.number("bci")?,
+                line: None,
+            }),
             "late_inline" => self.await_place(None),
-            "eliminate_allocation" => self.await_place(Some(DecisionKind::EliminatedAllocation { class: self.class(element, "type") })),
-            "eliminate_boxing" => self.await_place(Some(DecisionKind::EliminatedBoxing { class: self.class(element, "type") })),
+            "eliminate_allocation" => {
+                self.await_place(Some(DecisionKind::EliminatedAllocation { class: self.class(element, "type") }))
+            }
+            "eliminate_boxing" => {
+                self.await_place(Some(DecisionKind::EliminatedBoxing { class: self.class(element, "type") }))
+            }
             "eliminate_lock" if element.string("class_id") == "unlock" => self.await_place(None),
             "eliminate_lock" => self.await_place(Some(DecisionKind::EliminatedLock)),
             _ => {}
