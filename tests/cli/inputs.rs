@@ -148,7 +148,7 @@ fn the_limit_holds_for_all_the_logs_of_a_page_or_a_zip() {
         "<!doctype html><meta name=\"generator\" content=\"hotloop 0.1.0\">\
          <script type=\"application/json\" id=\"hotloop-data\">{{\"format\":1,\"logs\":[{stored},{stored},{stored}]}}</script>"
     );
-    let zip = zipped(&["a.gz", "b.gz", "c.gz"].map(|name| (name, log.clone())));
+    let zip = zipped(&["a.log.gz", "b.log.gz", "c.log.gz"].map(|name| (name, log.clone())));
     for file in [folder.write("page.html", page), folder.write("logs.zip", zip)] {
         let message = within_300_megabytes(&["--no-open", &file]);
         assert!(message.contains("too large") && message.contains("512 MB"), "{message}");
