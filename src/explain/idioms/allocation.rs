@@ -26,25 +26,103 @@ const MARK_BYTES: i32 = 8;
 const CLASS_BYTES: i32 = 4;
 
 pub fn find(scene: Scene, matches: &mut Matches) {
-    for store in scene.code.ids() {
-        if !matches.is_taken[store]
-            && let Some(bump) = Bump::ending_at(scene, store)
-        {
-            let initialisation = Initialisation::after(scene, bump.load, store);
-            let (mut idiom, is_array) = bump.idiom(scene, &initialisation);
-            let zeroing = zeroing::of_new_object(scene, &initialisation, &idiom, is_array);
-            if let Some(zeroing) = &zeroing {
-                // An array's size is computed for both.
-                idiom = idiom.with(zeroing.insts.iter().copied()).with_feeders(scene);
-                idiom.insts.retain(|inst| !zeroing.insts.contains(inst));
-            }
-            matches.add(idiom);
-            if let Some(zeroing) = zeroing {
-                matches.add(zeroing);
+    for site in [Site::with_bump, Site::without_bump] {
+        for inst in scene.code.ids() {
+            if !matches.is_taken[inst]
+                && let Some(site) = site(scene, inst)
+            {
+                site.add_idioms(scene, matches);
             }
         }
     }
     matches.try_each(scene, |inst, _| runtime_call(scene, inst));
+}
+
+/// A place that allocates.
+struct Site {
+    anchor: InstId,
+    /// What is listed of the bump.
+    head: Vec<InstId>,
+    slow_path: Vec<InstId>,
+    bytes: Option<i64>,
+    initialisation: Initialisation,
+}
+
+impl Site {
+    fn with_bump(scene: Scene, store: InstId) -> Option<Self> {
+        let bump = Bump::ending_at(scene, store)?;
+        let branch = scene.branch_on(bump.test);
+        Some(Self {
+            anchor: store,
+            head: [bump.load, bump.add, bump.test].into_iter().chain(branch).collect(),
+            slow_path: branch.map(|branch| bump.slow_path(scene, branch)).unwrap_or_default(),
+            bytes: bump.bytes,
+            initialisation: Initialisation::after(scene, bump.load, store),
+        })
+    }
+
+    /// A region can start after the bump, where a large array is zeroed. Only an allocation stores a class in a header.
+    fn without_bump(scene: Scene, store: InstId) -> Option<Self> {
+        let op = &scene.ops[store];
+        let object = op.mem?.base?;
+        if !op.is_store() || op.offset_from(object) != Some(MARK_BYTES) || !scene.is_heap_access(store) {
+            return None;
+        }
+        scene.class_of(store)?;
+        let prepares = |&inst: &InstId| {
+            let op = &scene.ops[inst];
+            op.kind == Kind::Prefetch
+                || (op.is_store() && (op.offset_from(object) == Some(0) || scene.is_thread_access(inst)))
+        };
+        let start = scene.before(store).take_while(prepares).last().unwrap_or(store);
+        let initialisation = Initialisation::of_object(scene, start, object);
+        Some(Self { anchor: store, head: vec![start], slow_path: Vec::new(), bytes: None, initialisation })
+    }
+
+    fn add_idioms(&self, scene: Scene, matches: &mut Matches) {
+        let (mut allocation, is_array) = self.allocation(scene);
+        if let Some(zeroing) = zeroing::of_new_object(scene, &self.initialisation, &allocation, is_array) {
+            // An array's size is computed for both.
+            allocation = allocation.with(zeroing.insts.iter().copied()).with_feeders(scene);
+            allocation.insts.retain(|inst| !zeroing.insts.contains(inst));
+            matches.add(zeroing);
+        }
+        matches.add(allocation);
+    }
+
+    /// The idiom, and whether it allocates an array.
+    fn allocation(&self, scene: Scene) -> (Idiom, bool) {
+        let (initialisation, slow) = (&self.initialisation, &self.slow_path);
+        let stores = &initialisation.stores;
+        let mut classes: Vec<(i32, &str)> = stores.iter().filter_map(|store| class_in_header(scene, store)).collect();
+        if classes.is_empty() {
+            // A compact header holds the class as a bare number. The slow path names it.
+            classes.extend(slow.iter().find_map(|&inst| scene.code.instructions[inst].class()).map(|class| (0, class)));
+        }
+        classes.sort();
+        classes.dedup_by_key(|&mut (start, _)| start);
+        let is_array = classes.first().map_or(self.bytes.is_none(), |(_, class)| class.ends_with("[]"));
+
+        let class_bytes = if has_short_header(scene, stores) { 0 } else { CLASS_BYTES };
+        let is_header = |store: &&Store| {
+            let Some(offset) = store.offset else { return false };
+            let start = classes.iter().map(|&(start, _)| start).rfind(|&start| start <= offset).unwrap_or(0);
+            let has_length =
+                classes.iter().find(|object| object.0 == start).map_or(is_array, |(_, class)| class.ends_with("[]"));
+            let header_bytes = MARK_BYTES + class_bytes + if has_length { size_of::<i32>() as i32 } else { 0 };
+            (0..header_bytes).contains(&offset.saturating_sub(start))
+        };
+        let allocation = Allocation { objects: objects(&classes, self.bytes), bytes: self.bytes, is_call: false };
+        let idiom = Idiom::new(Meaning::Allocation(allocation), self.anchor)
+            .with(self.head.iter().copied())
+            .with(stores.iter().filter(is_header).map(|store| store.inst))
+            .with(initialisation.prefetches_and_fence.iter().copied())
+            // The end of the buffer, and with biased locking the class's prototype of the mark.
+            .with_feeders_and_loads(scene, |load| {
+                scene.is_thread_access(load) || is_prototype_load(scene, load, self.anchor)
+            });
+        (idiom.with(slow.iter().copied()), is_array)
+    }
 }
 
 struct Bump {
@@ -83,42 +161,6 @@ impl Bump {
         };
         // The collector's queues count down.
         if bytes.is_some_and(|bytes| bytes <= 0) { None } else { Some(Self { load, add, test, store, bytes }) }
-    }
-
-    /// The idiom, and whether it allocates an array.
-    fn idiom(&self, scene: Scene, initialisation: &Initialisation) -> (Idiom, bool) {
-        let branch = scene.branch_on(self.test);
-        let slow = branch.map(|branch| self.slow_path(scene, branch)).unwrap_or_default();
-        let stores = &initialisation.stores;
-        let mut classes: Vec<(i32, &str)> = stores.iter().filter_map(|store| class_in_header(scene, store)).collect();
-        if classes.is_empty() {
-            // A compact header holds the class as a bare number. The slow path names it.
-            classes.extend(slow.iter().find_map(|&inst| scene.code.instructions[inst].class()).map(|class| (0, class)));
-        }
-        classes.sort();
-        classes.dedup_by_key(|&mut (start, _)| start);
-        let is_array = classes.first().map_or(self.bytes.is_none(), |(_, class)| class.ends_with("[]"));
-
-        let class_bytes = if has_short_header(scene, stores) { 0 } else { CLASS_BYTES };
-        let is_header = |store: &&Store| {
-            let Some(offset) = store.offset else { return false };
-            let start = classes.iter().map(|&(start, _)| start).rfind(|&start| start <= offset).unwrap_or(0);
-            let has_length =
-                classes.iter().find(|object| object.0 == start).map_or(is_array, |(_, class)| class.ends_with("[]"));
-            let header_bytes = MARK_BYTES + class_bytes + if has_length { size_of::<i32>() as i32 } else { 0 };
-            (0..header_bytes).contains(&offset.saturating_sub(start))
-        };
-        let allocation = Allocation { objects: objects(&classes, self.bytes), bytes: self.bytes, is_call: false };
-        let idiom = Idiom::new(Meaning::Allocation(allocation), self.store)
-            .with([self.load, self.add, self.test])
-            .with(branch)
-            .with(stores.iter().filter(is_header).map(|store| store.inst))
-            .with(initialisation.prefetches_and_fence.iter().copied())
-            // The end of the buffer, and with biased locking the class's prototype of the mark.
-            .with_feeders_and_loads(scene, |load| {
-                scene.is_thread_access(load) || is_prototype_load(scene, load, self.store)
-            });
-        (idiom.with(slow), is_array)
     }
 
     /// With the other tests that lead to it, such as that of an array's size.
@@ -220,6 +262,24 @@ mod tests {
             str wzr, [x0, #20]                              // zeroing
             str w3, [x0, #12]
             dmb ishst                                       // new Point
+            ",
+        );
+    }
+
+    #[test]
+    fn a_region_can_start_after_the_bump() {
+        check(
+            "
+                  prefetchnta 0x140(%r10)                                 // new int[]
+                  movl $0x1270,0x8(%r8) ; {metadata({type array int})}    // new int[]
+                  movl $0x400,0xc(%r8)                                    // new int[]
+                  lea 0x10(%r8),%rdi                                      // zeroing
+                  vpxor %ymm0,%ymm0,%ymm0                                 // zeroing
+            top:  vmovdqu %ymm0,(%rdi)                                    // zeroing
+                  add $0x20,%rdi                                          // zeroing
+                  sub $0x4,%rcx                                           // zeroing
+                  jge @top                                                // zeroing
+                  mov %ebx,0x10(%r8)
             ",
         );
     }

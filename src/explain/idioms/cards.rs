@@ -173,6 +173,22 @@ mod tests {
     }
 
     #[test]
+    fn a_post_barrier_ends_where_the_program_goes_on() {
+        check(
+            "
+            xor %r14,%rsi            // G1 post-barrier
+            test $-0x100000,%rsi     // G1 post-barrier
+            je @elsewhere            // G1 post-barrier
+            shr $0x9,%rdi            // G1 post-barrier
+            cmpb $0x4,(%rdi,%r10)    // G1 post-barrier
+            jne @dirty               // G1 post-barrier
+            inc %ebx
+            mov %ebx,0x10(%r9)
+            ",
+        );
+    }
+
+    #[test]
     fn a_hash_function_is_no_post_barrier() {
         check(
             "

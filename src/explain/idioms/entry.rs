@@ -161,8 +161,12 @@ fn prologue(scene: Scene, first: InstId, matches: &Matches) -> Option<Idiom> {
 fn epilogue(scene: Scene, last: InstId, matches: &Matches) -> Option<Idiom> {
     // JMH often cuts a region off between the return's poll and the return.
     let is_cut = || scene.after(last).all(|inst| matches.is_taken[inst]);
-    let restores_link = scene.ops[last].kind == Kind::Pop && scene.ops[last].writes.meets(links(scene));
-    if scene.flow(last) != Flow::Return && !(restores_link && is_cut()) {
+    let loads_link = |inst: InstId| {
+        scene.ops[inst].writes.meets(links(scene)) && (scene.ops[inst].kind == Kind::Pop || scene.is_stack_access(inst))
+    };
+    let pops_link = scene.ops[last].kind == Kind::Pop && loads_link(last);
+    let frees_frame = stack_step(scene, last) > 0 && scene.graph.previous(last).is_some_and(loads_link);
+    if scene.flow(last) != Flow::Return && !((pops_link || frees_frame) && is_cut()) {
         return None;
     }
     let removes_frame = |&inst: &InstId| {

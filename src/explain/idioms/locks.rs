@@ -13,7 +13,7 @@
 //!
 //! The compiler emits a sequence as one piece, so it is found as a range of addresses around the swap.
 
-use super::parts::slow_path;
+use super::parts::{is_programs, outcomes, slow_path};
 use super::scene::{Scene, span};
 use super::{Idiom, Matches, Meaning, Side};
 use crate::isa::{Cond, Kind, Operand, RegId, Special};
@@ -86,6 +86,7 @@ fn first_of_sequence(scene: Scene, swap: InstId, matches: &Matches) -> InstId {
     let opens = |&inst: &InstId| {
         let op = &scene.ops[inst];
         (op.loads && is_mark_access(scene, inst))
+            || (op.kind == Kind::Fence && op.stores)
             || is_monitor_access(scene, inst)
             || (op.is_load() && op.bytes == 4 && scene.is_thread_access(inst))
     };
@@ -147,7 +148,7 @@ fn last_skipped(scene: Scene, jump: InstId, limit: InstId) -> Option<InstId> {
 /// Whether it can stand within a sequence: it stays in the method, and touches no field that is narrower than a word.
 fn is_local_step(scene: Scene, inst: InstId) -> bool {
     let is_narrow_field = scene.is_heap_access(inst) && scene.ops[inst].bytes < 8;
-    matches!(scene.flow(inst), Flow::Next | Flow::Branch | Flow::Jump) && !is_narrow_field
+    matches!(scene.flow(inst), Flow::Next | Flow::Branch | Flow::Jump) && !is_narrow_field && !is_programs(scene, inst)
 }
 
 fn calls_jvm(scene: Scene, start: InstId) -> bool {
@@ -158,13 +159,22 @@ fn calls_jvm(scene: Scene, start: InstId) -> bool {
 /// A word at offset 0 of something that is not the address of a field.
 fn is_mark_access(scene: Scene, inst: InstId) -> bool {
     let op = &scene.ops[inst];
-    let Some(base) = op.mem.and_then(|mem| mem.base) else { return false };
+    let Some(mem) = op.mem else { return false };
+    // Graal decodes a compressed reference within the address.
+    let object = match (mem.base, mem.index) {
+        (Some(base), None) => base,
+        (base, Some(index)) if base.is_none() || base == scene.abi.heap_base => index,
+        _ => return false,
+    };
     let is_field_address = |origin: InstId| {
         scene.ops[origin]
             .constant_add()
             .is_some_and(|(source, offset)| offset != 0 && !scene.is_stack_pointer(source.reg()))
     };
-    op.bytes == 8 && op.offset_from(base) == Some(0) && !scene.register_origin(inst, base).is_some_and(is_field_address)
+    op.accesses_memory()
+        && op.bytes == 8
+        && mem.offset == 0
+        && !scene.register_origin(inst, object).is_some_and(is_field_address)
 }
 
 /// The pointer to a monitor keeps the mark's tag, so the offsets of its words are 2 short of a multiple of 8. No field
@@ -208,7 +218,8 @@ fn tests_mark(scene: Scene, inst: InstId) -> bool {
     picks_lock_bit && scene.load_of(inst, op.a).is_some_and(|load| is_mark_access(scene, load))
 }
 
-/// An exit reads the lock record, looks at two entries of the lock stack, or clears the monitor's owner.
+/// An exit reads the lock record, looks at two entries of the lock stack, or clears the monitor's owner and
+/// fences.
 fn side(scene: Scene, first: InstId, last: InstId) -> Side {
     let loads = span(first, last).filter(|&inst| scene.ops[inst].loads);
     let is_indexed = |inst: InstId| scene.ops[inst].mem.is_some_and(|mem| mem.index.is_some());
@@ -217,7 +228,10 @@ fn side(scene: Scene, first: InstId, last: InstId) -> Side {
         scene.ops[inst].is_store() && is_monitor_access(scene, inst) && scene.ops[inst].a == Operand::Imm(0)
     };
     let reads_record = |inst: InstId| scene.ops[inst].loads && is_record_access(scene, inst);
-    let is_exit = loads.clone().any(reads_record) || lock_stack_reads >= 2 || span(first, last).any(clears_owner);
+    let has = |is_wanted: &dyn Fn(InstId) -> bool| span(first, last).any(is_wanted);
+    let fences_monitor =
+        has(&|inst| scene.ops[inst].kind == Kind::Fence) && has(&|inst| is_monitor_access(scene, inst));
+    let is_exit = fences_monitor || loads.clone().any(reads_record) || lock_stack_reads >= 2 || has(&clears_owner);
     if is_exit { Side::Exit } else { Side::Enter }
 }
 
@@ -248,7 +262,7 @@ fn biased(scene: Scene, test: InstId) -> Option<Idiom> {
         sources.iter().filter_map(|&source| scene.load_of(and, source)).find(|&load| is_mark_access(scene, load))?;
     let branch = if is_masked { scene.branch_on(test)? } else { return None };
 
-    let (biased_start, _) = super::parts::outcomes(scene, branch, scene.ops[branch].cond == Cond::Equal);
+    let (biased_start, _) = outcomes(scene, branch, scene.ops[branch].cond == Cond::Equal);
     let adds_owner = |&inst: &InstId| {
         scene.ops[inst].kind == Kind::Or && scene.abi.thread.is_some_and(|thread| scene.ops[inst].reads.has(thread))
     };
@@ -298,6 +312,28 @@ mod tests {
                       lock cmpxchg %r15,0x3e(%r11)  // lock
             done:     jne @slow                     // lock
                       add %ebp,0xc(%rsi)
+            ",
+        );
+    }
+
+    #[test]
+    fn graal_puts_the_inflated_path_after_the_programs_code() {
+        check(
+            "
+            top:  lea 0x30(%rsp),%rdi        // unlock
+                  mov (%rdi),%rsi            // unlock
+                  test %rsi,%rsi             // unlock
+                  je @done                   // unlock
+                  mov (,%rbx,8),%r10         // unlock
+                  test $0x2,%r10             // unlock
+                  jne @inflated              // unlock
+                  mov %rdi,%rax              // unlock
+                  lock cmpxchg %rsi,(%rbp)   // unlock
+                  jne @slow                  // unlock
+            done: inc %ecx
+                  cmp $0x100,%ecx
+                  jl @top
+            inflated: mov %rsi,%rdx
             ",
         );
     }

@@ -84,11 +84,23 @@ pub fn outcomes(scene: Scene, branch: InstId, wanted_is_taken: bool) -> (Option<
     if wanted_is_taken { (taken, not_taken) } else { (not_taken, taken) }
 }
 
+/// Whether an instruction does what no barrier, lock or slow path does. It ends an idiom whose own end is out of sight,
+/// or to which the compiler has appended a copy of the code after it.
+pub fn is_programs(scene: Scene, inst: InstId) -> bool {
+    let op = &scene.ops[inst];
+    let writes_field = op.stores && scene.is_heap_access(inst) && matches!(op.bytes, 2 | 4);
+    let counts =
+        op.bytes == 4 && op.dst.reg().is_some() && op.constant_add().is_some_and(|(_, step)| step.abs_diff(0) == 1);
+    let loops = op.cond.is_signed()
+        && scene.code.instructions[inst].target().is_some_and(|target| target < scene.code.address(inst));
+    let leaves = scene.flow(inst) == Flow::Return || scene.is_java_call(inst);
+    writes_field || counts || loops || leaves || op.kind == Kind::Mul || scene.is_poll(inst)
+}
+
 /// The block at `start`, and those that cannot be reached without it. It ends where it meets the fast path, and before
 /// a block that does what no slow path does or that `may_hold` refuses.
 pub fn slow_path(scene: Scene, start: InstId, may_hold: impl Fn(InstId) -> bool) -> Vec<InstId> {
     let graph = scene.graph;
-    let is_ordinary = |inst| scene.flow(inst) == Flow::Return || scene.is_java_call(inst) || scene.is_poll(inst);
     let mut blocks: Vec<BlockId> = Vec::new();
     let mut insts = Vec::new();
     let mut pending = vec![graph.block_of(start)];
@@ -99,7 +111,7 @@ pub fn slow_path(scene: Scene, start: InstId, may_hold: impl Fn(InstId) -> bool)
         if blocks.contains(&id)
             || !is_enclosed
             || !fits
-            || block.insts().any(|inst| is_ordinary(inst) || !may_hold(inst))
+            || block.insts().any(|inst| is_programs(scene, inst) || !may_hold(inst))
         {
             continue;
         }

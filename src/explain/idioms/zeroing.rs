@@ -13,7 +13,7 @@
 
 use super::scene::Scene;
 use super::{Idiom, Matches, Meaning, Zeroed};
-use crate::isa::{Kind, Op, Operand, RegSet, Special};
+use crate::isa::{Kind, Op, Operand, RegId, RegSet, Special};
 use crate::model::{BlockId, Flow, InstId, Role};
 
 /// How many instructions after the bump may initialise the object. C2's loops for an array take about forty.
@@ -40,18 +40,26 @@ pub struct Store {
 impl Initialisation {
     /// `load` reads the top of the buffer, which is the new object, and `bump` stores the new top.
     pub fn after(scene: Scene, load: InstId, bump: InstId) -> Self {
-        let mut start =
-            Registers { at_object: scene.ops[load].dst.reg().into_iter().collect(), ..Registers::default() };
+        let mut registers = Registers::pointing_at(scene.ops[load].dst.reg());
         let between: Vec<InstId> = scene.before(bump).take_while(|&inst| inst != load).collect();
         for &inst in between.iter().rev() {
-            start.update(&scene.ops[inst]);
+            registers.update(&scene.ops[inst]);
         }
-        let mut this = Self { visited: vec![bump], ..Self::default() };
-        let mut pending = vec![(bump, start)];
+        Self::follow(scene, bump, registers)
+    }
+
+    /// Where the bump is not listed: from `start` on, with the new object in a register.
+    pub fn of_object(scene: Scene, start: InstId, object: RegId) -> Self {
+        Self::follow(scene, start, Registers::pointing_at(Some(object)))
+    }
+
+    fn follow(scene: Scene, start: InstId, registers: Registers) -> Self {
+        let mut this = Self { visited: vec![start], ..Self::default() };
+        let mut pending = vec![(start, registers)];
         while let Some((inst, mut registers)) = pending.pop()
             && this.visited.len() < REACH
         {
-            if inst != bump && !this.visit(scene, inst, registers) {
+            if !this.visit(scene, inst, registers) && inst != start {
                 continue;
             }
             if scene.flow(inst) != Flow::Call {
@@ -100,6 +108,10 @@ struct Registers {
 }
 
 impl Registers {
+    fn pointing_at(object: Option<RegId>) -> Self {
+        Self { at_object: object.into_iter().collect(), ..Self::default() }
+    }
+
     fn pointers(self) -> RegSet {
         self.at_object.union(self.inside_object)
     }
