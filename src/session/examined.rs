@@ -75,8 +75,18 @@ impl Workspace {
     }
 
     /// The paths of the samples and the saved log that a report names, where no open file has joined it in their place.
-    pub fn lacking_side_files(&self, _place: Place) -> [Option<&str>; 2] {
-        [None, None]
+    pub fn lacking_side_files(&self, place: Place) -> [Option<&str>; 2] {
+        let examined = self.open(place);
+        let Some((report, analysis)) = self.report(place).zip(examined.analysis.as_ref()) else { return [None, None] };
+        let mut samples = report.saved_samples.as_deref();
+        let mut saved_log = report.saved_log.as_deref();
+        for &joined in &analysis.profile.joined {
+            match self.documents[joined].source {
+                Source::Samples(_) => samples = None,
+                _ => saved_log = None,
+            }
+        }
+        [samples, saved_log]
     }
 
     /// Code as HotSpot prints it, with no JMH around it.

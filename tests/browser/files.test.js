@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { crc32, deflateRawSync, gzipSync } from "node:zlib";
 import { BROWSER, DEMO, ROOT, drop, own, pageWith, paste, scratchFile } from "./harness.js";
-import { chooseLog, clickText, count, file, hasKept, pageTest, shows } from "./support.js";
+import { chooseLog, clickText, count, file, hasKept, inFreshProfile, pageTest, save, session, shows } from "./support.js";
 
 const empty = () => pageWith();
 const SAVED_LOG = "savelog.hotspot-annotated.txt.gz";
@@ -127,4 +128,24 @@ pageTest("direction overrides in a log, its name or a source file are shown, and
     assert.ok(!(await page.evaluate(() => document.title + document.querySelector(".frame").outerHTML)).includes("\u202e"), tab);
   }
   assert.match(await page.title(), /Sum\.in\\u202Ets/i);
+});
+
+pageTest("the page asks for the side files that its log names, and a saved page carries them", empty, async (page) => {
+  const library = (name) => `${ROOT}/tests/logs/library/${name}`;
+  const side = (name) => library(`side/s25/lib.${name}.gz`);
+  await drop(page, library("jdk25-stock.log.gz"));
+  await clickText(page, ".benchmark", "Frames.slow");
+  await shows(page, ".lacking", "lib.Frames.slow-AverageTime.perf for exact heat", "lib.Frames.slow-AverageTime.log for");
+  await drop(page, side("Frames.slow-AverageTime.perf"), side("Dot.fast-AverageTime.perf"));
+  await shows(page, ".title", "Frames.slow", "exact heat");
+  assert.doesNotMatch(await page.$eval(".lacking", (request) => request.textContent), /\.perf/);
+  await drop(page, side("Frames.slow-AverageTime.log"));
+  await page.waitForSelector(".lacking", { hidden: true });
+  await clickText(page, "header button", "Share");
+  await clickText(page, "dialog label", "only Frames.slow");
+  await shows(page, ".side-files", "2 side files, and nothing of 1 more");
+  await inFreshProfile(pathToFileURL(await save(page, session.downloads)).href, async (copy) => {
+    await shows(copy, "main", "exact heat", "326 bytes");
+    assert.equal(await count(copy, ".lacking"), 0);
+  });
 });

@@ -23,7 +23,7 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 export const scratchFile = (name) => join(mkdtempSync(join(scratch, "f")), name);
 
 /** @param {string[]} args */
-export const hotloop = (...args) => execFileSync(BINARY, args, { encoding: "utf8", maxBuffer: 1 << 28 });
+export const hotloop = (...args) => execFileSync(BINARY, args, { encoding: "utf8", maxBuffer: 1 << 28, stdio: ["ignore", "pipe", "pipe"] });
 
 /** The `file://` address of a page with these logs. @param {string[]} logs */
 export function pageWith(...logs) {

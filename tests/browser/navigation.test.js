@@ -105,3 +105,15 @@ pageTest("on a phone, Compare has room for names, and shows both sides with thei
   assert.equal(await count(page, ".stacked .column:has(.row.instruction)"), 2);
   await audit(page, "Compare on a phone");
 });
+
+pageTest("the gap is a chart by cause on the first screen, and a cause leads to the slower side", () => `${pageWith(DEMO)}#at=0.0.0&tab=compare&vs=0.1.0`, async (page) => {
+  await page.setViewport({ width: 1366, height: 650 });
+  await shows(page, ".gap-chart", "megamorphic calls", "unexplained", "that B takes longer");
+  const percents = await page.$$eval(".gap-chart b", (all) => all.map((one) => parseInt(one.textContent)));
+  assert.ok(Math.abs(percents.reduce((sum, part) => sum + part) - 100) <= 1, `${percents}`);
+  assert.ok(await page.$eval(".gap", (gap) => gap.getBoundingClientRect().bottom < innerHeight));
+  await audit(page, "the gap");
+  await clickText(page, ".gap-chart .link", "megamorphic calls");
+  await shows(page, "h1", "types=3");
+  await page.waitForSelector(".row.marked");
+});

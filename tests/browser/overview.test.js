@@ -68,3 +68,10 @@ pageTest("a keystroke in a note has a page of rows and notes to deal with, howev
   await page.waitForFunction(() => window.written > 0);
   assert.ok((await page.evaluate(() => window.written)) < 300);
 });
+
+pageTest("each benchmark's cause stands beside its score, and leads to its code", overview("0.0.0", DEMO), async (page) => {
+  await shows(page, ".scores .cause", "megamorphic calls", "dependency chain");
+  await clickText(page, ".scores .cause .link", "dependency chain");
+  await page.waitForSelector(".row.marked");
+  await shows(page, ".answer", "waits for");
+});

@@ -151,7 +151,8 @@ pageTest("a loop leaves as Markdown that reads back, as a link and as a picture"
   await clickText(page, ".loop-card button", "Markdown");
   await shows(page, ".toast", "Markdown copied");
   await paste(page, await clipboard(page));
-  await shows(page, "h1", "Fragment");
+  await shows(page, "header option:checked", "pasted text");
+  await shows(page, "h1", "RangeCheck.kept");
   await shows(page, ".row.loop", "93.31%", "index +4");
   await inFreshProfile(pageWith() + link.slice(link.indexOf("#")), (copy) => shows(copy, ".row.cursor", "53.08%"));
 });

@@ -86,3 +86,26 @@ fn scores_are_not_titled_with_one_fork_nor_a_log_with_one_of_its_jdks() {
     let workspace = Workspace::new(vec![document("both.log", both.as_bytes())]);
     assert!(matches!(workspace.jdks(0)[..], [old, _] if old.starts_with("JDK 11")));
 }
+
+#[test]
+fn a_page_carries_only_the_side_files_that_join_it_and_gives_the_same_verdicts() {
+    let side = |name: &str| format!("library/side/{name}.gz");
+    let mut page = Page::with(&["library/jdk25-stock.log.gz"]);
+    let slow = page.place_of(0, "Frames.slow");
+    page.act(Action::Go(slow));
+    assert!(matches!(page.workspace.lacking_side_files(slow), [Some(_), Some(_)]));
+    page.drop_logs(&[
+        &side("h25b/lib.Varint.slow-AverageTime.log"),
+        &side("s25/lib.Frames.slow-AverageTime.perf"),
+        &side("s25/lib.Frames.slow-AverageTime.log"),
+    ]);
+    assert_eq!((page.view.place.whole(), page.workspace.lacking_side_files(slow)), (slow, [None, None]));
+
+    let verdict = |page: &Page| crate::words::causes::verdict(page.current().analysis.as_ref().unwrap()).unwrap().message();
+    for (scope, strips) in [(Scope::Everything, false), (Scope::Current, true)] {
+        let mut copy = Page::with(&[]);
+        copy.drop_page(&page.save(scope, strips));
+        assert_eq!((copy.workspace.documents.len(), verdict(&copy)), (3, verdict(&page)));
+        assert_eq!(copy.workspace.lacking_side_files(copy.view.place), [None, None]);
+    }
+}
