@@ -12,12 +12,12 @@ impl Session {
             return;
         }
         let stored = self.notebook.edit().write(&self.workspace, note, &self.writer);
-        self.store_notes(stored);
+        self.store_edits(stored);
     }
 
     pub(super) fn delete_note(&mut self, subject: &Subject) {
         let stored = self.notebook.edit().delete(subject, &self.writer);
-        self.store_notes([stored]);
+        self.store_edits([stored]);
     }
 
     /// A note on rows goes to the profile of this log that has them. Any other goes to the current benchmark.
@@ -29,7 +29,7 @@ impl Session {
         };
         self.say(Message::Done(page::note_attached(&self.workspace.note_title(&target))));
         let stored = self.notebook.edit().attach(&self.workspace, subject, target, &self.writer);
-        self.store_notes(stored);
+        self.store_edits(stored);
     }
 
     fn place_with(&self, rows: Selection) -> Option<Place> {
@@ -43,6 +43,11 @@ impl Session {
         let incomplete: Vec<StoredNote> =
             items.iter().flat_map(|(key, value)| notebook.read_stored(key, value)).collect();
         self.store_notes(incomplete);
+    }
+
+    fn store_edits(&mut self, edited: impl IntoIterator<Item = StoredNote>) {
+        self.has_unsaved_edits = true;
+        self.store_notes(edited);
     }
 
     /// Follows every change of the notebook or the open logs.

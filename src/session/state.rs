@@ -47,6 +47,8 @@ pub struct Session {
     /// How many entries of the history Back can undo.
     pub(super) depth: u32,
     pub(super) writer: String,
+    /// Notes that merely came with a page are safe in that page.
+    pub(super) has_unsaved_edits: bool,
     /// Those of the action that is being applied.
     pub(super) effects: Vec<Effect>,
 }
@@ -100,8 +102,11 @@ impl Session {
             Action::Returned(address) => self.return_to(&address),
             Action::Escape => self.escape(),
             Action::NotesFound(items) => self.read_stored_notes(&items),
-            Action::NoteRefused => self.notes_at_risk = true,
-            Action::NotesSaved => self.notes_at_risk = false,
+            Action::NoteRefused => self.notes_at_risk = self.has_unsaved_edits,
+            Action::NotesSaved => {
+                self.notes_at_risk = false;
+                self.has_unsaved_edits = false;
+            }
 
             _ if self.is_empty() => {}
             Action::Close(log) => self.close(log),

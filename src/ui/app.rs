@@ -8,8 +8,12 @@ use super::{
     code, compare, graph, header, help, inlining, inspector, keys, messages, overview, raw, share, sidebar, start,
 };
 use crate::session::Tab;
+use gloo::timers::callback::Timeout;
 use web_sys::{BeforeUnloadEvent, ClipboardEvent, Element, StorageEvent};
 use yew::prelude::*;
+
+/// How long the writes of another tab are gathered.
+const HEARING_MS: u32 = 20;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -145,9 +149,14 @@ fn use_history(store: &Store) {
 #[hook]
 fn use_notes(store: &Store) {
     let dispatcher = store.dispatcher();
+    // A tab that opens a page writes all of its notes at once, and they are taken in together.
+    let heard = use_mut_ref(Vec::new);
     use_window_event("storage", move |event: &StorageEvent| {
-        if let Some(item) = notes::written(event) {
-            dispatcher.dispatch(Action::NotesFound(vec![item]));
+        let Some(item) = notes::written(event) else { return };
+        heard.borrow_mut().push(item);
+        if heard.borrow().len() == 1 {
+            let (heard, dispatcher) = (heard.clone(), dispatcher.clone());
+            Timeout::new(HEARING_MS, move || dispatcher.dispatch(Action::NotesFound(heard.take()))).forget();
         }
     });
     let dispatcher = store.dispatcher();

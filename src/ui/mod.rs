@@ -58,7 +58,8 @@ pub fn parse(input: JsValue) -> Result<JsValue, JsError> {
     } else {
         return Err(JsError::new("hotloop.parse takes a string, a Uint8Array or an ArrayBuffer."));
     };
-    let document = Document::read("", &bytes, PAGE_LIMIT).map_err(|problem| JsError::new(&reading::message(&problem).message))?;
+    let document =
+        Document::read("", &bytes, PAGE_LIMIT).map_err(|problem| JsError::new(&reading::message(&problem).message))?;
     let json = Json { workspace: &Workspace::new(vec![Arc::new(document)]), log: 0 };
     Ok(json.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }

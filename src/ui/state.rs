@@ -59,25 +59,27 @@ impl Dispatcher {
         let mut next = Session::clone(&self.session());
         let effects = next.apply(action);
         self.latest.replace(Rc::new(next));
+        let mut is_note_refused = false;
         for effect in effects {
-            self.perform(effect);
+            match effect {
+                Effect::PushAddress(address) => self.history.push(&address),
+                Effect::ReplaceAddress(address) => self.history.replace(address),
+                Effect::Back => self.history.go(-1),
+                Effect::Forward => self.history.go(1),
+                Effect::KeepFiles => Keeper::update(self),
+                Effect::StoreNote(note) => is_note_refused |= !notes::store(&note),
+            }
+        }
+        if is_note_refused {
+            self.dispatch(Action::NoteRefused);
         }
         self.redraw.force_update();
     }
 
-    fn perform(&self, effect: Effect) {
-        match effect {
-            Effect::PushAddress(address) => self.history.push(&address),
-            Effect::ReplaceAddress(address) => self.history.replace(address),
-            Effect::Back => self.history.go(-1),
-            Effect::Forward => self.history.go(1),
-            Effect::KeepFiles => Keeper::update(self),
-            Effect::StoreNote(note) => {
-                if !notes::store(&note) && !self.session().notes_at_risk {
-                    self.dispatch(Action::NoteRefused);
-                }
-            }
-        }
+    /// A callback for any event that dispatches the same action each time.
+    pub fn on<E: 'static>(&self, action: impl Fn() -> Action + 'static) -> Callback<E> {
+        let dispatcher = self.clone();
+        Callback::from(move |_| dispatcher.dispatch(action()))
     }
 
     pub fn say(&self, message: Message) {
@@ -95,16 +97,9 @@ impl Store {
     }
 }
 
-/// A callback for any event that dispatches the same action each time.
+/// As [`Dispatcher::on`].
 pub fn on<E: 'static>(store: &Store, action: impl Fn() -> Action + 'static) -> Callback<E> {
     store.dispatcher.on(action)
-}
-
-impl Dispatcher {
-    pub fn on<E: 'static>(&self, action: impl Fn() -> Action + 'static) -> Callback<E> {
-        let dispatcher = self.clone();
-        Callback::from(move |_| dispatcher.dispatch(action()))
-    }
 }
 
 impl Deref for Store {

@@ -7,6 +7,7 @@ use crate::session::Note;
 use crate::words::findings::Remark;
 use crate::words::page;
 use crate::words::reading::Message;
+use std::cell::Cell;
 use web_sys::{HtmlDialogElement, HtmlSelectElement, HtmlTextAreaElement};
 use yew::prelude::*;
 
@@ -141,8 +142,21 @@ pub fn Select(SelectProps { value, label, onchange, children }: &SelectProps) ->
             select.set_value(&value);
         }
     });
-    let onchange = onchange.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
-    html! { <select ref={node} aria-label={label} {onchange}>{children.clone()}</select> }
+    // After a choice by pointer the page's keys must work again. Whoever chooses by key keeps the focus.
+    let is_by_key = use_memo((), |()| Cell::new(false));
+    let (pressed, pointed) = (is_by_key.clone(), is_by_key.clone());
+    let onchange = onchange.reform(move |event: Event| {
+        let select = event.target_unchecked_into::<HtmlSelectElement>();
+        if !is_by_key.get() {
+            let _ = select.blur();
+        }
+        select.value()
+    });
+    html! {
+        <select ref={node} aria-label={label} {onchange} onkeydown={move |_| pressed.set(true)} onpointerdown={move |_| pointed.set(false)}>
+            {children.clone()}
+        </select>
+    }
 }
 
 #[derive(Properties, PartialEq)]

@@ -1,7 +1,7 @@
 // Starts a real browser on pages that the built command writes.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, delimiter, join, resolve } from "node:path";
@@ -82,7 +82,7 @@ export async function open(browser, url) {
     if (!isOwn) faults.push(`request: ${request.url()}`);
   });
   await page.goto(url);
-  await page.waitForSelector("header");
+  await page.waitForSelector(".frame:not(:has(.starting))");
   return { page, faults };
 }
 
@@ -140,7 +140,12 @@ export async function download(folder, start) {
     const fresh = readdirSync(folder).filter((name) => !before.has(name));
     // Firefox first writes to a random name with a single dot, and may replace an empty file of the final name.
     const path = fresh.length === 1 && /\..+\.(html|svg)$/.test(fresh[0]) && join(folder, fresh[0]);
-    if (path && /<\/(html|svg)>\s*$/.test(await readFile(path, "utf8").catch(() => ""))) return path;
+    if (path && /<\/(html|svg)>\s*$/.test(await readFile(path, "utf8").catch(() => ""))) {
+      // Out of the way, so that another download of this name is seen as new.
+      const moved = scratchFile(fresh[0]);
+      renameSync(path, moved);
+      return moved;
+    }
     await new Promise((done) => setTimeout(done, 50));
   }
   throw new Error("nothing was downloaded");

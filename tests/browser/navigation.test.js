@@ -111,9 +111,20 @@ pageTest("the gap is a chart by cause on the first screen, and a cause leads to 
   await shows(page, ".gap-chart", "megamorphic calls", "unexplained", "that B takes longer");
   const percents = await page.$$eval(".gap-chart b", (all) => all.map((one) => parseInt(one.textContent)));
   assert.ok(Math.abs(percents.reduce((sum, part) => sum + part) - 100) <= 1, `${percents}`);
-  assert.ok(await page.$eval(".gap", (gap) => gap.getBoundingClientRect().bottom < innerHeight));
+  assert.ok(await page.$eval(".by-cause", (gap) => gap.getBoundingClientRect().bottom < innerHeight));
   await audit(page, "the gap");
   await clickText(page, ".gap-chart .link", "megamorphic calls");
   await shows(page, "h1", "types=3");
   await page.waitForSelector(".row.marked");
+});
+
+pageTest("the keys work after a log is chosen in the header", () => pageWith(BEFORE, AFTER), async (page) => {
+  await page.click("[data-tab=code]");
+  await page.focus("header select");
+  await chooseLog(page, "pair-after.log");
+  await shows(page, "header option:checked", "pair-after.log");
+  const cursor = () => document.querySelector(".row.cursor")?.dataset.address;
+  const before = await (await page.waitForFunction(cursor)).jsonValue();
+  await page.keyboard.press("n");
+  await page.waitForFunction((before) => document.querySelector(".row.cursor").dataset.address !== before, {}, before);
 });

@@ -32,9 +32,9 @@ pageTest("three runs are plotted side by side", overview("0.0.0", own("pair-befo
 pageTest("forks have a legend, and a fork's name does not stand over the score of all", overview("0.0.0", own("forks-2.log")), async (page) => {
   await shows(page, ".title", "fork 1", "in this fork", "over all forks");
   const colours = await page.$$eval(".columns .chart polyline", (all) => all.map((line) => getComputedStyle(line).stroke));
-  const keys = await page.$$eval(".columns .legend li", (all) => all.map((item) => getComputedStyle(item, "::before").backgroundColor));
+  const keys = await page.$$eval(".columns .series-key li", (all) => all.map((item) => getComputedStyle(item, "::before").backgroundColor));
   assert.deepEqual([new Set(colours).size, keys], [2, colours]);
-  await clickText(page, ".legend button", "Fork 2");
+  await clickText(page, ".series-key button", "Fork 2");
   await shows(page, "h1", "fork 2");
 });
 
@@ -70,8 +70,8 @@ pageTest("a keystroke in a note has a page of rows and notes to deal with, howev
 });
 
 pageTest("each benchmark's cause stands beside its score, and leads to its code", overview("0.0.0", DEMO), async (page) => {
-  await shows(page, ".scores .cause", "megamorphic calls", "dependency chain");
-  await clickText(page, ".scores .cause .link", "dependency chain");
+  await shows(page, ".scores .why", "megamorphic calls", "dependency chain");
+  await clickText(page, ".scores .why .link", "dependency chain");
   await page.waitForSelector(".row.marked");
   await shows(page, ".answer", "waits for");
 });

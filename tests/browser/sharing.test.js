@@ -127,6 +127,10 @@ pageTest("one benchmark can be saved without local paths, and reads without scri
   const plain = await session.browser.newPage();
   await plain.goto(pathToFileURL(preview).href);
   const text = await plain.evaluate(() => document.body.innerText);
+  await plain.setViewport({ width: 320, height: 700 });
+  const lines = await plain.$$eval("#preview td[align=right]", (cells) =>
+    cells.map((cell) => (getSelection().selectAllChildren(cell), getSelection().getRangeAt(0).getClientRects().length)));
+  assert.ok(Math.max(...lines) === 1 && (await plain.evaluate(() => document.documentElement.scrollWidth)) <= 320, `${lines}`);
   await plain.close();
   assert.ok(text.includes("551.602") && text.includes("4 range checks stay in the loop") && !text.includes("Sum.ints"), text);
 });

@@ -95,6 +95,17 @@ fn the_note_on_a_comparison_knows_which_side_was_a() {
 }
 
 #[test]
+fn only_edits_are_at_risk_when_the_browser_stores_nothing() {
+    let mut page = Page::with(&[]);
+    page.drop_page(&format_1_page());
+    page.act(Action::NoteRefused);
+    assert!(!page.notes_at_risk);
+    page.write(Place::default(), "new");
+    page.act(Action::NoteRefused);
+    assert!(page.notes_at_risk);
+}
+
+#[test]
 fn a_page_of_format_1_revives_nothing() {
     let storage = Storage::default();
     let mut page = Page::empty(&storage, "first");

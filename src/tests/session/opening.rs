@@ -101,7 +101,8 @@ fn a_page_carries_only_the_side_files_that_join_it_and_gives_the_same_verdicts()
     ]);
     assert_eq!((page.view.place.whole(), page.workspace.lacking_side_files(slow)), (slow, [None, None]));
 
-    let verdict = |page: &Page| crate::words::causes::verdict(page.current().analysis.as_ref().unwrap()).unwrap().message();
+    let verdict =
+        |page: &Page| crate::words::causes::verdict(page.current().analysis.as_ref().unwrap()).unwrap().message();
     for (scope, strips) in [(Scope::Everything, false), (Scope::Current, true)] {
         let mut copy = Page::with(&[]);
         copy.drop_page(&page.save(scope, strips));

@@ -26,7 +26,7 @@ pub fn causes(store: &Store, props: &PairProps) -> Html {
             </div>
         }
     };
-    html! { <div class="gap"><div>{for comparison.causes.iter().map(story)}</div>{chart(props, gap)}</div> }
+    html! { <div class="by-cause"><div>{for comparison.causes.iter().map(story)}</div>{chart(props, gap)}</div> }
 }
 
 /// Marks a cause's code, on the slower side.

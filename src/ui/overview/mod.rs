@@ -9,6 +9,7 @@ mod scores;
 mod tables;
 
 use super::state::{Action, Dispatcher, Props, Shared, Store, on};
+use super::verdict::Verdict;
 use super::widgets::{self, link, table};
 use crate::model::{Benchmark, Secondary};
 use crate::session::{Place, Workspace};
@@ -29,20 +30,24 @@ pub fn Overview(Props { store }: &Props) -> Html {
     let examined = store.current();
     let benchmark = store.workspace.benchmark(place);
     let props = PlaceProps { workspace: store.workspace.clone(), dispatcher: store.dispatcher(), place };
+    // The verdict has the warnings below it, and also the advice where there is a listing.
+    let advice = if store.compilation().is_some() { Vec::new() } else { examined.advice() };
+    let findings: Vec<_> = examined.findings().iter().filter(|finding| !finding.is_warning).collect();
     html! {
         <div class="page overview" tabindex="0" role="region" aria-label="Overview">
             <scores::Scores ..props.clone() />
             <plot::Plots ..props.clone() />
             {widgets::title(store, None)}
-            <>{for examined.advice().iter().map(|advice| widgets::advice(store, advice))}</>
+            <Verdict store={store.clone()} />
+            <>{for advice.iter().map(|advice| widgets::advice(store, advice))}</>
             <div class="columns">
                 <div>
                     <iterations::Iterations ..props.clone() />
                     if let Some(benchmark) = benchmark { {setup(benchmark)}{secondary(store, benchmark)} }
                 </div>
                 <div>
-                    if !examined.findings().is_empty() { <h2>{"Findings"}</h2> }
-                    <>{for examined.findings().iter().map(|finding| widgets::finding(store, finding))}</>
+                    if !findings.is_empty() { <h2>{"Findings"}</h2> }
+                    <>{for findings.iter().map(|finding| widgets::finding(store, finding))}</>
                     <notes::Notes store={store.clone()} />
                 </div>
             </div>

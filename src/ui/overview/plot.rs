@@ -63,7 +63,7 @@ pub fn legend(entries: Vec<(Classes, String, Option<Callback<MouseEvent>>)>) -> 
     let item = |(class, name, onclick): (Classes, String, Option<Callback<MouseEvent>>)| {
         html! { <li {class}>if onclick.is_some() { <button class="link" {onclick}>{name}</button> } else { {name} }</li> }
     };
-    html! { <ul class="legend">{for entries.into_iter().map(item)}</ul> }
+    html! { <ul class="series-key">{for entries.into_iter().map(item)}</ul> }
 }
 
 #[function_component]

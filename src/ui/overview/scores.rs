@@ -43,11 +43,11 @@ pub fn Scores(props: &PlaceProps) -> Html {
         html! {
             <tr class={classes!((number == place.benchmark).then_some("current"), starts_group.then_some("first"))}>
                 <td>{link(benchmark.title(), dispatcher.on(move || Action::Go(own)))}if has_several_jdks { {" "}<small>{benchmark.setup.jdk()}</small> }</td>
-                <td class="muted mode">{benchmark.mode.map(|mode| mode.label())}</td>
+                <td class="muted">{benchmark.mode.map(|mode| mode.label())}</td>
                 <td class="number"><b>{value}</b></td>
                 <td class="number muted">{score.and_then(|score| score.error).map(|error| format!("± {}", grouped(error, 3)))}</td>
                 <td class="muted">{score.map(|score| score.unit.clone())}</td>
-                <td class="cause">{brief.map(|brief| brief.cell(dispatcher, own))}</td>
+                <td class="why">{brief.map(|brief| brief.cell(dispatcher, own))}</td>
                 <td class="wide">{score.map(|score| bar(score, longest))}</td>
                 <td class="spark">{iterations::spark(benchmark)}</td>
             </tr>
@@ -56,7 +56,7 @@ pub fn Scores(props: &PlaceProps) -> Html {
     html! {
         <>
             <h2>{"Scores"}<span>{"bars are scaled within each class; whiskers are JMH's 99.9% intervals"}</span></h2>
-            <div class="overflow">{table("scores", &["Benchmark", "Mode", ">Score", ">Error", "Units", "Cause", "", "Iterations"], shown.clone().map(row))}</div>
+            <div class="overflow">{table("scores", &["Benchmark", "Mode", ">Score", ">Error", "Units", "Cause, with its estimated share", "", "Iterations"], shown.clone().map(row))}</div>
             {pager}
         </>
     }
