@@ -76,10 +76,10 @@ struct InstructionJson<'a> {
 }
 
 #[derive(Serialize)]
-struct FrameJson<'a> {
-    method: &'a str,
-    bci: i32,
-    line: Option<u32>,
+pub struct FrameJson<'a> {
+    pub method: &'a str,
+    pub bci: i32,
+    pub line: Option<u32>,
 }
 
 impl<'a> InstructionJson<'a> {

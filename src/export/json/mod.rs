@@ -3,6 +3,7 @@
 mod causes;
 mod code;
 mod comparison;
+mod decisions;
 mod facts;
 mod profile;
 

@@ -2,6 +2,7 @@
 
 use super::causes::{self, CauseJson, LineJson};
 use super::code::{RegionJson, RowJson};
+use super::decisions::{DecisionJson, decisions};
 use super::facts::{self, FindingJson, IdiomJson, LoopJson};
 use super::{Address, rounded};
 use crate::explain::{Analysis, Compiled};
@@ -41,6 +42,7 @@ struct Fields<'a> {
     ledger: Vec<LineJson>,
     causes: Vec<CauseJson>,
     verdict: Option<String>,
+    decisions: Vec<DecisionJson<'a>>,
 }
 
 impl Serialize for ProfileJson {
@@ -70,6 +72,7 @@ impl Serialize for ProfileJson {
             ledger: causes::ledger(analysis),
             causes: causes::causes(analysis),
             verdict: words::causes::verdict(analysis).map(|verdict| verdict.message()),
+            decisions: decisions(profile),
         };
         fields.serialize(serializer)
     }
