@@ -23,6 +23,7 @@ pub fn show(arguments: Arguments, interrupts: &Interrupts) -> Result<(), Failure
         for (name, bytes) in DEMO {
             inputs.add_bytes(name, bytes.to_vec()).map_err(|why| Failure::input(name, &why))?;
         }
+        inputs.view = Some(export::demo_view());
         write(&page(inputs)?.html, &output, interrupts)
     } else {
         let echo = Echo::new(output.console());

@@ -15,7 +15,7 @@ mod svg;
 
 pub use bundle::{Bundle, LONGEST_LINK, Packed};
 pub use comparison::{changes, compared, comparison};
-pub use demo::DEMO;
+pub use demo::{DEMO, demo_view};
 pub use excerpt::Excerpt;
 pub use json::{ComparisonJson, Json};
 pub use page::{bundle_in_page, page};

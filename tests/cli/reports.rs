@@ -97,3 +97,33 @@ fn it_explains_itself() {
     assert_eq!(succeeds(&["--version"]).trim(), concat!("hotloop ", env!("CARGO_PKG_VERSION")));
     assert!(succeeds(&["completions", "bash"]).contains("--markdown"));
 }
+
+#[test]
+fn the_demo_has_exact_heat_decisions_causes_and_source() {
+    let folder = Folder::new();
+    let page = folder.path("demo.html");
+    succeeds(&["--demo", "--no-open", "-o", &page]);
+    assert_eq!(names(&payload(&page)["sources"]), ["Frames.java"]);
+    assert_eq!(names(&payload(&page)["logs"]).last(), Some(&"demo.log"));
+
+    let model = json(&["json", &page]);
+    let slow = &model["benchmarks"][1]["profiles"][0];
+    let items = |value: &Value| value.as_array().unwrap().clone();
+    let ledger: f64 = items(&slow["ledger"]).iter().map(|line| line["share"].as_f64().unwrap()).sum();
+    assert!((ledger - 100.0).abs() < 1e-9, "{ledger}");
+    assert_eq!(slow["causes"][0]["source"]["method"].as_str().unwrap().split("::").next(), Some("lib.Frames"));
+
+    // The first region's samples give the total that JMH printed for it.
+    let region = &slow["regions"][0];
+    let samples: f64 = items(&region["instructions"]).iter().map(|inst| inst["samples"][0].as_f64().unwrap()).sum();
+    let share = 100.0 * samples / slow["events"][0]["samples"].as_f64().unwrap();
+    assert!((share - region["total"][0].as_f64().unwrap()).abs() < 0.01, "{share}");
+
+    let decisions = items(&slow["decisions"]);
+    let refused = decisions.iter().find(|decision| decision["reason"] == "hot method too big").unwrap();
+    assert_eq!(
+        [&refused["kind"], &refused["method"], &refused["callee"]],
+        ["not_inlined", "lib.Frames::slow", "lib.Frames::decodeBig"]
+    );
+    assert_eq!([&refused["line"], &refused["bytes"], &refused["limit"]["bytes"]], [25, 326, 325]);
+}
