@@ -15,7 +15,7 @@
 
 use super::cycles::cycles;
 use super::{Body, Location, Value, ValueId, Values};
-use crate::isa::{Kind, Op};
+use crate::isa::Kind;
 use crate::model::{Flow, InstId, LoopId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -62,17 +62,13 @@ impl Carried {
         let trip = Trip { body, values, id };
         let mut chains = Vec::new();
         let mut counters = Vec::new();
-        for cycle in cycles(&trip.values(), |value| trip.inputs(value)) {
+        for cycle in trip.changing_cycles() {
             let Some((through, merge)) = trip.at_header(&cycle) else { continue };
             let insts: Vec<InstId> = cycle.iter().filter_map(|&value| values.def(value)).collect();
-            let ops = || insts.iter().map(|&inst| &body.ops[inst]);
-            if ops().all(is_copy) {
-                continue;
-            }
-            if ops().all(is_copy_or_constant_add) {
+            if insts.iter().all(|&inst| is_copy_or_constant_add(body, inst)) {
                 counters.extend(trip.exit_on(&cycle).zip(trip.step(&cycle, merge)));
             } else {
-                let links = insts.iter().copied().filter(|&inst| is_link(body, inst)).collect();
+                let links = insts.iter().copied().filter(|&inst| !is_copy(body, inst)).collect();
                 chains.push(Chain { insts, links, through });
             }
         }
@@ -101,17 +97,26 @@ impl Carried {
     }
 }
 
-/// A load through the register that it overwrites follows a pointer, and an indexed one looks something up.
-fn is_copy(op: &Op) -> bool {
-    op.kind == Kind::Move && op.mem.is_none_or(|mem| mem.index.is_none()) && !(op.loads && op.reads.meets(op.writes))
+impl Body<'_> {
+    /// The instructions of a loop whose result depends on their own from an earlier trip, ascending. All that changes
+    /// from trip to trip comes from these, from memory, or from calls.
+    pub fn recurrences(self, id: LoopId) -> Vec<InstId> {
+        let Some(values) = self.values() else { return Vec::new() };
+        let cycles = Trip { body: self, values, id }.changing_cycles();
+        let mut insts: Vec<InstId> = cycles.into_iter().flatten().filter_map(|value| values.def(value)).collect();
+        insts.sort();
+        insts
+    }
 }
 
-fn is_copy_or_constant_add(op: &Op) -> bool {
-    is_copy(op) || op.constant_add().is_some()
+/// A load from the heap is no copy. It is on a cycle by its address, so it follows a pointer or looks something up.
+fn is_copy(body: Body, inst: InstId) -> bool {
+    let op = &body.ops[inst];
+    op.kind == Kind::Move && (!op.loads || body.stack_offset(inst).is_some())
 }
 
-fn is_link(body: Body, inst: InstId) -> bool {
-    body.ops[inst].kind != Kind::Move || (body.ops[inst].loads && !body.is_stack_access(inst))
+fn is_copy_or_constant_add(body: Body, inst: InstId) -> bool {
+    is_copy(body, inst) || body.ops[inst].constant_add().is_some()
 }
 
 /// A branch that ends a loop. The greatest is the one that counts: a signed one, and of those the last.
@@ -153,6 +158,14 @@ impl Trip<'_> {
         values
     }
 
+    /// The cycles that do more than move a value about.
+    fn changing_cycles(&self) -> Vec<Vec<ValueId>> {
+        let changes = |&value: &ValueId| self.values.def(value).is_some_and(|inst| !is_copy(self.body, inst));
+        let mut cycles = cycles(&self.values(), |value| self.inputs(value));
+        cycles.retain(|cycle| cycle.iter().any(changes));
+        cycles
+    }
+
     /// The merge by which a cycle passes the header. One that does not belongs to a loop inside.
     fn at_header(&self, cycle: &[ValueId]) -> Option<(Location, ValueId)> {
         let header = self.body.graph.block_of(self.body.loops[self.id].header);
@@ -168,8 +181,8 @@ impl Trip<'_> {
         let body = self.body;
         let is_counter = |value: ValueId| counter.binary_search(&value).is_ok();
         let is_derived = |value: ValueId| {
-            let op = self.values.def(value).map(|inst| &body.ops[inst]);
-            op.is_some_and(|op| !op.loads && is_copy_or_constant_add(op)) && self.inputs(value).any(is_counter)
+            let derives = |inst: InstId| !body.ops[inst].loads && is_copy_or_constant_add(body, inst);
+            self.values.def(value).is_some_and(derives) && self.inputs(value).any(is_counter)
         };
         let tests_counter = |test: InstId| {
             let op = &body.ops[test];

@@ -1,1 +1,285 @@
-//! Causes.
+//! The ledger, the causes and the verdict. The right answers are model-labelled.
+
+use super::assembly::Assembly;
+use super::{analyse, analyse_benchmark, analyse_in, bytes, reading, text};
+use crate::explain::Analysis;
+use crate::explain::bound::{Bound, Resource};
+use crate::explain::ledger::CauseKind::{self, *};
+use crate::explain::ledger::Certainty;
+use crate::model::CompilationId;
+use crate::words::causes::verdict;
+
+const FIRST: &str = "library/jdk25-hsdis.log.gz";
+const SECOND: &str = "library/jdk25-hsdis-2.log.gz";
+const FRAMES: &str = "library/jdk21-hsdis-printinlining.log.gz";
+const COLLECTORS: &str = "library/jdk25-hsdis-collectors.log.gz";
+
+fn first_cause(analysis: &Analysis) -> Option<CauseKind> {
+    analysis.causes().first().map(|cause| cause.kind)
+}
+
+#[track_caller]
+fn assert_verdict(analysis: &Analysis, kind: Option<CauseKind>, words: &str) {
+    let message = verdict(analysis).unwrap().message();
+    assert_eq!(first_cause(analysis), kind, "{message}");
+    assert!(message.contains(words), "“{words}” is not in: {message}");
+}
+
+/// Beside each line stands the cause that its time is given to.
+#[track_caller]
+fn check_ledger(source: &str) {
+    let assembly = Assembly::new(source);
+    let analysis = analyse(&assembly.log);
+    let compiled = analysis.compiled(CompilationId::new(0));
+    let lines = analysis.ledger().lines();
+    let kind_of = |inst| {
+        let line = lines.iter().find(|line| line.kind.is_cause() && line.insts.contains(&compiled.reference(inst)));
+        line.map(|line| format!("{:?}", line.kind)).unwrap_or_default()
+    };
+    assembly.assert(compiled.code.ids().map(kind_of));
+}
+
+fn bound(source: &str) -> Bound {
+    analyse(Assembly::new(source).log).main_loop().unwrap().bound().unwrap()
+}
+
+#[test]
+fn small_cases_have_their_verdicts() {
+    let cases = [
+        ("01a-no-spills.log", None, "ordinary work"),
+        ("01b-spills.log", Some(Spills), "3 stores to the frame and 3 reloads (Crate::pack, near line 20)"),
+        ("02a-branch-never-taken.log", None, "ordinary work"),
+        ("02b-branch-on-data.log", Some(BranchMisprediction), "likely mispredicted"),
+        ("03a-fused.log", None, "ordinary work"),
+        ("04a-loop.log", None, "ordinary work"),
+        ("04b-recursion.log", Some(Recursion), "Ladder::climb calls itself"),
+        ("05a-chain-unrolled.log", None, "ordinary work"),
+        ("05b-chain-single.log", None, "ordinary work"),
+        ("06a-chain-in-memory.log", Some(DependencyChain), "what the one before it stored"),
+        ("06b-chain-in-register.log", None, "ordinary work"),
+        ("07b-check-in-callee.log", Some(CallOverhead), "calls of Zoo::serve"),
+        ("08a-no-calls.log", None, "No cause found"),
+        ("08b-calls-to-empty-method.log", Some(CallOverhead), "calls of Drain::ignore"),
+        ("09b-byte-loads.log", None, "ordinary work"),
+        ("10-jmh-loop-spills.log", None, "JMH's own loop"),
+        ("11-compiler-threads.log", None, "JMH's own loop"),
+        ("12-grouped-allocation.log", Some(Allocation), "demo.Pair and demo.Egg"),
+        ("15-vector-zeroing.log", Some(Zeroing), "zeroed"),
+        ("17-range-checks-missed.log", Some(RangeChecks), "3 sampled range checks"),
+        ("18-class-list-cut.log", Some(TypeChecks), "demo.Ant, demo.Bee, demo.Cat and demo.Dog"),
+        ("19-divisions.log", Some(Division), "About 78% of the samples are in 2 hardware divisions"),
+        ("20-exceptions-in-jvm.log", Some(Exceptions), "fills in their stack traces"),
+        ("21-hot-spot-after-load-op.log", Some(MemoryLatency), "About 77% of the samples are in the load at …1106"),
+        ("22-supertype-scan-c2.log", Some(SupertypeScan), "secondary supertypes for demo.Shiny"),
+        ("23-supertype-cache-graal.log", Some(SupertypeScan), "the 4 threads likely contend"),
+        ("24-monitor-enter.log", Some(Locking), "locks a monitor"),
+        ("25-biased-lock.log", Some(Locking), "with a biased lock"),
+        ("26-g1-post-barrier-graal.log", Some(GcBarriers), "G1 post-barrier"),
+        ("27-fast-throw.log", Some(Exceptions), "preallocated java.lang.NullPointerException"),
+        ("28-class-in-constant-pool.log", Some(TypeChecks), "1 sampled type check"),
+        ("29-zing-allocation.log", Some(Allocation), "(Nest::egg)"),
+        ("30-zing-read-barrier.log", Some(GcBarriers), "read barrier"),
+        ("32-nameless-stub.log", Some(LibraryCall), "a stub that JMH has no name for"),
+        ("34b-blackhole-frame.log", None, "JMH's own loop"),
+        ("35-vector-zeroing-c2.log", Some(Zeroing), "zeroed"),
+        ("36-middle-of-a-loop.txt", Some(DependencyChain), "chain of 6 imul/add instructions"),
+    ];
+    for (name, kind, words) in cases {
+        assert_verdict(&analyse(bytes(&format!("cases/causes/{name}"))), kind, words);
+    }
+}
+
+#[test]
+fn the_interpreter_beside_a_loop_without_calls_is_another_thread() {
+    let analysis = analyse(bytes("cases/causes/11-compiler-threads.log"));
+    assert_eq!(analysis.ledger().share_of(OtherThreads).0.round(), 69.0);
+    assert_eq!(analysis.ledger().share_of(NotCompiled).0, 0.0);
+}
+
+#[test]
+fn real_runs_have_their_verdicts() {
+    let cases = [
+        (SECOND, "Csv.slow", Some(Copying), "(Csv::slow, near line 20). An operation allocates 329,304 bytes"),
+        (SECOND, "Dot.slow", Some(DependencyChain), "chain of 64 vaddss instructions (Dot::slow, near line 21)"),
+        (SECOND, "Dot.fast", None, "ordinary work"),
+        (SECOND, "LongMap.slow", Some(GcBarriers), "G1 post-barrier"),
+        (SECOND, "LongMap.fast", None, "ordinary work"),
+        (SECOND, "Metrics.slow", Some(Locking), "Threads contend for a monitor"),
+        (FIRST, "Metrics.slow", Some(Locking), "The code locks a monitor"),
+        (FIRST, "Mask.fast", None, "ordinary work"),
+        (FIRST, "Orders.slow", Some(MegamorphicCall), "VtableStub itbl[0]"),
+        (FIRST, "Ports.slow", Some(Exceptions), "fill_in_stack_trace"),
+        (FIRST, "scattered", Some(MemoryLatency), "(Postings::walk, near line 31)"),
+        (FIRST, "Segments.slow", Some(NonConstantHandle), "(Segments::slow, near line 21)"),
+        (FIRST, "Varint.slow", Some(BranchMisprediction), "(Varint::slow, near line 38)"),
+        (FRAMES, "Frames.slow", Some(CallOverhead), "calls of Frames::decodeBig"),
+        (FRAMES, "Frames.fast", None, "ordinary work"),
+        (COLLECTORS, "Lru.parallel", Some(GcBarriers), "card mark"),
+        (COLLECTORS, "Lru.shenandoah", Some(GcBarriers), "Shenandoah barrier"),
+        (COLLECTORS, "Lru.zgc", Some(GcBarriers), "ZGC store barrier"),
+        ("own/jmh-1.21-jdk8.log", "types=3", Some(MegamorphicCall), "too many receiver classes"),
+        ("own/showcounts-norm.log", "Divide.byVariable", Some(Division), "1 hardware division"),
+        ("own/head-native-stubs.log", "nanoTime", Some(LibraryCall), "reading the clock"),
+        ("own/xint.log", "", Some(NotCompiled), "runs in the interpreter"),
+        ("own/c1-only.log", "", Some(NotCompiled), "was not optimised"),
+        ("own/nohsdis-jdk17.log", "", None, "Without hsdis"),
+    ];
+    for (log, title, kind, words) in cases {
+        assert_verdict(&analyse_benchmark(log, title), kind, words);
+    }
+}
+
+#[test]
+fn every_ledger_adds_up_and_holds_each_instruction_once() {
+    for name in ["demo", FIRST, SECOND, "own/jmh-1.33-jdk11.log", "own/hotthreshold-tiny.log", "own/showcounts-raw.log"] {
+        let log = reading::log(bytes(name));
+        for benchmark in &log.benchmarks {
+            let lines = analyse_in(&log, &benchmark.title()).ledger().lines();
+            let total: f64 = lines.iter().map(|line| line.share.0).sum();
+            assert!((total - 100.0).abs() < 1e-6, "{name}, {}: {total}", benchmark.title());
+            let mut insts: Vec<_> = lines.iter().flat_map(|line| line.insts.iter()).collect();
+            insts.sort();
+            assert!(insts.windows(2).all(|pair| pair[0] != pair[1]), "{name}, {}", benchmark.title());
+        }
+    }
+}
+
+#[test]
+fn printing_the_assembly_is_not_the_benchmark() {
+    let analysis = analyse_benchmark(FIRST, "scattered");
+    assert!(analysis.ledger().share_of(OtherThreads).0 > 10.0);
+    assert_eq!(analysis.ledger().share_of(LibraryCall).0, 0.0);
+}
+
+#[test]
+fn counters_confirm_or_refute_a_misprediction() {
+    let with_misses = |misses: u32| {
+        let counter = |name: &str, count: u32| format!("Secondary result \"demo.Sieve.total:{name}\":\n  {count}.000 #/op\n\n");
+        let counters = counter("cycles", 12_000) + &counter("branch-misses", misses);
+        let analysis = analyse(text("cases/causes/02b-branch-on-data.log").replacen("Secondary", &(counters + "Secondary"), 1));
+        analysis.causes().first().map(|cause| cause.certainty)
+    };
+    assert_eq!([500, 100, 2].map(with_misses), [Some(Certainty::Measured), Some(Certainty::Likely), None]);
+}
+
+#[test]
+fn samples_of_another_event_or_too_few_name_no_cause() {
+    let log = text("cases/causes/19-divisions.log");
+    assert_verdict(&analyse(log.replace("cycles (", "cache-misses (")), None, "count cache-misses, and not time");
+    assert_verdict(&analyse(log.replace("20000 events", "150 events")), None, "too few samples");
+}
+
+#[test]
+fn late_samples_go_to_the_chain_that_they_waited_for() {
+    check_ledger(
+        "
+        top:   vmovss 0x10(%rsi,%rcx,4),%xmm1
+         1.0%  vaddss %xmm1,%xmm0,%xmm0           // DependencyChain
+        45.0%  vmovss 0x14(%rsi,%rcx,4),%xmm1
+         1.0%  vaddss %xmm1,%xmm0,%xmm0           // DependencyChain
+        45.0%  add $2,%ecx
+               cmp %edx,%ecx
+               jl @top
+        ",
+    );
+}
+
+#[test]
+fn a_chain_that_the_heat_does_not_confirm_is_no_cause() {
+    check_ledger(
+        "
+        top:   vmovss 0x10(%rsi,%rcx,4),%xmm1
+        80.0%  vaddss %xmm1,%xmm0,%xmm0
+         5.0%  inc %ecx
+               cmp %edx,%ecx
+               jl @top
+        ",
+    );
+}
+
+#[test]
+fn an_unrolled_chase_on_aarch64_waits_for_memory() {
+    check_ledger(
+        "
+        top:   ldr x11, [x10, #16]      // MemoryLatency
+        45.0%  ldr x10, [x11, #16]      // MemoryLatency
+        45.0%  add w1, w1, #2
+         1.0%  cmp w1, w12
+               b.lt @top
+        ",
+    );
+}
+
+#[test]
+fn only_a_load_whose_address_follows_the_data_is_a_wait_for_memory() {
+    check_ledger(
+        "
+        top:   mov 0x10(%rsi,%rcx,4),%r8d
+        40.0%  add 0x10(%rdi,%r8,4),%eax        // MemoryLatency
+        50.0%  inc %ecx
+         1.0%  cmp %edx,%ecx
+               jl @top
+        ",
+    );
+}
+
+#[test]
+fn the_cycle_that_a_taken_branch_costs_is_no_misprediction() {
+    check_ledger(
+        "
+        10.0% top:   mov 0x10(%rsi,%rcx,4),%r8d
+        10.0%        test $1,%r8d
+                     je @even
+        10.0%        inc %eax
+        10.0%        jmp @latch
+        10.0% even:  inc %ebx
+        10.0%        add %r8d,%ebp
+        10.0% latch: inc %ecx
+        10.0%        cmp %edx,%ecx
+                     jl @top
+        ",
+    );
+}
+
+#[test]
+fn a_chain_through_a_field_or_the_last_element_bounds_its_loop() {
+    let field = bound(
+        "
+        top: add %ecx,0x10(%rbx)
+             inc %ecx
+             cmp %edx,%ecx
+             jl @top",
+    );
+    let last_element = bound(
+        "
+        top: mov 0xc(%rdx,%rbx,4),%eax
+             imul %esi,%eax
+             mov %eax,0x10(%rdx,%rbx,4)
+             inc %ebx
+             cmp %ecx,%ebx
+             jl @top",
+    );
+    assert_eq!([field.latency(), last_element.latency()], [6.0, 8.0]);
+    assert!([field, last_element].iter().all(|bound| bound.is_latency_bound() && bound.chain.as_ref().unwrap().is_through_memory));
+}
+
+#[test]
+fn independent_elements_are_bound_by_throughput() {
+    let bound = bound(
+        "
+        top: mov 0x10(%rdx,%rbx,4),%eax
+             mov %eax,0x10(%rsi,%rbx,4)
+             mov 0x14(%rdx,%rbx,4),%eax
+             mov %eax,0x14(%rsi,%rbx,4)
+             add $2,%ebx
+             cmp %ecx,%ebx
+             jl @top",
+    );
+    assert!(!bound.is_latency_bound());
+    assert_eq!((bound.resource, bound.cycles_per_trip(), bound.cycles_per_element()), (Resource::Stores, 2.0, Some(1.0)));
+}
+
+#[test]
+fn a_loop_that_calls_has_no_estimate() {
+    assert!(analyse_benchmark(FRAMES, "Frames.slow").main_loop().unwrap().bound().is_none());
+}

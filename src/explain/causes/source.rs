@@ -60,20 +60,16 @@ fn own_lines(analysis: &Analysis, entry: &Entry) -> Vec<(SourceLine, f64)> {
     telling.into_iter().filter_map(|inst| Some((line_of(compiled, inst)?, weight(inst)))).collect()
 }
 
-/// The innermost frame of an instruction that is the user's.
+/// The innermost frame of an instruction that is the user's. C2 gives many instructions to JMH's loop around them, or
+/// to no scope at all, and then the nearest one before it stands in.
 fn line_of(compiled: Compiled, inst: InstId) -> Option<SourceLine> {
-    let mut frames = compiled.code.attributed(inst).peekable();
-    if frames.peek().is_none() {
-        let owner = compiled.owner();
-        let is_java = matches!(owner.tier(), Tier::Optimised | Tier::C1);
-        return if is_java && is_users(&owner.name) {
-            Some(SourceLine { method: owner.name.clone(), line: None })
-        } else {
-            None
-        };
+    let users_frame = |inst: InstId| compiled.code.attributed(inst).find(|frame| is_users(compiled.code.method(frame)));
+    let owner = compiled.owner();
+    if let Some(frame) = std::iter::once(inst).chain(compiled.before(inst)).find_map(users_frame) {
+        return Some(SourceLine { method: compiled.code.method(frame).to_owned(), line: frame.line });
     }
-    let frame = frames.find(|frame| is_users(compiled.code.method(frame)))?;
-    Some(SourceLine { method: compiled.code.method(frame).to_owned(), line: frame.line })
+    let is_java = matches!(owner.tier(), Tier::Optimised | Tier::C1);
+    if is_java && is_users(&owner.name) { Some(SourceLine { method: owner.name.clone(), line: None }) } else { None }
 }
 
 fn is_users(method: &str) -> bool {

@@ -3,12 +3,14 @@
 use super::roles::Roles;
 use super::{CauseKind, Entry, Evidence, Holder, branches, chains, idioms, late, loads};
 use crate::explain::Compiled;
-use crate::model::{EventId, IndexVec, InstId, LoopId, Share, index_vec};
+use crate::model::{BlockId, EventId, IndexVec, InstId, LoopId, Share, index_vec};
 use std::collections::BTreeMap;
 
 pub struct Account<'a> {
     pub compiled: Compiled<'a>,
     costs: IndexVec<InstId, Share>,
+    /// Whether a block has any cost.
+    runs: IndexVec<BlockId, bool>,
     is_claimed: IndexVec<InstId, bool>,
     entries: Vec<Entry>,
 }
@@ -17,7 +19,8 @@ impl<'a> Account<'a> {
     /// `None` when the heat is not known in full. The tables then speak for the compilation.
     pub fn new(compiled: Compiled<'a>) -> Option<Self> {
         let costs = late::costs(compiled.body)?;
-        Some(Self { compiled, is_claimed: index_vec![false; costs.len()], costs, entries: Vec::new() })
+        let runs = compiled.graph.blocks.iter().map(|block| block.insts().any(|inst| costs[inst] > Share::NONE)).collect();
+        Some(Self { compiled, runs, is_claimed: index_vec![false; costs.len()], costs, entries: Vec::new() })
     }
 
     /// The order is that of the evidence. A division or a lock is slow wherever it stands. A check or a spill is cheap,
@@ -84,8 +87,8 @@ impl<'a> Account<'a> {
         insts.into_iter().filter(|&inst| self.is_free(inst)).map(|inst| self.costs[inst]).sum()
     }
 
-    /// What a free instruction near `inst` costs on average, among those that run and that `counts`.
-    pub fn usual_cost_near(&self, inst: InstId, counts: impl Fn(InstId) -> bool) -> Share {
+    /// The costs of the free instructions near `inst` that run, and that `counts`.
+    pub fn costs_near(&self, inst: InstId, counts: impl Fn(InstId) -> bool) -> Costs {
         /// Wide enough to even out the groups in which instructions retire.
         const REACH: usize = 24;
         let body = self.compiled.body;
@@ -94,11 +97,22 @@ impl<'a> Account<'a> {
             Some(small_loop) => small_loop.insts.clone(),
             None => body.code.ids().skip(inst.index().saturating_sub(REACH)).take(2 * REACH).collect(),
         };
-        let runs = |other: InstId| {
-            body.graph.blocks[body.graph.block_of(other)].insts().any(|mate| self.costs[mate] > Share::NONE)
-        };
-        let peers: Vec<InstId> =
-            near.into_iter().filter(|&other| self.is_free(other) && counts(other) && runs(other)).collect();
-        self.free_cost(peers.iter().copied()).times(1.0 / peers.len().max(1) as f64)
+        let peers = near.into_iter().filter(|&other| self.is_free(other) && counts(other) && self.runs[body.graph.block_of(other)]);
+        Costs(peers.map(|peer| self.costs[peer].0).collect())
+    }
+}
+
+pub struct Costs(Vec<f64>);
+
+impl Costs {
+    pub fn mean(&self) -> Share {
+        Share(self.0.iter().sum::<f64>() / self.0.len().max(1) as f64)
+    }
+
+    /// The cost of the instruction that a sample is typically on. Several instructions retire in one cycle and the
+    /// first takes its samples, so in code that never waits this is about one cycle.
+    pub fn peak(&self) -> Share {
+        let sum: f64 = self.0.iter().sum();
+        if sum > 0.0 { Share(self.0.iter().map(|cost| cost * cost).sum::<f64>() / sum) } else { Share::NONE }
     }
 }

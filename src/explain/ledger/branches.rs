@@ -14,18 +14,20 @@
 //! around them. Samples of time cannot prove more than that.
 
 use super::account::Account;
-use super::loads::{is_indexed, listed_loop, reads_heap, sources};
+use super::loads::{is_element, is_indexed, listed_loop, reads_heap, sources};
 use super::{CauseKind, Evidence};
 use crate::explain::{Compiled, Role};
-use crate::isa::Kind;
+use crate::isa::{Class, Kind};
 use crate::model::{BlockId, Flow, InstId, Share};
 use rustc_hash::FxHashSet;
 
 /// The delay lands on this many instructions of a path.
 const HEAD: usize = 2;
 const LEAST_BRANCH: Share = Share(1.0);
-/// The mean of both heads, against the usual instruction near them that does not touch memory.
-const STANDS_OUT: f64 = 4.0;
+/// The mean of both heads, against the [peak](super::account::Costs::peak) of the code near them.
+const STANDS_OUT: f64 = 2.0;
+/// Samples are this much more often behind a head's first instruction than on it, if that had to be fetched anew.
+const BEHIND_FIRST: f64 = 3.0;
 /// The cooler head must have this part of the heat of both. A branch that nearly always goes one way is predicted.
 const RARER_WAY: f64 = 0.08;
 /// JMH repeats an operation, and a predictor learns some thousand outcomes by heart. So a loop's mispredictions are
@@ -38,8 +40,13 @@ pub fn claim(account: &mut Account) {
     let compiled = account.compiled;
     let forks: Vec<Fork> = compiled.graph.blocks.indices().filter_map(|block| Fork::new(account, block)).collect();
     let in_forks: FxHashSet<InstId> = forks.iter().flat_map(|fork| fork.insts.iter().copied()).collect();
-    let is_peer = |inst: InstId| !in_forks.contains(&inst) && !compiled.ops[inst].accesses_memory();
-    let stands_out = |fork: &&Fork| fork.mean_head >= account.usual_cost_near(fork.branch, is_peer).times(STANDS_OUT);
+    let stands_out = |fork: &&Fork| {
+        // The loads and stores after a misprediction are slow too, with nothing to overlap them. They can be left out
+        // of the comparison only where the heads show that the core was empty.
+        let is_in_shadow = |inst: InstId| compiled.ops[inst].accesses_memory() || compiled.flow(inst) == Flow::Jump;
+        let is_peer = |inst: InstId| !(in_forks.contains(&inst) || (fork.waits_for_first && is_in_shadow(inst)));
+        fork.mean_head >= account.costs_near(fork.branch, is_peer).peak().times(STANDS_OUT)
+    };
     let mispredicted: Vec<&Fork> = forks.iter().filter(stands_out).collect();
 
     let cost = account.free_cost(mispredicted.iter().flat_map(|fork| fork.insts.iter().copied()));
@@ -60,6 +67,8 @@ struct Fork {
     /// The branch, and the heads of both outcomes.
     insts: Vec<InstId>,
     mean_head: Share,
+    /// The samples show a wait for the first instructions, and not just the cycle that any taken branch costs.
+    waits_for_first: bool,
 }
 
 impl Fork {
@@ -75,9 +84,9 @@ impl Fork {
         let mut insts: Vec<InstId> = heads.iter().flatten().copied().chain([branch]).collect();
         insts.sort();
         insts.dedup();
-        // What an earlier rule has claimed, such as a load that misses, explains the samples after it.
+        // A slow instruction, or one that an earlier rule has claimed, explains the samples after it.
         let sampled = |head: &Vec<InstId>| -> Share {
-            let is_explained = |inst: InstId| compiled.graph.predecessors(inst).any(|from| !account.is_free(from));
+            let is_explained = |inst: InstId| compiled.graph.predecessors(inst).any(|from| !account.is_free(from) || !is_quick(compiled, from));
             head.iter().filter(|&&inst| !is_explained(inst)).filter_map(|&inst| compiled.share(&[inst])).sum()
         };
         let [one, other] = heads.each_ref().map(sampled);
@@ -86,12 +95,17 @@ impl Fork {
         if both < LEAST_BRANCH || !goes_both_ways || !follows_data(compiled, branch) {
             return None;
         }
-        Some(Self { branch, insts, mean_head: both.times(0.5) })
+        let on_first = compiled.share(&[heads[0][0], heads[1][0]])?;
+        Some(Self { branch, insts, mean_head: both.times(0.5), waits_for_first: both - on_first >= on_first.times(BEHIND_FIRST) })
     }
 }
 
+fn is_quick(compiled: Compiled, inst: InstId) -> bool {
+    matches!(compiled.ops[inst].class, Class::Move | Class::Integer | Class::Branch)
+}
+
 /// Whether the condition comes from an array's elements, from the nodes of a chase, or from a generator of numbers.
-fn follows_data(compiled: Compiled, branch: InstId) -> bool {
+pub fn follows_data(compiled: Compiled, branch: InstId) -> bool {
     let (Some(values), Some(test)) = (compiled.values(), compiled.test_of(branch)) else { return false };
     let within = listed_loop(compiled, branch);
     let is_data = |inst: InstId| {
@@ -102,10 +116,4 @@ fn follows_data(compiled: Compiled, branch: InstId) -> bool {
             || (reads_heap(compiled, inst) && (is_indexed(compiled, inst) || chases || is_element(compiled, inst)))
     };
     sources(compiled, std::iter::once(values.of(test)), within).into_iter().any(is_data)
-}
-
-/// AArch64 adds the index first: `add x10,x1,w2,sxtw #2; ldr w11,[x10,#16]`.
-fn is_element(compiled: Compiled, load: InstId) -> bool {
-    let sum = compiled.ops[load].mem.and_then(|mem| compiled.register_origin(load, mem.base?));
-    sum.is_some_and(|sum| compiled.ops[sum].kind == Kind::Add && compiled.ops[sum].b.reg().is_some())
 }

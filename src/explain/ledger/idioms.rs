@@ -14,8 +14,8 @@ pub fn claim_costly(account: &mut Account, roles: &Roles) {
     claim_spills_of_harness(account, roles);
     for (id, idiom) in by_precedence(compiled) {
         if let Some(kind) = costly_kind(compiled, idiom, roles) {
-            let own = idiom.insts.iter().copied();
-            account.claim(kind, own.chain(entailed(compiled, idiom)), Evidence::Idiom(id));
+            let entailed = entailed(account, idiom);
+            account.claim(kind, idiom.insts.iter().copied().chain(entailed), Evidence::Idiom(id));
         }
     }
     let method_of = |inst: InstId| compiled.code.attributed(inst).next().map(|frame| compiled.code.method(frame));
@@ -46,6 +46,7 @@ pub fn claim_cheap(account: &mut Account, roles: &Roles) {
         let around = compiled.loop_of(idiom.anchor);
         let kind = match idiom.meaning {
             Meaning::RangeCheck => CauseKind::RangeChecks,
+            Meaning::TypeCheck { .. } if opens_box(compiled, idiom) => CauseKind::Boxing,
             Meaning::TypeCheck { .. } => CauseKind::TypeChecks,
             // No register survives a call of Java code, so near one the spills are a part of its cost.
             Meaning::Spill { .. } if let Some(call) = calls.get(&around) => roles.kind_of_call(compiled, call),
@@ -71,7 +72,12 @@ fn costly_kind(compiled: Compiled, idiom: &Idiom, roles: &Roles) -> Option<Cause
     Some(match &idiom.meaning {
         Meaning::Harness | Meaning::Blackhole => CauseKind::Harness,
         Meaning::Allocation(allocation) if is_box(allocation) => CauseKind::Boxing,
-        Meaning::Allocation(_) | Meaning::Zeroing(Zeroed::Object) => CauseKind::Allocation,
+        Meaning::Allocation(_) => CauseKind::Allocation,
+        Meaning::Zeroing(Zeroed::Object) => {
+            let mut earlier = compiled.before(idiom.anchor).filter_map(|inst| compiled.idioms.of(inst));
+            let allocation = earlier.find(|earlier| earlier.kind() == IdiomKind::Allocation);
+            return allocation.map_or(Some(CauseKind::Allocation), |allocation| costly_kind(compiled, allocation, roles));
+        }
         Meaning::Zeroing(_) => CauseKind::Zeroing,
         Meaning::Barrier(_) | Meaning::Fence(Fence::G1) => CauseKind::GcBarriers,
         Meaning::Lock { .. } => CauseKind::Locking,
@@ -109,6 +115,17 @@ fn is_box(allocation: &Allocation) -> bool {
     allocation.objects.iter().all(|object| object.class.as_deref().is_some_and(families::is_box))
 }
 
+/// The cast of what a generic collection returns.
+fn opens_box(compiled: Compiled, check: &Idiom) -> bool {
+    /// Graal does not name the class, and then the unboxing within this many instructions tells.
+    const NEAR: usize = 8;
+    let unboxes = |inst: InstId| {
+        let method = compiled.code.attributed(inst).next().map(|frame| compiled.code.method(frame));
+        method.is_some_and(|method| families::is_boxing(method) && method.ends_with("Value"))
+    };
+    check.class().map_or_else(|| compiled.after(check.anchor).take(NEAR).any(unboxes), families::is_box)
+}
+
 fn returns_after(compiled: Compiled, poll: InstId) -> bool {
     /// The branch to the slow path, and on old JDKs a few moves.
     const EPILOGUE: usize = 4;
@@ -116,9 +133,11 @@ fn returns_after(compiled: Compiled, poll: InstId) -> bool {
 }
 
 /// The instructions that are no part of an idiom, but would not be there, or not be slow, without it.
-fn entailed(compiled: Compiled, idiom: &Idiom) -> Vec<InstId> {
+fn entailed(account: &Account, idiom: &Idiom) -> Vec<InstId> {
+    let compiled = account.compiled;
+    let waits_for_memory = |inst: InstId| loads::reads_heap(compiled, inst) && loads::can_miss(account, inst);
     match &idiom.meaning {
-        Meaning::Division => Vec::from_iter(taker_of_quotient(compiled, idiom.anchor)),
+        Meaning::Division => takers_of_quotient(compiled, idiom.anchor).into_iter().take_while(|&inst| !waits_for_memory(inst)).collect(),
         Meaning::Exception(_) => failed_test(compiled, idiom.insts[0]),
         Meaning::Call(_) if hands_back_new_object(compiled, idiom) => reads_of_result(compiled, idiom.anchor),
         _ => Vec::new(),
@@ -132,10 +151,19 @@ fn entailed(compiled: Compiled, idiom: &Idiom) -> Vec<InstId> {
 ///  0.1%  vaddsd %xmm4,%xmm7,%xmm7
 /// 39.0%  lea    0x1(%rbx),%ecx
 /// ```
-pub fn taker_of_quotient(compiled: Compiled, division: InstId) -> Option<InstId> {
-    let next = compiled.graph.next(division)?;
-    let takes_quotient = compiled.ops[next].reads.meets(compiled.ops[division].writes);
-    if takes_quotient && compiled.idioms.of(next).is_none() { Some(next) } else { None }
+pub fn takers_of_quotient(compiled: Compiled, division: InstId) -> Vec<InstId> {
+    /// A remainder as an index takes a range check and an access.
+    const MOST: usize = 4;
+    let mut derived = compiled.ops[division].writes;
+    let mut takers = Vec::new();
+    for inst in compiled.after(division).take(MOST) {
+        if !compiled.ops[inst].reads.meets(derived) {
+            break;
+        }
+        derived = derived.union(compiled.ops[inst].writes);
+        takers.push(inst);
+    }
+    takers
 }
 
 /// The test and the branch that lead to a throw, and only there.

@@ -10,9 +10,8 @@
 
 use super::account::Account;
 use super::{CauseKind, Evidence};
-use crate::explain::idioms::IdiomKind;
 use crate::explain::{Compiled, Role};
-use crate::flow::{Value, ValueId};
+use crate::flow::ValueId;
 use crate::isa::{Kind, Op};
 use crate::model::{InstId, LoopId, Share};
 use rustc_hash::FxHashSet;
@@ -22,6 +21,8 @@ const LEAST_LOAD: Share = Share(1.0);
 const STANDS_OUT: f64 = 10.0;
 /// A load that costs an operation less than this, about ten cycles, has not even missed the first cache.
 const LEAST_NANOS: f64 = 3.0;
+/// A load that takes this long has missed the second cache.
+const MISS_NANOS: f64 = 10.0;
 /// An operation that is over sooner than this cannot have walked more memory than the second cache holds.
 const BEYOND_CACHE_NANOS: f64 = 50_000.0;
 /// How many values a search for the sources of an address or a condition visits.
@@ -38,7 +39,7 @@ pub fn claim(account: &mut Account) {
         match addressing(compiled, load) {
             Addressing::Regular => false,
             Addressing::Chased => true,
-            Addressing::Scattered => !is_type_check_on_cached_data(account, load),
+            Addressing::Scattered => can_miss(account, load) || follows_pointer(compiled, load),
         }
     };
     let stalled: Vec<InstId> = compiled.code.ids().filter(|&inst| reads_heap(compiled, inst)).filter(stalls).collect();
@@ -50,14 +51,29 @@ pub fn claim(account: &mut Account) {
 fn stands_out(account: &Account, load: InstId, factor: f64) -> bool {
     let cost = account.free_cost([load]);
     cost >= LEAST_LOAD
-        && cost >= account.usual_cost_near(load, |other| !reads_heap(account.compiled, other)).times(factor)
+        && cost >= account.costs_near(load, |other| !reads_heap(account.compiled, other)).mean().times(factor)
 }
 
-/// A type check starts with a load, which takes most of its samples even when it hits.
-fn is_type_check_on_cached_data(account: &Account, load: InstId) -> bool {
-    let compiled = account.compiled;
-    let checks_type = compiled.idioms.of(load).is_some_and(|idiom| idiom.kind() == IdiomKind::TypeCheck);
-    checks_type && account.nanos(Share::ALL).is_none_or(|nanos| nanos < BEYOND_CACHE_NANOS)
+/// Loads take most samples of a loop even when they all hit. Only the time can tell that they may not.
+pub fn can_miss(account: &Account, load: InstId) -> bool {
+    let runs_once = account.compiled.loop_around(load).is_some_and(|around| around.facts.role == Role::Measurement);
+    if runs_once {
+        account.nanos(account.cost(load)).is_none_or(|nanos| nanos >= MISS_NANOS)
+    } else {
+        account.nanos(Share::ALL).is_none_or(|nanos| nanos >= BEYOND_CACHE_NANOS)
+    }
+}
+
+/// A field of an object that was just loaded. Two loads in a row are a cost by themselves, where a flat array has one.
+fn follows_pointer(compiled: Compiled, load: InstId) -> bool {
+    let is_check = compiled.idioms.of(load).is_some_and(|idiom| !idiom.is_free());
+    !is_check && !is_indexed(compiled, load) && !is_element(compiled, load)
+}
+
+/// AArch64 adds the index first: `add x10,x1,w2,sxtw #2; ldr w11,[x10,#16]`.
+pub fn is_element(compiled: Compiled, load: InstId) -> bool {
+    let sum = compiled.ops[load].mem.and_then(|mem| compiled.register_origin(load, mem.base?));
+    sum.is_some_and(|sum| compiled.ops[sum].kind == Kind::Add && compiled.ops[sum].b.reg().is_some())
 }
 
 /// Whether the heat on a check's load is a wait that the next access to the object would have had in its place.
@@ -103,58 +119,46 @@ enum Addressing {
 
 fn addressing(compiled: Compiled, load: InstId) -> Addressing {
     let (Some(values), Some(mem)) = (compiled.values(), compiled.ops[load].mem) else { return Addressing::Regular };
-    let address = mem.registers().ids().filter_map(|register| compiled.value_read(load, register));
-    let Some(id) = listed_loop(compiled, load) else {
-        // The loop is the caller's, or out of sight. What an array's element points to is the best sign left, or an
-        // index that was computed here.
-        let is_element = |inst: InstId| reads_heap(compiled, inst) && is_indexed(compiled, inst);
-        let hashes = |inst: InstId| {
-            is_element(load) && matches!(compiled.ops[inst].kind, Kind::Xor | Kind::Mul | Kind::Div | Kind::And)
-        };
-        let is_scattered = sources(compiled, address, None).into_iter().any(|inst| is_element(inst) || hashes(inst));
-        return if is_scattered { Addressing::Scattered } else { Addressing::Regular };
+    let address: Vec<ValueId> = mem.registers().ids().filter_map(|register| compiled.value_read(load, register)).collect();
+    let within = listed_loop(compiled, load);
+    let origins = sources(compiled, address.iter().copied(), within);
+    let reads_array = |inst: InstId| reads_heap(compiled, inst) && (is_indexed(compiled, inst) || is_element(compiled, inst));
+    let is_hashed = reads_array(load) && origins.iter().any(|&inst| matches!(compiled.ops[inst].kind, Kind::Xor | Kind::Div));
+    let Some(id) = within else {
+        // The loop is the caller's, or out of sight. What an array's element points to is the best sign left.
+        return if is_hashed || origins.into_iter().any(reads_array) { Addressing::Scattered } else { Addressing::Regular };
     };
 
     // Walks back to what changes from trip to trip, and notes whether the way there is more than a constant stride.
-    let header = compiled.graph.block_of(compiled.loops[id].header);
-    let mut pending: Vec<Way> = address.map(|value| Way { value, is_irregular: false, is_carried: false }).collect();
+    let recurrences = compiled.recurrences(id);
+    let mut pending: Vec<(ValueId, bool)> = address.into_iter().map(|value| (value, false)).collect();
     let mut seen = FxHashSet::default();
-    let mut addressing = Addressing::Regular;
-    while let Some(mut way) = pending.pop() {
-        if seen.len() > MOST_SOURCES || !compiled.loops[id].holds_value(values, way.value) || !seen.insert(way) {
+    let mut addressing = if is_hashed { Addressing::Scattered } else { Addressing::Regular };
+    while let Some((value, mut is_irregular)) = pending.pop() {
+        if seen.len() > MOST_SOURCES || !compiled.loops[id].holds_value(values, value) || !seen.insert((value, is_irregular)) {
             continue;
         }
-        match values.get(way.value) {
-            Value::Merge(block, _) => way.is_carried |= block == header,
-            Value::Def(inst) if way.is_carried && reads_heap(compiled, inst) && !is_indexed(compiled, inst) => {
+        if let Some(inst) = values.def(value) {
+            let recurs = recurrences.binary_search(&inst).is_ok();
+            if recurs && reads_heap(compiled, inst) && !is_indexed(compiled, inst) && compiled.ops[inst].is_load() {
                 return Addressing::Chased;
             }
-            Value::Def(inst) => {
-                way.is_irregular |= reads_heap(compiled, inst) || scrambles(&compiled.ops[inst], way.is_carried);
-                if way.is_carried && way.is_irregular {
-                    addressing = Addressing::Scattered;
-                }
+            is_irregular |= reads_heap(compiled, inst) || scrambles(&compiled.ops[inst], recurs);
+            if recurs && is_irregular {
+                addressing = Addressing::Scattered;
             }
         }
-        pending.extend(values.inputs(way.value).iter().map(|&value| Way { value, ..way }));
+        pending.extend(values.inputs(value).iter().map(|&input| (input, is_irregular)));
     }
     addressing
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Way {
-    value: ValueId,
-    is_irregular: bool,
-    /// It has passed into the trip before.
-    is_carried: bool,
-}
-
 /// Adding a register only offsets an address, unless every trip adds it again, as down a matrix's column.
-fn scrambles(op: &Op, is_carried: bool) -> bool {
+fn scrambles(op: &Op, recurs: bool) -> bool {
     match op.kind {
         // A mask on a counter only wraps it around.
         Kind::Move | Kind::ShiftLeft | Kind::And => false,
-        Kind::Add | Kind::Sub | Kind::Address => is_carried && op.constant_add().is_none(),
+        Kind::Add | Kind::Sub | Kind::Address => recurs && op.constant_add().is_none(),
         _ => true,
     }
 }

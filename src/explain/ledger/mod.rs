@@ -16,7 +16,8 @@ mod roles;
 mod tables;
 
 pub use families::builds_stack_trace;
-pub use idioms::taker_of_quotient;
+pub use branches::follows_data;
+pub use idioms::takers_of_quotient;
 pub use kinds::{CauseKind, Certainty};
 pub use roles::{bare_name, invoked, may_be_java, warm_calls};
 

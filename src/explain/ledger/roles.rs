@@ -56,6 +56,11 @@ impl<'a> Roles<'a> {
         roles.is_fully_compiled =
             roles.is_self_contained || (roles.compiler_runs_as_java() && roles.benchmark_is_optimised());
         let methods_by_name = roles.methods_by_name();
+        if roles.has_dispatch_stubs {
+            // The call itself can lie in code that is too cool to be listed.
+            let overridden = methods_by_name.iter().filter(|(_, methods)| methods.len() >= MEGAMORPHIC);
+            roles.megamorphic.extend(overridden.map(|(&name, _)| name));
+        }
         for compiled in analysis.relevant() {
             for call in warm_calls(compiled) {
                 let name = invoked(compiled, call);

@@ -4,9 +4,9 @@ use super::{Case, Story, some_of};
 use crate::explain::Compiled;
 use crate::explain::bound::CriticalChain;
 use crate::explain::idioms::{Meaning, SpillPlace};
-use crate::explain::ledger::{Evidence, invoked, taker_of_quotient};
+use crate::explain::ledger::{Evidence, invoked, takers_of_quotient};
 use crate::isa::{Class, Kind};
-use crate::model::{InstId, Tier, short_method};
+use crate::model::{InstId, Tier};
 use crate::words::loops::mnemonics;
 use crate::words::numbers::{counted, grouped, listed, short_address};
 
@@ -49,7 +49,7 @@ pub fn chain(case: Case) -> Story {
         )
     };
     let is_loop = compiled.loop_of(chain.links[0]).is_some();
-    let links = format!("{} ({})", counted(chain.links.len(), "instruction"), mnemonics(compiled, &chain.links));
+    let links = counted(chain.links.len(), &format!("{} instruction", mnemonics(compiled, &chain.links)));
     let story = Story::new(headline, format!("a carried chain of {links}")).remedy(remedy);
     if !is_loop {
         return story.fact("The loop's back edge is not listed.".to_owned());
@@ -71,7 +71,7 @@ pub fn memory(case: Case) -> Story {
     if let Some((compiled, chain)) = largest_chain(case) {
         let places =
             some_of(chain.chased.iter().map(|&load| short_address(compiled.code.address(load)))).unwrap_or_default();
-        return Story::new("Each load waits for the one before it.", format!("a chase from load to load, at {places}"))
+        return Story::new("Each load waits for the one before it.", format!("a pointer chase, through the loads at {places}"))
             .fact("Each address comes from the load before, so nothing hides a cache miss.".to_owned())
             .remedy("Keep the data in an array, or allocate it in the order in which it is visited.");
     }
@@ -94,7 +94,7 @@ pub fn branches(case: Case) -> Story {
         1 => ("A branch follows the data, and is likely mispredicted.", format!("the branch at {places}")),
         _ => ("Branches follow the data, and are likely mispredicted.", format!("the branches at {places}")),
     };
-    Story::new(headline, format!("{subject} and the first instructions of both outcomes"))
+    Story::new(headline, format!("the first instructions after {subject}"))
         .remedy("Compute the result without a branch, or order the data so that outcomes come in runs.")
 }
 
@@ -104,7 +104,7 @@ pub fn division(case: Case) -> Story {
         case.idioms().next().is_some_and(|(compiled, idiom)| compiled.ops[idiom.anchor].class == Class::FloatDivide);
     let feeds_chain = case.idioms().next().is_some_and(|(compiled, idiom)| {
         let chain = compiled.loop_around(idiom.anchor).and_then(|around| around.facts.carried.longest_chain());
-        chain.zip(taker_of_quotient(compiled, idiom.anchor)).is_some_and(|(chain, taker)| chain.links.contains(&taker))
+        chain.is_some_and(|chain| takers_of_quotient(compiled, idiom.anchor).iter().any(|taker| chain.links.contains(taker)))
     });
     let remedy = if is_float {
         "Multiply by the reciprocal where the divisor repeats, if the rounding may differ."
@@ -191,7 +191,7 @@ pub fn recursion(case: Case) -> Story {
     let method = case
         .entries()
         .find_map(|entry| entry.owner(case.analysis))
-        .map_or("A method", |owner| short_method(&owner.name));
+        .map_or("A method".to_owned(), |owner| owner.short_name());
     Story::new(format!("{method} calls itself."), "its calls, frames and returns")
         .remedy("The JIT removes no tail call, and inlines recursion only a little. Write it as a loop.")
 }

@@ -8,14 +8,14 @@ mod verdict;
 pub use names::{kind_meaning, kind_name};
 pub use verdict::verdict;
 
-use super::numbers::{estimate, grouped, share};
+use super::numbers::{estimate, grouped};
 use crate::explain::causes::{Cause, SourceLine};
 use crate::explain::counters::{Counter, allocated_bytes};
 use crate::explain::idioms::Idiom;
 use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence};
 use crate::explain::rerun::{self, Change};
 use crate::explain::{Analysis, Compiled};
-use crate::model::{InstRef, short_method};
+use crate::model::{InstRef, Share, short_method};
 
 /// A cause or a verdict, ready to show.
 #[derive(Clone, Debug, PartialEq)]
@@ -142,7 +142,7 @@ pub fn worded(analysis: &Analysis, cause: &Cause) -> Worded {
     let story = story(analysis, cause.kind);
     let mut detail = format!(
         "About {} of the samples are in {}{}.",
-        share(cause.share),
+        rough(cause.share),
         story.subject,
         place(cause.source.as_ref())
     );
@@ -161,36 +161,36 @@ pub fn worded(analysis: &Analysis, cause: &Cause) -> Worded {
     }
 }
 
+/// The ledger is an estimate, so its shares have no decimals.
+pub fn rough(share: Share) -> String {
+    format!("{:.0}%", share.0)
+}
+
 /// ` (Dot::slow, near line 21)`, or nothing.
 pub fn place(source: Option<&SourceLine>) -> String {
-    match source {
-        Some(SourceLine { method, line: Some(line) }) => format!(" ({}, near line {line})", short_method(method)),
-        Some(SourceLine { method, line: None }) => format!(" ({})", short_method(method)),
-        None => String::new(),
-    }
+    let Some(source) = source else { return String::new() };
+    // Zing appends its compiler's name.
+    let method = short_method(&source.method).split('[').next().unwrap_or_default();
+    source.line.map_or_else(|| format!(" ({method})"), |line| format!(" ({method}, near line {line})"))
 }
 
 fn certainty(analysis: &Analysis, cause: &Cause) -> String {
-    let misses = |counter: Counter| Some(estimate(counter.per_operation(analysis.benchmark()?)?));
-    match (cause.certainty, cause.kind.counter()) {
-        (Certainty::Seen, _) if cause.insts.is_empty() => "Seen in JMH's tables.".to_owned(),
-        (Certainty::Seen, _) => "Seen in the code.".to_owned(),
-        (Certainty::Likely, Some(Counter::BranchMisses)) => {
-            "Likely: samples of time cannot prove a misprediction.".to_owned()
-        }
-        (Certainty::Likely, Some(Counter::CacheMisses)) => {
-            "Likely: samples of time cannot prove a cache miss.".to_owned()
-        }
-        (Certainty::Likely, None) if cause.insts.is_empty() => {
-            "Likely: few of these samples have a name that proves it.".to_owned()
-        }
-        (Certainty::Likely, None) => "Likely: the listing shows only a part of the pattern.".to_owned(),
+    let is_listed = !cause.insts.is_empty();
+    let how = match (cause.certainty, cause.kind.counter()) {
+        (Certainty::Seen, _) if is_listed => "seen in the code",
+        (Certainty::Seen, _) => "seen in JMH's tables",
+        (Certainty::Likely, Some(Counter::BranchMisses)) => "likely, since samples of time cannot prove a misprediction",
+        (Certainty::Likely, Some(Counter::CacheMisses)) => "likely, since samples of time cannot prove a cache miss",
+        (Certainty::Likely, None) if is_listed => "likely, since the listing shows only a part of it",
+        (Certainty::Likely, None) => "likely, since few of these samples have a name that proves it",
+        (Certainty::Measured, None) => "measured by -prof gc",
         (Certainty::Measured, Some(counter)) => {
+            let misses = analysis.benchmark().and_then(|benchmark| counter.per_operation(benchmark)).unwrap_or_default();
             let what = if counter == Counter::BranchMisses { "branch misses" } else { "L1 misses" };
-            format!("Measured: {} {what} per operation.", misses(counter).unwrap_or_default())
+            &format!("measured, with {} {what} per operation", estimate(misses))
         }
-        (Certainty::Measured, None) => "Measured by -prof gc.".to_owned(),
-    }
+    };
+    format!("Certainty: {how}.")
 }
 
 fn settling_command(analysis: &Analysis, cause: &Cause) -> Option<String> {

@@ -1,12 +1,11 @@
 //! Causes that lie in what the JVM does for the code.
 
-use super::{Case, Story, some_of};
+use super::{Case, Story, rough, some_of};
 use crate::explain::Analysis;
-use crate::explain::idioms::{Exception, Fence, Meaning};
+use crate::explain::idioms::{Exception, Fence, Idiom, Meaning};
 use crate::explain::ledger::{CauseKind, Evidence, Holder};
 use crate::model::{Share, Tier};
 use crate::words::idioms::label;
-use crate::words::numbers::share;
 
 /// The hottest functions that are counted whole, by their names.
 fn functions(case: Case) -> Option<String> {
@@ -61,7 +60,7 @@ pub fn allocation(case: Case) -> Story {
     }
     story.fact(format!(
         "{} are page faults, as the heap is touched for the first time; -XX:+AlwaysPreTouch takes those out.",
-        share(page_faults)
+        rough(page_faults)
     ))
 }
 
@@ -78,7 +77,8 @@ pub fn copying(case: Case) -> Story {
 }
 
 pub fn barriers(case: Case) -> Story {
-    let kinds = some_of(case.idioms().map(|(_, idiom)| label(idiom))).or_else(|| functions(case));
+    let name = |idiom: &Idiom| if matches!(idiom.meaning, Meaning::Spill { .. }) { "the spills around their slow paths".to_owned() } else { label(idiom) };
+    let kinds = some_of(case.idioms().map(|(_, idiom)| name(idiom))).or_else(|| functions(case));
     let has_fence = case.idioms().any(|(_, idiom)| idiom.meaning == Meaning::Fence(Fence::G1));
     let fence = "G1 fences when an old object gets a reference to another region. That is no volatile store.";
     Story::new("The collector's barriers are a large part of the code.", format!("barriers: {}", kinds.unwrap_or_default()))
@@ -95,11 +95,13 @@ pub fn collector(case: Case) -> Story {
 }
 
 pub fn locking(case: Case) -> Story {
-    let in_jvm: Share = case.entries().filter(|entry| entry.compilation().is_none()).map(|entry| entry.share).sum();
-    if is_notable(case, in_jvm) && case.threads() > 1.0 {
+    /// A monitor that was contended once stays inflated, and still passes through the JVM now and then.
+    const CONTENDED: f64 = 0.2;
+    let in_jvm = share_with(case, |evidence| matches!(evidence, Evidence::Name));
+    if in_jvm >= case.analysis.ledger().share_of(case.kind).times(CONTENDED) && case.threads() > 1.0 {
         return Story::new("Threads contend for a monitor.", "entering and leaving it")
             .fact(
-                functions(case).map(|functions| format!("{} are in the JVM's slow path: {functions}.", share(in_jvm))),
+                functions(case).map(|functions| format!("{} are in the JVM's slow path: {functions}.", rough(in_jvm))),
             )
             .remedy("Share less: give each thread its own state, or use a striped structure such as LongAdder.");
     }
@@ -109,7 +111,7 @@ pub fn locking(case: Case) -> Story {
         if is_biased { "entering and leaving a monitor, with a biased lock" } else { "entering and leaving a monitor" };
     Story::new("The code locks a monitor.", subject)
         .fact(if case.threads() > 1.0 {
-            Some("With several threads, some of that is likely contention.".to_owned())
+            Some("With several threads, some of that can be contention.".to_owned())
         } else {
             None
         })
@@ -144,7 +146,7 @@ pub fn exceptions(case: Case) -> Story {
         return Story::new("The code throws exceptions.", format!("throwing a preallocated {class}")).remedy(REMEDY);
     }
     let subject = functions(case)
-        .map_or("the JVM's handling of them".to_owned(), |functions| format!("{functions}, and their helpers"));
+        .map_or("the JVM's handling of them".to_owned(), |functions| format!("the JVM's code for them, led by {functions}"));
     if case.entries().filter_map(|entry| entry.owner(case.analysis)).any(crate::explain::ledger::builds_stack_trace) {
         let remedy = format!("{REMEDY} An exception made with writableStackTrace=false is much cheaper.");
         return Story::new("The code creates exceptions, and the JVM fills in their stack traces.", subject)

@@ -1,12 +1,11 @@
 //! The sentence that a profile opens with.
 
-use super::{Worded, place, worded};
+use super::{Worded, place, rough, worded};
 use crate::explain::Analysis;
 use crate::explain::causes::{Verdict, source_of};
 use crate::explain::ledger::{CauseKind, Entry, Evidence};
 use crate::explain::rerun::{self, Change};
 use crate::model::{EventId, Share};
-use crate::words::numbers::share;
 
 const NO_CAUSE: &str = "No cause found.";
 
@@ -33,14 +32,14 @@ pub fn verdict(analysis: &Analysis) -> Option<Worded> {
             let source = source_of(analysis, std::iter::once(largest));
             let detail = format!(
                 "About {} of the samples are ordinary work, most of all in {}{}.",
-                share(ledger.share_of(CauseKind::Work)),
+                rough(ledger.share_of(CauseKind::Work)),
                 piece_of_work(analysis, largest, source.is_some()),
                 place(source.as_ref())
             );
             Worded { source, insts: largest.insts(), ..plain(detail) }
         }
         Verdict::Harness => {
-            let harness = share(ledger.share_of(CauseKind::Harness));
+            let harness = rough(ledger.share_of(CauseKind::Harness));
             plain(format!("About {harness} of the samples are JMH's own loop and call, so the benchmark does little beside them."))
         }
         Verdict::Unlisted => plain(unlisted(analysis, ledger.share_of(CauseKind::Unknown))),
@@ -71,6 +70,6 @@ fn piece_of_work(analysis: &Analysis, entry: &Entry, has_source: bool) -> String
 fn unlisted(analysis: &Analysis, unknown: Share) -> String {
     let named =
         analysis.ledger().entries_of(CauseKind::Unknown).find_map(|entry| Some((entry.owner(analysis)?, entry.share)));
-    let largest = named.map(|(owner, part)| format!(", most of all in {} ({})", owner.short_name(), share(part)));
-    format!("About {} of the samples are in code without a listing{}.", share(unknown), largest.unwrap_or_default())
+    let largest = named.map(|(owner, part)| format!(", most of all in {} ({})", owner.short_name(), rough(part)));
+    format!("About {} of the samples are in code without a listing{}.", rough(unknown), largest.unwrap_or_default())
 }
