@@ -4,7 +4,7 @@
 //! command's JSON output, or `window.hotloop.parse` in the page.
 
 // The command and the page each use only a part of the core. With both features on, as in CI, nothing is unused.
-#![allow(dead_code, unused_imports)]
+#![cfg_attr(not(all(feature = "cli", feature = "ui")), allow(dead_code, unused_imports))]
 
 // In the order of data flow: a module imports only from those above it.
 mod model;
@@ -25,10 +25,8 @@ mod words;
 
 mod session;
 
-#[cfg(any(feature = "cli", feature = "ui"))]
 mod layout;
 
-#[cfg(any(feature = "cli", feature = "ui"))]
 mod export;
 
 #[cfg(feature = "ui")]

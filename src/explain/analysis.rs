@@ -7,7 +7,7 @@ use super::ledger::Ledger;
 use super::{Compiled, ExplainedLoop, Timing};
 use crate::isa::{self, Abi};
 use crate::link::Profile;
-use crate::model::{Benchmark, CompilationId, Coverage, EventId, IndexVec, InstRef, LoopRef, Setup, Share};
+use crate::model::{Benchmark, CompilationId, Coverage, EventId, IndexVec, InstRef, LoopRef, Setup, Share, Tier};
 use std::sync::OnceLock;
 
 /// A listing without heat can hold every method of a JVM's life. Only this many, the last compiled, are searched for
@@ -105,11 +105,20 @@ impl Analysis {
     /// The instruction that a profile opens on.
     pub fn first_focus(&self) -> Option<InstRef> {
         let hottest = self.profile.compilations.indices().next()?;
-        let compiled = match self.main_loop() {
-            Some(main) if self.weight(main.compiled.id) * 2.0 >= self.weight(hottest) => main.compiled,
-            _ => self.compiled(hottest),
-        };
+        let is_major = |id: CompilationId| self.weight(id) * 2.0 >= self.weight(hottest);
+        let of_main_loop = self.main_loop().map(|main| main.compiled.id).filter(|&id| is_major(id));
+        let compiled = self.compiled(self.loop_of_first_cause().or(of_main_loop).unwrap_or(hottest));
         Some(compiled.reference(compiled.focus(EventId::FIRST)?))
+    }
+
+    /// The Java code that runs the first cause in a loop: the call, and not the stub or the callee.
+    fn loop_of_first_cause(&self) -> Option<CompilationId> {
+        let mut entries = self.ledger().entries_of(self.causes().first()?.kind);
+        entries.find_map(|entry| {
+            let compiled = self.compiled(entry.compilation()?);
+            let is_in_loop = compiled.loop_of(entry.insts().first()?.inst).is_some();
+            if is_in_loop && compiled.owner().tier() == Tier::Optimised { Some(compiled.id) } else { None }
+        })
     }
 
     fn weight(&self, id: CompilationId) -> f64 {

@@ -1,6 +1,7 @@
 //! The ledger, the causes and the verdict. The right answers are model-labelled.
 
 use super::assembly::Assembly;
+use super::side_files::{HSDIS, STOCK, analyse_with_side_files};
 use super::{analyse, analyse_benchmark, analyse_in, bytes, reading, text};
 use crate::explain::Analysis;
 use crate::explain::bound::{Bound, Resource};
@@ -117,6 +118,7 @@ fn real_runs_have_their_verdicts() {
         (COLLECTORS, "Lru.parallel", Some(GcBarriers), "card mark"),
         (COLLECTORS, "Lru.shenandoah", Some(GcBarriers), "Shenandoah barrier"),
         (COLLECTORS, "Lru.zgc", Some(GcBarriers), "ZGC store barrier"),
+        ("demo", "RangeCheck.kept", None, "ordinary work"),
         ("own/jmh-1.21-jdk8.log", "types=3", Some(MegamorphicCall), "too many receiver classes"),
         ("own/showcounts-norm.log", "Divide.byVariable", Some(Division), "1 hardware division"),
         ("own/head-native-stubs.log", "nanoTime", Some(LibraryCall), "reading the clock"),
@@ -130,8 +132,27 @@ fn real_runs_have_their_verdicts() {
 }
 
 #[test]
+fn side_files_give_the_same_causes_without_hsdis_and_the_compilers_reasons() {
+    let cases = [
+        (STOCK, "Frames.slow", CallOverhead, "decodeBig has 326 bytes of bytecode, over the limit of 325"),
+        (STOCK, "Frames.slow", CallOverhead, "Header is allocated"),
+        (STOCK, "Dot.slow", DependencyChain, "chain of 64 vaddss"),
+        (STOCK, "Csv.slow", Copying, "jbyte_disjoint_arraycopy"),
+        (STOCK, "LongMap.slow", GcBarriers, "G1"),
+        (STOCK, "scattered", MemoryLatency, "pointer chase"),
+        (HSDIS, "Segments.slow", NonConstantHandle, "member_name not constant"),
+        (HSDIS, "Orders.slow", MegamorphicCall, "has met"),
+        (HSDIS, "Varint.slow", BranchMisprediction, "was taken in 60%"),
+    ];
+    for (log, title, kind, words) in cases {
+        assert_verdict(&analyse_with_side_files(log, title), Some(kind), words);
+    }
+}
+
+#[test]
 fn every_ledger_adds_up_and_holds_each_instruction_once() {
-    for name in ["demo", FIRST, SECOND, "own/jmh-1.33-jdk11.log", "own/hotthreshold-tiny.log", "own/showcounts-raw.log"] {
+    for name in ["demo", FIRST, SECOND, "own/jmh-1.33-jdk11.log", "own/hotthreshold-tiny.log", "own/showcounts-raw.log"]
+    {
         let log = reading::log(bytes(name));
         for benchmark in &log.benchmarks {
             let lines = analyse_in(&log, &benchmark.title()).ledger().lines();
@@ -154,9 +175,11 @@ fn printing_the_assembly_is_not_the_benchmark() {
 #[test]
 fn counters_confirm_or_refute_a_misprediction() {
     let with_misses = |misses: u32| {
-        let counter = |name: &str, count: u32| format!("Secondary result \"demo.Sieve.total:{name}\":\n  {count}.000 #/op\n\n");
+        let counter =
+            |name: &str, count: u32| format!("Secondary result \"demo.Sieve.total:{name}\":\n  {count}.000 #/op\n\n");
         let counters = counter("cycles", 12_000) + &counter("branch-misses", misses);
-        let analysis = analyse(text("cases/causes/02b-branch-on-data.log").replacen("Secondary", &(counters + "Secondary"), 1));
+        let analysis =
+            analyse(text("cases/causes/02b-branch-on-data.log").replacen("Secondary", &(counters + "Secondary"), 1));
         analysis.causes().first().map(|cause| cause.certainty)
     };
     assert_eq!([500, 100, 2].map(with_misses), [Some(Certainty::Measured), Some(Certainty::Likely), None]);
@@ -260,7 +283,11 @@ fn a_chain_through_a_field_or_the_last_element_bounds_its_loop() {
              jl @top",
     );
     assert_eq!([field.latency(), last_element.latency()], [6.0, 8.0]);
-    assert!([field, last_element].iter().all(|bound| bound.is_latency_bound() && bound.chain.as_ref().unwrap().is_through_memory));
+    assert!(
+        [field, last_element]
+            .iter()
+            .all(|bound| bound.is_latency_bound() && bound.chain.as_ref().unwrap().is_through_memory)
+    );
 }
 
 #[test]
@@ -276,7 +303,10 @@ fn independent_elements_are_bound_by_throughput() {
              jl @top",
     );
     assert!(!bound.is_latency_bound());
-    assert_eq!((bound.resource, bound.cycles_per_trip(), bound.cycles_per_element()), (Resource::Stores, 2.0, Some(1.0)));
+    assert_eq!(
+        (bound.resource, bound.cycles_per_trip(), bound.cycles_per_element()),
+        (Resource::Stores, 2.0, Some(1.0))
+    );
 }
 
 #[test]

@@ -10,10 +10,10 @@ mod fuzz;
 mod idioms;
 mod listings;
 mod loops;
-mod reading;
+pub mod reading;
 mod session;
 mod sharing;
-mod side_files;
+pub mod side_files;
 
 use crate::explain::{Analysis, Run};
 use crate::model::Log;

@@ -1,7 +1,9 @@
 //! The lines of the ledger that are large enough to be called causes, and the verdict.
 
+mod proof;
 mod source;
 
+pub use proof::proofs;
 pub use source::{SourceLine, source_of};
 
 use super::Analysis;

@@ -68,7 +68,9 @@ pub enum Obstacle {
     NoSamples,
     SmallGap,
     /// This much of the slower side has no listing, or one without its heat, and no name that tells.
-    Unknown { percent: u32 },
+    Unknown {
+        percent: u32,
+    },
 }
 
 /// One side's ledger in time. The unit is that of the faster side's operation.
@@ -198,7 +200,9 @@ impl Gap {
     fn sets_sides_apart(&self, kind: CauseKind, budgets: [Budget; 2]) -> bool {
         use CauseKind::*;
         let is_fixed_by_code = matches!(kind, DependencyChain | RangeChecks | TypeChecks | Spills);
-        if (is_fixed_by_code && self.likeness != Likeness::Different) || (kind == DependencyChain && work::has_like_chain(budgets)) {
+        if (is_fixed_by_code && self.likeness != Likeness::Different)
+            || (kind == DependencyChain && work::has_like_chain(budgets))
+        {
             return false;
         }
         let [slow, fast] = budgets.map(|budget| budget.fraction_of(kind));

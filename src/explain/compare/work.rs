@@ -50,7 +50,8 @@ impl Likeness {
             let runs = shapes.chunk_by(PartialEq::eq);
             runs.map(|run| (run[0], (run.len() as u64).saturating_mul(times))).collect::<Vec<_>>()
         };
-        let is_unrolled = first.elements != second.elements && repeated(&first, second.elements) == repeated(&second, first.elements);
+        let is_unrolled =
+            first.elements != second.elements && repeated(&first, second.elements) == repeated(&second, first.elements);
         if is_unrolled { Self::OtherUnrolling } else { Self::Different }
     }
 }
@@ -58,7 +59,8 @@ impl Likeness {
 /// What some instructions do, in no order and without padding.
 fn shapes(explained: ExplainedLoop, insts: impl Iterator<Item = InstId>) -> Vec<u64> {
     let compiled = explained.compiled;
-    let mut shapes: Vec<u64> = insts.filter(|&inst| compiled.ops[inst].kind != Kind::Nop).map(|inst| key(compiled, inst).0).collect();
+    let mut shapes: Vec<u64> =
+        insts.filter(|&inst| compiled.ops[inst].kind != Kind::Nop).map(|inst| key(compiled, inst).0).collect();
     shapes.sort();
     shapes
 }
@@ -67,7 +69,9 @@ fn shapes(explained: ExplainedLoop, insts: impl Iterator<Item = InstId>) -> Vec<
 fn dominant_loop(analysis: &Analysis) -> Option<ExplainedLoop<'_>> {
     let main = analysis.main_loop()?;
     let position = main.position();
-    let is_copy = |other: &ExplainedLoop| other.reference() == main.reference() || (position.is_some() && other.position() == position);
+    let is_copy = |other: &ExplainedLoop| {
+        other.reference() == main.reference() || (position.is_some() && other.position() == position)
+    };
     let share: Share = analysis.ranked_loops().filter(is_copy).map(|copy| copy.own_share()).sum::<Option<Share>>()?;
     let dominates = share >= analysis.ledger().benchmark_share().times(DOMINANT);
     if dominates && !main.shape.is_open() { Some(main) } else { None }
@@ -87,7 +91,11 @@ impl<'a> Trip<'a> {
         let compiled = explained.compiled;
         // JMH's loop runs one operation per trip.
         let elements = if explained.facts.role == Role::Measurement { 1 } else { bound.elements? };
-        let latch = bound.path.iter().copied().rfind(|&inst| compiled.flow(inst) == Flow::Branch && compiled.leaves(explained.id, inst));
+        let latch = bound
+            .path
+            .iter()
+            .copied()
+            .rfind(|&inst| compiled.flow(inst) == Flow::Branch && compiled.leaves(explained.id, inst));
         let test = latch.and_then(|latch| compiled.test_of(latch));
         let step = explained.facts.carried.step();
         let counts = |inst: InstId| {
@@ -95,7 +103,10 @@ impl<'a> Trip<'a> {
             let is_step = step.is_some() && op.constant_add().map(|(_, added)| added) == step;
             let is_copy = op.kind == Kind::Move && op.a.reg().is_some() && op.dst.reg().is_some();
             let is_free = is_copy || op.kind == Kind::Nop || compiled.flow(inst) == Flow::Jump;
-            is_step || is_free || [latch, test].contains(&Some(inst)) || compiled.idioms.is_bookkeeping(compiled.body, inst)
+            is_step
+                || is_free
+                || [latch, test].contains(&Some(inst))
+                || compiled.idioms.is_bookkeeping(compiled.body, inst)
         };
         Some(Self { explained, work: bound.path.iter().copied().filter(|&inst| !counts(inst)).collect(), elements })
     }
@@ -166,7 +177,12 @@ fn is_vector_loop(explained: &ExplainedLoop) -> bool {
 /// Entries in vector loops that do the program's work, which the zeroing of new memory is not.
 fn vector_entries(analysis: &Analysis) -> Vec<(&Entry, ExplainedLoop<'_>)> {
     let entries = analysis.ledger().entries.iter();
-    let working = entries.filter(|entry| matches!(entry.kind, CauseKind::Work | CauseKind::DependencyChain | CauseKind::Division | CauseKind::MemoryLatency));
+    let working = entries.filter(|entry| {
+        matches!(
+            entry.kind,
+            CauseKind::Work | CauseKind::DependencyChain | CauseKind::Division | CauseKind::MemoryLatency
+        )
+    });
     working.filter_map(|entry| Some((entry, loop_of(analysis, entry).filter(is_vector_loop)?))).collect()
 }
 
@@ -175,7 +191,8 @@ pub(super) fn not_vectorised<'a>(sides: [Side; 2], budgets: [Budget<'a>; 2]) -> 
     let [slow, fast] = budgets;
     let analyses = [slow.analysis?, fast.analysis?];
     let vectors = analyses.map(vector_entries);
-    let [slow_vectors, fast_vectors] = vectors.each_ref().map(|entries| entries.iter().map(|(entry, _)| entry.share).sum());
+    let [slow_vectors, fast_vectors] =
+        vectors.each_ref().map(|entries| entries.iter().map(|(entry, _)| entry.share).sum());
     if fast.fraction(fast_vectors) < LEAST_VECTOR_TIME || slow.time(slow_vectors) * 2.0 > fast.time(fast_vectors) {
         return None;
     }
@@ -206,9 +223,12 @@ pub(super) fn more_work<'a>(budgets: [Budget<'a>; 2]) -> Option<Excess<'a>> {
     let [slow, fast] = budgets;
     let analysis = slow.analysis?;
     let trips = [Trip::of(dominant_loop(analysis)?)?, Trip::of(dominant_loop(fast.analysis?)?)?];
-    let [is_per_operation, is_other_per_operation] = trips.each_ref().map(|trip| trip.explained.facts.role == Role::Measurement);
+    let [is_per_operation, is_other_per_operation] =
+        trips.each_ref().map(|trip| trip.explained.facts.role == Role::Measurement);
     let instructions = trips.each_ref().map(Trip::per_element);
-    if is_per_operation != is_other_per_operation || instructions[0] < (CLEARLY_MORE * instructions[1]).max(instructions[1] + 0.1) {
+    if is_per_operation != is_other_per_operation
+        || instructions[0] < (CLEARLY_MORE * instructions[1]).max(instructions[1] + 0.1)
+    {
         return None;
     }
     let entries: Vec<&Entry> = analysis.ledger().entries_of(CauseKind::Work).collect();

@@ -25,10 +25,12 @@ impl<'a> ExplainedLoop<'a> {
             .filter(|stack| !stack.is_empty())
             .collect();
         let first = stacks.first()?;
-        let all_call_from = |depth: &usize| stacks.iter().all(|stack| stack.len() > depth + 1 && stack[*depth] == first[*depth]);
+        let all_call_from =
+            |depth: &usize| stacks.iter().all(|stack| stack.len() > depth + 1 && stack[*depth] == first[*depth]);
         let depth = (0..first.len()).take_while(all_call_from).count();
         let method = code.method(first[depth]);
-        let in_method = stacks.iter().map(|stack| stack[depth]).filter(|site| site.method == first[depth].method && site.bci >= 0);
+        let in_method =
+            stacks.iter().map(|stack| stack[depth]).filter(|site| site.method == first[depth].method && site.bci >= 0);
         let line = in_method.filter_map(|site| site.line).min()?;
         if is_harness(method) { None } else { Some(LoopPosition { method, line }) }
     }

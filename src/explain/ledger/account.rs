@@ -19,7 +19,8 @@ impl<'a> Account<'a> {
     /// `None` when the heat is not known in full. The tables then speak for the compilation.
     pub fn new(compiled: Compiled<'a>) -> Option<Self> {
         let costs = late::costs(compiled.body)?;
-        let runs = compiled.graph.blocks.iter().map(|block| block.insts().any(|inst| costs[inst] > Share::NONE)).collect();
+        let runs =
+            compiled.graph.blocks.iter().map(|block| block.insts().any(|inst| costs[inst] > Share::NONE)).collect();
         Some(Self { compiled, runs, is_claimed: index_vec![false; costs.len()], costs, entries: Vec::new() })
     }
 
@@ -97,7 +98,9 @@ impl<'a> Account<'a> {
             Some(small_loop) => small_loop.insts.clone(),
             None => body.code.ids().skip(inst.index().saturating_sub(REACH)).take(2 * REACH).collect(),
         };
-        let peers = near.into_iter().filter(|&other| self.is_free(other) && counts(other) && self.runs[body.graph.block_of(other)]);
+        let peers = near
+            .into_iter()
+            .filter(|&other| self.is_free(other) && counts(other) && self.runs[body.graph.block_of(other)]);
         Costs(peers.map(|peer| self.costs[peer].0).collect())
     }
 }

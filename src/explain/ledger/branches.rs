@@ -18,7 +18,7 @@ use super::loads::{is_element, is_indexed, listed_loop, reads_heap, sources};
 use super::{CauseKind, Evidence};
 use crate::explain::{Compiled, Role};
 use crate::isa::{Class, Kind};
-use crate::model::{BlockId, Flow, InstId, Share};
+use crate::model::{BlockId, DecisionKind, Flow, InstId, Share};
 use rustc_hash::FxHashSet;
 
 /// The delay lands on this many instructions of a path.
@@ -86,18 +86,35 @@ impl Fork {
         insts.dedup();
         // A slow instruction, or one that an earlier rule has claimed, explains the samples after it.
         let sampled = |head: &Vec<InstId>| -> Share {
-            let is_explained = |inst: InstId| compiled.graph.predecessors(inst).any(|from| !account.is_free(from) || !is_quick(compiled, from));
+            let is_explained = |inst: InstId| {
+                compiled.graph.predecessors(inst).any(|from| !account.is_free(from) || !is_quick(compiled, from))
+            };
             head.iter().filter(|&&inst| !is_explained(inst)).filter_map(|&inst| compiled.share(&[inst])).sum()
         };
         let [one, other] = heads.each_ref().map(sampled);
         let both = one + other;
         let goes_both_ways = one.0.min(other.0) >= RARER_WAY * both.0;
-        if both < LEAST_BRANCH || !goes_both_ways || !follows_data(compiled, branch) {
+        if both < LEAST_BRANCH || !goes_both_ways || !follows_data(compiled, branch) || was_one_sided(compiled, branch)
+        {
             return None;
         }
         let on_first = compiled.share(&[heads[0][0], heads[1][0]])?;
-        Some(Self { branch, insts, mean_head: both.times(0.5), waits_for_first: both - on_first >= on_first.times(BEHIND_FIRST) })
+        Some(Self {
+            branch,
+            insts,
+            mean_head: both.times(0.5),
+            waits_for_first: both - on_first >= on_first.times(BEHIND_FIRST),
+        })
     }
+}
+
+/// Whether the compiler's own counts say that a branch nearly always goes one way.
+fn was_one_sided(compiled: Compiled, branch: InstId) -> bool {
+    const RARELY: u64 = 100;
+    compiled.analysis.profile.decisions_at(compiled.reference(branch)).any(|decision| match decision.kind {
+        DecisionKind::Branch { taken, not_taken } => taken.min(not_taken) < taken.max(not_taken) / RARELY,
+        _ => false,
+    })
 }
 
 fn is_quick(compiled: Compiled, inst: InstId) -> bool {

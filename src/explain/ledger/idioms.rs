@@ -4,7 +4,9 @@ use super::account::Account;
 use super::roles::{Roles, is_in_harness, may_be_java, warm_calls};
 use super::{CauseKind, Evidence, families, loads};
 use crate::explain::Compiled;
-use crate::explain::idioms::{Allocation, Barrier, Callee, Fence, Idiom, IdiomId, IdiomKind, Meaning, Target, Zeroed};
+use crate::explain::idioms::{
+    Allocation, Barrier, Callee, Fence, Idiom, IdiomId, IdiomKind, Meaning, SpillPlace, Target, Zeroed,
+};
 use crate::model::{CompilationId, EventId, Flow, InstId, LoopId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -52,6 +54,7 @@ pub fn claim_cheap(account: &mut Account, roles: &Roles) {
             Meaning::Spill { .. } if let Some(call) = calls.get(&around) => roles.kind_of_call(compiled, call),
             // Shenandoah's slow paths are ordinary calls to the register allocator.
             Meaning::Spill { .. } if with_barriers.contains(&around) => CauseKind::GcBarriers,
+            Meaning::Spill { .. } if is_lone_parking(compiled, idiom) => continue,
             Meaning::Spill { .. } => CauseKind::Spills,
             _ => continue,
         };
@@ -76,7 +79,8 @@ fn costly_kind(compiled: Compiled, idiom: &Idiom, roles: &Roles) -> Option<Cause
         Meaning::Zeroing(Zeroed::Object) => {
             let mut earlier = compiled.before(idiom.anchor).filter_map(|inst| compiled.idioms.of(inst));
             let allocation = earlier.find(|earlier| earlier.kind() == IdiomKind::Allocation);
-            return allocation.map_or(Some(CauseKind::Allocation), |allocation| costly_kind(compiled, allocation, roles));
+            return allocation
+                .map_or(Some(CauseKind::Allocation), |allocation| costly_kind(compiled, allocation, roles));
         }
         Meaning::Zeroing(_) => CauseKind::Zeroing,
         Meaning::Barrier(_) | Meaning::Fence(Fence::G1) => CauseKind::GcBarriers,
@@ -115,6 +119,13 @@ fn is_box(allocation: &Allocation) -> bool {
     allocation.objects.iter().all(|object| object.class.as_deref().is_some_and(families::is_box))
 }
 
+/// One value that a loop parks in a vector register costs two cheap moves, whatever heat lands on them.
+fn is_lone_parking(compiled: Compiled, spill: &Idiom) -> bool {
+    let is_parking = matches!(spill.meaning, Meaning::Spill { place: SpillPlace::VectorRegister, .. });
+    is_parking
+        && compiled.loop_around(spill.anchor).is_some_and(|around| around.idioms(IdiomKind::Spill).nth(2).is_none())
+}
+
 /// The cast of what a generic collection returns.
 fn opens_box(compiled: Compiled, check: &Idiom) -> bool {
     /// Graal does not name the class, and then the unboxing within this many instructions tells.
@@ -137,9 +148,11 @@ fn entailed(account: &Account, idiom: &Idiom) -> Vec<InstId> {
     let compiled = account.compiled;
     let waits_for_memory = |inst: InstId| loads::reads_heap(compiled, inst) && loads::can_miss(account, inst);
     match &idiom.meaning {
-        Meaning::Division => takers_of_quotient(compiled, idiom.anchor).into_iter().take_while(|&inst| !waits_for_memory(inst)).collect(),
+        Meaning::Division => {
+            takers_of_quotient(compiled, idiom.anchor).into_iter().take_while(|&inst| !waits_for_memory(inst)).collect()
+        }
         Meaning::Exception(_) => failed_test(compiled, idiom.insts[0]),
-        Meaning::Call(_) if hands_back_new_object(compiled, idiom) => reads_of_result(compiled, idiom.anchor),
+        Meaning::Call(_) => reads_of_new_result(compiled, idiom),
         _ => Vec::new(),
     }
 }
@@ -179,27 +192,30 @@ fn failed_test(compiled: Compiled, throw: InstId) -> Vec<InstId> {
     }
 }
 
-/// Whether every listed method that a call can go to allocates.
-fn hands_back_new_object(compiled: Compiled, call: &Idiom) -> bool {
-    let callees = match call.callee() {
+/// The listed methods that a call can go to.
+pub fn listed_callees(call: &Idiom) -> &[CompilationId] {
+    match call.callee() {
         Some(Callee::Exact(callee)) => std::slice::from_ref(callee),
         Some(Callee::Candidates(callees)) => callees,
-        Some(Callee::Unknown) | None => return false,
-    };
-    let allocates = |&callee: &CompilationId| {
-        compiled.analysis.compiled(callee).idioms.all.iter().any(|idiom| idiom.kind() == IdiomKind::Allocation)
-    };
-    callees.iter().all(allocates)
+        Some(Callee::Unknown) | None => &[],
+    }
 }
 
-/// An inlined callee would have left these fields in registers. Now they wait for its stores.
+/// The reads of an object that a callee allocates. Inlined, it could have left these fields in registers. Now they wait for its stores.
 ///
 /// ```text
 ///        call decode
 ///  1.3%  mov  0x14(%rax),%r11d
 /// 20.7%  and  0x10(%rax),%r11d
 /// ```
-fn reads_of_result(compiled: Compiled, call: InstId) -> Vec<InstId> {
+pub fn reads_of_new_result(compiled: Compiled, call: &Idiom) -> Vec<InstId> {
+    let allocates = |&callee: &CompilationId| {
+        compiled.analysis.compiled(callee).idioms.all.iter().any(|idiom| idiom.kind() == IdiomKind::Allocation)
+    };
+    if listed_callees(call).is_empty() || !listed_callees(call).iter().all(allocates) {
+        return Vec::new();
+    }
+    let call = call.anchor;
     let rest_of_block = compiled.graph.blocks[compiled.graph.block_of(call)].insts().filter(|&inst| inst > call);
     let reads_result = |&inst: &InstId| {
         let base = compiled.ops[inst].mem.and_then(|mem| mem.base);

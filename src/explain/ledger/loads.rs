@@ -119,14 +119,21 @@ enum Addressing {
 
 fn addressing(compiled: Compiled, load: InstId) -> Addressing {
     let (Some(values), Some(mem)) = (compiled.values(), compiled.ops[load].mem) else { return Addressing::Regular };
-    let address: Vec<ValueId> = mem.registers().ids().filter_map(|register| compiled.value_read(load, register)).collect();
+    let address: Vec<ValueId> =
+        mem.registers().ids().filter_map(|register| compiled.value_read(load, register)).collect();
     let within = listed_loop(compiled, load);
     let origins = sources(compiled, address.iter().copied(), within);
-    let reads_array = |inst: InstId| reads_heap(compiled, inst) && (is_indexed(compiled, inst) || is_element(compiled, inst));
-    let is_hashed = reads_array(load) && origins.iter().any(|&inst| matches!(compiled.ops[inst].kind, Kind::Xor | Kind::Div));
+    let reads_array =
+        |inst: InstId| reads_heap(compiled, inst) && (is_indexed(compiled, inst) || is_element(compiled, inst));
+    let is_hashed =
+        reads_array(load) && origins.iter().any(|&inst| matches!(compiled.ops[inst].kind, Kind::Xor | Kind::Div));
     let Some(id) = within else {
         // The loop is the caller's, or out of sight. What an array's element points to is the best sign left.
-        return if is_hashed || origins.into_iter().any(reads_array) { Addressing::Scattered } else { Addressing::Regular };
+        return if is_hashed || origins.into_iter().any(reads_array) {
+            Addressing::Scattered
+        } else {
+            Addressing::Regular
+        };
     };
 
     // Walks back to what changes from trip to trip, and notes whether the way there is more than a constant stride.
@@ -135,7 +142,10 @@ fn addressing(compiled: Compiled, load: InstId) -> Addressing {
     let mut seen = FxHashSet::default();
     let mut addressing = if is_hashed { Addressing::Scattered } else { Addressing::Regular };
     while let Some((value, mut is_irregular)) = pending.pop() {
-        if seen.len() > MOST_SOURCES || !compiled.loops[id].holds_value(values, value) || !seen.insert((value, is_irregular)) {
+        if seen.len() > MOST_SOURCES
+            || !compiled.loops[id].holds_value(values, value)
+            || !seen.insert((value, is_irregular))
+        {
             continue;
         }
         if let Some(inst) = values.def(value) {

@@ -15,9 +15,9 @@ mod loads;
 mod roles;
 mod tables;
 
-pub use families::builds_stack_trace;
 pub use branches::follows_data;
-pub use idioms::takers_of_quotient;
+pub use families::builds_stack_trace;
+pub use idioms::{listed_callees, reads_of_new_result, takers_of_quotient};
 pub use kinds::{CauseKind, Certainty};
 pub use roles::{bare_name, invoked, may_be_java, warm_calls};
 

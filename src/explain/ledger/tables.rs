@@ -75,6 +75,11 @@ fn rows_without_listing<'a>(analysis: &'a Analysis, listed: &[Entry]) -> Vec<(&'
     let profile = &analysis.profile;
     let mut rows: Vec<(&Owner, Share)> =
         profile.hottest_methods.rows.iter().map(|row| (&row.owner, share_of(analysis, row))).collect();
+    if !profile.native_functions.is_empty() {
+        // Exact samples name all native code, and not just the top of the table.
+        rows.retain(|(owner, _)| !profile.native_functions.iter().any(|native| native.owner.source == owner.source));
+        rows.extend(profile.native_functions.iter().map(|row| (&row.owner, share_of(analysis, row))));
+    }
     if rows.is_empty() {
         let totals = profile.regions.iter().filter_map(|region| Some((&region.owner, region.total.as_ref()?)));
         rows.extend(totals.filter_map(|(owner, total)| Some((owner, profile.scale.share_of(EventId::FIRST, total)?))));

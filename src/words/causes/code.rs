@@ -3,12 +3,14 @@
 use super::{Case, Story, some_of};
 use crate::explain::Compiled;
 use crate::explain::bound::CriticalChain;
-use crate::explain::idioms::{Meaning, SpillPlace};
-use crate::explain::ledger::{Evidence, invoked, takers_of_quotient};
+use crate::explain::idioms::{Idiom, IdiomKind, Meaning, SpillPlace};
+use crate::explain::ledger::{Evidence, invoked, listed_callees, reads_of_new_result, takers_of_quotient};
 use crate::isa::{Class, Kind};
 use crate::model::{InstId, Tier};
+use crate::words::decisions::simple_class;
 use crate::words::loops::mnemonics;
 use crate::words::numbers::{counted, grouped, listed, short_address};
+use rustc_hash::FxHashSet;
 
 /// The largest chain among a cause's entries.
 fn largest_chain(case: Case<'_>) -> Option<(Compiled<'_>, &CriticalChain)> {
@@ -71,9 +73,12 @@ pub fn memory(case: Case) -> Story {
     if let Some((compiled, chain)) = largest_chain(case) {
         let places =
             some_of(chain.chased.iter().map(|&load| short_address(compiled.code.address(load)))).unwrap_or_default();
-        return Story::new("Each load waits for the one before it.", format!("a pointer chase, through the loads at {places}"))
-            .fact("Each address comes from the load before, so nothing hides a cache miss.".to_owned())
-            .remedy("Keep the data in an array, or allocate it in the order in which it is visited.");
+        return Story::new(
+            "Each load waits for the one before it.",
+            format!("a pointer chase, through the loads at {places}"),
+        )
+        .fact("Each address comes from the load before, so nothing hides a cache miss.".to_owned())
+        .remedy("Keep the data in an array, or allocate it in the order in which it is visited.");
     }
     let (loads, places) =
         addresses(case, |evidence| if let Evidence::Load(load) = evidence { Some(*load) } else { None });
@@ -104,7 +109,9 @@ pub fn division(case: Case) -> Story {
         case.idioms().next().is_some_and(|(compiled, idiom)| compiled.ops[idiom.anchor].class == Class::FloatDivide);
     let feeds_chain = case.idioms().next().is_some_and(|(compiled, idiom)| {
         let chain = compiled.loop_around(idiom.anchor).and_then(|around| around.facts.carried.longest_chain());
-        chain.is_some_and(|chain| takers_of_quotient(compiled, idiom.anchor).iter().any(|taker| chain.links.contains(taker)))
+        chain.is_some_and(|chain| {
+            takers_of_quotient(compiled, idiom.anchor).iter().any(|taker| chain.links.contains(taker))
+        })
     });
     let remedy = if is_float {
         "Multiply by the reciprocal where the divisor repeats, if the rounding may differ."
@@ -183,8 +190,27 @@ fn callees(case: Case) -> Option<String> {
 
 pub fn calls(case: Case) -> Story {
     let of = callees(case).map(|callees| format!(" of {callees}")).unwrap_or_default();
-    Story::new("A hot call was not inlined.", format!("calls{of}, with their frames, returns and the spills around them"))
-        .remedy("Keep the callee small, by moving its rare paths into a method of their own. hotloop record shows the compiler's reason.")
+    let advice =
+        if case.analysis.profile.has_decisions() { "" } else { " hotloop record shows the compiler's reason." };
+    let story = Story::new(
+        "A hot call was not inlined.",
+        format!("calls{of}, with their frames, returns and the spills around them"),
+    )
+    .remedy(format!("Keep the callee small, by moving its rare paths into a method of their own.{advice}"));
+    let Some((compiled, call)) =
+        case.idioms().find(|(compiled, idiom)| !reads_of_new_result(*compiled, idiom).is_empty())
+    else {
+        return story;
+    };
+    let allocations =
+        listed_callees(call).iter().flat_map(|&callee| compiled.analysis.compiled(callee).idioms.all.iter());
+    let classes: FxHashSet<&str> =
+        allocations.filter(|idiom| idiom.kind() == IdiomKind::Allocation).filter_map(Idiom::class).collect();
+    let object = match Vec::from_iter(classes)[..] {
+        [class] => simple_class(class).to_string(),
+        _ => "an object".to_owned(),
+    };
+    story.fact(format!("So {object} is allocated, and the caller reads it back from memory.")).fact(case.bytes())
 }
 
 pub fn recursion(case: Case) -> Story {

@@ -8,14 +8,15 @@ mod verdict;
 pub use names::{kind_meaning, kind_name};
 pub use verdict::verdict;
 
+use super::decisions;
 use super::numbers::{estimate, grouped};
-use crate::explain::causes::{Cause, SourceLine};
+use crate::explain::causes::{Cause, SourceLine, proofs};
 use crate::explain::counters::{Counter, allocated_bytes};
 use crate::explain::idioms::Idiom;
 use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence};
 use crate::explain::rerun::{self, Change};
 use crate::explain::{Analysis, Compiled};
-use crate::model::{InstRef, Share, short_method};
+use crate::model::{Decision, DecisionKind, InstRef, Share, short_method};
 
 /// A cause or a verdict, ready to show.
 #[derive(Clone, Debug, PartialEq)]
@@ -110,7 +111,7 @@ impl<'a> Case<'a> {
 pub fn story(analysis: &Analysis, kind: CauseKind) -> Story {
     use CauseKind::*;
     let case = Case { analysis, kind };
-    match kind {
+    let story = match kind {
         DependencyChain => code::chain(case),
         MemoryLatency => code::memory(case),
         BranchMisprediction => code::branches(case),
@@ -135,7 +136,23 @@ pub fn story(analysis: &Analysis, kind: CauseKind) -> Story {
         NotCompiled => runtime::not_compiled(case),
         NotVectorised => runtime::vector_fallback(case),
         MoreWork | Harness | OtherThreads | Work | Unknown => Story::new(kind_meaning(kind), kind_name(kind)),
-    }
+    };
+    with_proofs(story, &proofs(analysis, kind))
+}
+
+/// The compiler's own reasons come first among the facts, and their remedy is the more exact.
+fn with_proofs(mut story: Story, proofs: &[&Decision]) -> Story {
+    const MOST: usize = 3;
+    let sentence = |decision: &&Decision| {
+        let frame = &decision.frames[0];
+        let line = frame.line.map(|line| format!(", line {line}")).unwrap_or_default();
+        let needs_place = matches!(decision.kind, DecisionKind::Receivers { .. } | DecisionKind::Branch { .. });
+        let place = if needs_place { format!("{}{line}: ", short_method(&frame.method)) } else { String::new() };
+        place + &decisions::sentence(decision)
+    };
+    story.facts.splice(..0, proofs.iter().take(MOST).map(sentence));
+    story.remedy = proofs.first().and_then(|decision| decisions::remedy(decision)).or(story.remedy);
+    story
 }
 
 pub fn worded(analysis: &Analysis, cause: &Cause) -> Worded {
@@ -179,13 +196,16 @@ fn certainty(analysis: &Analysis, cause: &Cause) -> String {
     let how = match (cause.certainty, cause.kind.counter()) {
         (Certainty::Seen, _) if is_listed => "seen in the code",
         (Certainty::Seen, _) => "seen in JMH's tables",
-        (Certainty::Likely, Some(Counter::BranchMisses)) => "likely, since samples of time cannot prove a misprediction",
+        (Certainty::Likely, Some(Counter::BranchMisses)) => {
+            "likely, since samples of time cannot prove a misprediction"
+        }
         (Certainty::Likely, Some(Counter::CacheMisses)) => "likely, since samples of time cannot prove a cache miss",
         (Certainty::Likely, None) if is_listed => "likely, since the listing shows only a part of it",
         (Certainty::Likely, None) => "likely, since few of these samples have a name that proves it",
         (Certainty::Measured, None) => "measured by -prof gc",
         (Certainty::Measured, Some(counter)) => {
-            let misses = analysis.benchmark().and_then(|benchmark| counter.per_operation(benchmark)).unwrap_or_default();
+            let misses =
+                analysis.benchmark().and_then(|benchmark| counter.per_operation(benchmark)).unwrap_or_default();
             let what = if counter == Counter::BranchMisses { "branch misses" } else { "L1 misses" };
             &format!("measured, with {} {what} per operation", estimate(misses))
         }

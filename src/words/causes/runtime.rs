@@ -77,7 +77,13 @@ pub fn copying(case: Case) -> Story {
 }
 
 pub fn barriers(case: Case) -> Story {
-    let name = |idiom: &Idiom| if matches!(idiom.meaning, Meaning::Spill { .. }) { "the spills around their slow paths".to_owned() } else { label(idiom) };
+    let name = |idiom: &Idiom| {
+        if matches!(idiom.meaning, Meaning::Spill { .. }) {
+            "the spills around their slow paths".to_owned()
+        } else {
+            label(idiom)
+        }
+    };
     let kinds = some_of(case.idioms().map(|(_, idiom)| name(idiom))).or_else(|| functions(case));
     let has_fence = case.idioms().any(|(_, idiom)| idiom.meaning == Meaning::Fence(Fence::G1));
     let fence = "G1 fences when an old object gets a reference to another region. That is no volatile store.";
@@ -145,8 +151,9 @@ pub fn exceptions(case: Case) -> Story {
     {
         return Story::new("The code throws exceptions.", format!("throwing a preallocated {class}")).remedy(REMEDY);
     }
-    let subject = functions(case)
-        .map_or("the JVM's handling of them".to_owned(), |functions| format!("the JVM's code for them, led by {functions}"));
+    let subject = functions(case).map_or("the JVM's handling of them".to_owned(), |functions| {
+        format!("the JVM's code for them, led by {functions}")
+    });
     if case.entries().filter_map(|entry| entry.owner(case.analysis)).any(crate::explain::ledger::builds_stack_trace) {
         let remedy = format!("{REMEDY} An exception made with writableStackTrace=false is much cheaper.");
         return Story::new("The code creates exceptions, and the JVM fills in their stack traces.", subject)

@@ -72,7 +72,11 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
 /// `about 84% of the gap (8.40 ns/op)`
 fn part_of_gap(percent: f64, extra: Option<Timing>) -> String {
     let time = extra.map(|extra| format!(" ({})", time(extra, Share(percent)))).unwrap_or_default();
-    if percent >= 99.5 { format!("about all of the gap{time}") } else { format!("about {percent:.0}% of the gap{time}") }
+    if percent >= 99.5 {
+        format!("about all of the gap{time}")
+    } else {
+        format!("about {percent:.0}% of the gap{time}")
+    }
 }
 
 fn work_story(difference: &WorkDifference, faster: Option<&Analysis>, fast: &str) -> Story {
@@ -96,7 +100,9 @@ fn work_story(difference: &WorkDifference, faster: Option<&Analysis>, fast: &str
             Story {
                 headline: format!("It runs more instructions per {unit}."),
                 subject: "ordinary work".to_owned(),
-                facts: vec![format!("Its main loop has {many} per {unit} besides its counting, and that of {fast} has {few}.")],
+                facts: vec![format!(
+                    "Its main loop has {many} per {unit} besides its counting, and that of {fast} has {few}."
+                )],
                 remedy: None,
             }
         }
@@ -125,7 +131,11 @@ fn split(gap: &Gap, is_established: bool, names: &[String; 2]) -> String {
         percent => format!("{percent:.0}%"),
     };
     let measured = if is_established { "" } else { "measured " };
-    format!("By estimate, the {measured}gap comes from {} in {}; {rest} is unexplained.", numbers::listed(&parts), names[gap.slower])
+    format!(
+        "By estimate, the {measured}gap comes from {} in {}; {rest} is unexplained.",
+        numbers::listed(&parts),
+        names[gap.slower]
+    )
 }
 
 fn without_cause(gap: &Gap, names: &[String; 2]) -> Vec<String> {
@@ -134,12 +144,16 @@ fn without_cause(gap: &Gap, names: &[String; 2]) -> Vec<String> {
     sentences.extend(gap.obstacle.map(|obstacle| match obstacle {
         Obstacle::NoSamples => format!("The log has too few samples of time for {slow}, or none."),
         Obstacle::SmallGap => "The gap is smaller than the error of the samples.".to_owned(),
-        Obstacle::Unknown { percent } => format!("About {percent}% of the time of {slow} is in code whose heat is not listed."),
+        Obstacle::Unknown { percent } => {
+            format!("About {percent}% of the time of {slow} is in code whose heat is not listed.")
+        }
     }));
     let likeness = match gap.likeness {
         Likeness::Same => Some("The listed code is the same on both sides."),
         Likeness::SameLoop => Some("The main loop has the same instructions on both sides."),
-        Likeness::OtherUnrolling => Some("The main loops do the same for each element, and differ only in their unrolling."),
+        Likeness::OtherUnrolling => {
+            Some("The main loops do the same for each element, and differ only in their unrolling.")
+        }
         Likeness::Different => None,
     };
     sentences.extend(likeness.map(str::to_owned));
@@ -154,7 +168,11 @@ fn without_cause(gap: &Gap, names: &[String; 2]) -> Vec<String> {
 /// Without a gap to split, each side can still have a cause of its own.
 fn own_verdict(side: Side, name: &str) -> Option<String> {
     let first = side.analysis?.causes().first()?;
-    Some(format!("About {} of the samples of {name} go to {}.", numbers::share(first.share), causes::kind_name(first.kind)))
+    Some(format!(
+        "About {} of the samples of {name} go to {}.",
+        numbers::share(first.share),
+        causes::kind_name(first.kind)
+    ))
 }
 
 fn allocation(sides: [Side; 2], names: &[String; 2]) -> Option<String> {
