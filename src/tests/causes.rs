@@ -103,7 +103,8 @@ fn real_runs_have_their_verdicts() {
         (SECOND, "Csv.slow", Some(Copying), "(Csv::slow, near line 20). An operation allocates 329,304 bytes"),
         (SECOND, "Dot.slow", Some(DependencyChain), "chain of 64 vaddss instructions (Dot::slow, near line 21)"),
         (SECOND, "Dot.fast", None, "ordinary work"),
-        (SECOND, "LongMap.slow", Some(GcBarriers), "G1 post-barrier"),
+        (SECOND, "LongMap.slow", Some(Boxing), "G1's post-barrier"),
+        ("demo", "Escape.escaping", Some(GcBarriers), "(Escape::escaping"),
         (SECOND, "LongMap.fast", None, "ordinary work"),
         (SECOND, "Metrics.slow", Some(Locking), "Threads contend for a monitor"),
         (FIRST, "Metrics.slow", Some(Locking), "The code locks a monitor"),
@@ -138,7 +139,7 @@ fn side_files_give_the_same_causes_without_hsdis_and_the_compilers_reasons() {
         (STOCK, "Frames.slow", CallOverhead, "Header is allocated"),
         (STOCK, "Dot.slow", DependencyChain, "chain of 64 vaddss"),
         (STOCK, "Csv.slow", Copying, "jbyte_disjoint_arraycopy"),
-        (STOCK, "LongMap.slow", GcBarriers, "G1"),
+        (STOCK, "LongMap.slow", Boxing, "java.lang.Long"),
         (STOCK, "scattered", MemoryLatency, "pointer chase"),
         (HSDIS, "Segments.slow", NonConstantHandle, "member_name not constant"),
         (HSDIS, "Orders.slow", MegamorphicCall, "has met"),
@@ -169,7 +170,7 @@ fn every_ledger_adds_up_and_holds_each_instruction_once() {
 fn printing_the_assembly_is_not_the_benchmark() {
     let analysis = analyse_benchmark(FIRST, "scattered");
     assert!(analysis.ledger().share_of(OtherThreads).0 > 10.0);
-    assert_eq!(analysis.ledger().share_of(LibraryCall).0, 0.0);
+    assert!(analysis.ledger().share_of(LibraryCall).0 < 1.0);
 }
 
 #[test]

@@ -8,14 +8,14 @@ pub use source::{SourceLine, source_of};
 
 use super::Analysis;
 use super::counters::{Counter, allocated_bytes};
-use super::ledger::{CauseKind, Certainty, Entry, Evidence};
-use crate::model::{Coverage, EventId, InstRef, Share};
+use super::ledger::{CauseKind, Certainty, Entry, Evidence, Line};
+use crate::model::{Coverage, EventId, Flow, InstRef, Share};
 
 /// Below this many samples, shares are mostly noise.
 const LEAST_SAMPLES: u64 = 200;
 /// A cause holds this part of the benchmark's samples.
 const SUBSTANTIAL: f64 = 0.1;
-/// The first cause holds this part of them. Else the time is ordinary work, with some overheads.
+/// The first cause holds this part of them, and so does any that only a counter could prove. Else the time is ordinary work, with some overheads.
 const LEADING: f64 = 0.18;
 /// Checks and spills run beside the other instructions, so their heat overstates what removing them would save.
 const LEADING_IF_CHEAP: f64 = 0.3;
@@ -75,14 +75,33 @@ pub(super) fn find(analysis: &Analysis) -> Vec<Cause> {
     }
     let ledger = analysis.ledger();
     let benchmark = ledger.benchmark_share();
-    let lines =
-        ledger.lines().into_iter().filter(|line| line.kind.is_cause() && line.share >= benchmark.times(SUBSTANTIAL));
-    let causes: Vec<Cause> = lines.filter_map(|line| Cause::of(analysis, line.kind)).collect();
+    let is_listed = |line: &Line| {
+        let least = if line.kind.counter().is_some() { LEADING } else { SUBSTANTIAL };
+        line.kind.is_cause()
+            && line.share >= benchmark.times(least)
+            && !(line.kind == CauseKind::Copying && zeroes_before_copying(analysis))
+    };
+    let causes: Vec<Cause> =
+        ledger.lines().into_iter().filter(is_listed).filter_map(|line| Cause::of(analysis, line.kind)).collect();
     let leads = |first: &Cause| {
         let is_cheap = matches!(first.kind, CauseKind::RangeChecks | CauseKind::TypeChecks | CauseKind::Spills);
         first.share >= benchmark.times(if is_cheap { LEADING_IF_CHEAP } else { LEADING })
     };
     if causes.first().is_some_and(leads) { causes } else { Vec::new() }
+}
+
+/// Whether a new array is zeroed only to be overwritten by a copy stub. The copy is then the work, and no cause.
+fn zeroes_before_copying(analysis: &Analysis) -> bool {
+    let ledger = analysis.ledger();
+    let zeroing = ledger.share_of(CauseKind::Zeroing);
+    let is_followed_by_stub = |place: InstRef| {
+        let compiled = analysis.compiled(place.compilation);
+        let call = compiled.after(place.inst).find(|&inst| compiled.flow(inst) == Flow::Call);
+        call.is_some_and(|call| !compiled.is_java_call(call))
+    };
+    zeroing >= ledger.benchmark_share().times(LEADING)
+        && zeroing >= ledger.share_of(CauseKind::Copying).times(0.5)
+        && ledger.entries_of(CauseKind::Zeroing).flat_map(Entry::insts).any(is_followed_by_stub)
 }
 
 /// What keeps the samples from saying anything about time.
@@ -112,7 +131,9 @@ impl Analysis {
         let half = ledger.benchmark_share().times(0.5);
         Some(match ledger.entries_of(CauseKind::Work).next() {
             _ if harness > half => Verdict::Harness,
-            Some(work) if unknown <= half => Verdict::Work(work),
+            Some(work) if unknown <= ledger.share_of(CauseKind::Work) || unknown <= half.times(0.5) => {
+                Verdict::Work(work)
+            }
             _ if self.profile.coverage == Coverage::Partial => Verdict::PartialHeat,
             _ => Verdict::Unlisted,
         })

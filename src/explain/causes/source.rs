@@ -1,6 +1,6 @@
 //! The line of the user's own Java that some entries of the ledger lead back to.
 
-use crate::explain::idioms::{Callee, Idiom};
+use crate::explain::idioms::{Callee, Idiom, IdiomKind};
 use crate::explain::ledger::{CauseKind, Entry, Evidence, Holder, bare_name, invoked, may_be_java, warm_calls};
 use crate::explain::{Analysis, Compiled};
 use crate::model::{EventId, InstId, Owner, Role, Tier, is_harness};
@@ -26,7 +26,9 @@ pub fn source_of<'a>(analysis: &Analysis, entries: impl Iterator<Item = &'a Entr
     for entry in entries.take(MOST_ENTRIES) {
         let mut lines = own_lines(analysis, entry);
         if lines.is_empty() {
-            lines.extend(caller_line(analysis, entry).map(|line| (line, 1.0)));
+            lines.extend(
+                caller_line(analysis, entry).or_else(|| inlined_benchmark(analysis, entry)).map(|line| (line, 1.0)),
+            );
         }
         let all: f64 = lines.iter().map(|(_, weight)| weight).sum();
         for (line, weight) in lines {
@@ -39,6 +41,13 @@ pub fn source_of<'a>(analysis: &Analysis, entries: impl Iterator<Item = &'a Entr
     best.map(|(line, _)| line)
 }
 
+/// What JMH's loop holds beside its own code was inlined from the benchmark, even where the scopes have lost that.
+fn inlined_benchmark(analysis: &Analysis, entry: &Entry) -> Option<SourceLine> {
+    let (class, method) = analysis.benchmark()?.name.as_ref()?.rsplit_once('.')?;
+    let is_inlined = entry.compilation().is_some() && is_harness(&entry.owner(analysis)?.name);
+    if is_inlined { Some(SourceLine { method: format!("{class}::{method}"), line: None }) } else { None }
+}
+
 /// The user's lines among a listed entry's own instructions, each with a weight above zero.
 fn own_lines(analysis: &Analysis, entry: &Entry) -> Vec<(SourceLine, f64)> {
     let Holder::Listed { compilation, insts } = &entry.holder else { return Vec::new() };
@@ -48,16 +57,21 @@ fn own_lines(analysis: &Analysis, entry: &Entry) -> Vec<(SourceLine, f64)> {
         Evidence::Idiom(idiom) => vec![compiled.idioms.all[*idiom].anchor],
         _ => insts.clone(),
     };
-    let is_frame = |inst: InstId| compiled.code.attributed(inst).next().is_some_and(|frame| frame.bci < 0);
-    let is_call_cost = matches!(entry.kind, CauseKind::CallOverhead | CauseKind::MegamorphicCall);
-    if is_call_cost && telling.iter().all(|&inst| is_frame(inst)) {
-        // The entry of a callee is paid for at the call.
+    if is_frame(compiled, entry) {
         return Vec::new();
     }
     // Samples land late. The least weight lets an entry without samples of its own still name its line.
     let weight =
         |inst: InstId| compiled.graph.next(inst).map_or(0.0, |next| compiled.heat.weight(EventId::FIRST, next)) + 1e-6;
     telling.into_iter().filter_map(|inst| Some((line_of(compiled, inst)?, weight(inst)))).collect()
+}
+
+/// A callee's entry and return, and the spills around a call, are paid for at the call.
+fn is_frame(compiled: Compiled, entry: &Entry) -> bool {
+    let Evidence::Idiom(idiom) = entry.evidence else { return false };
+    let is_call_cost =
+        matches!(entry.kind, CauseKind::CallOverhead | CauseKind::MegamorphicCall | CauseKind::Recursion);
+    is_call_cost && compiled.idioms.all[idiom].kind() != IdiomKind::Call
 }
 
 /// The innermost frame of an instruction that is the user's. C2 gives many instructions to JMH's loop around them, or

@@ -24,7 +24,7 @@ use rustc_hash::FxHashSet;
 /// The delay lands on this many instructions of a path.
 const HEAD: usize = 2;
 const LEAST_BRANCH: Share = Share(1.0);
-/// The mean of both heads, against the [peak](super::account::Costs::peak) of the code near them.
+/// The mean of the hottest instructions of both heads, against the [peak](super::account::Costs::peak) of the code near them.
 const STANDS_OUT: f64 = 2.0;
 /// Samples are this much more often behind a head's first instruction than on it, if that had to be fetched anew.
 const BEHIND_FIRST: f64 = 3.0;
@@ -89,7 +89,11 @@ impl Fork {
             let is_explained = |inst: InstId| {
                 compiled.graph.predecessors(inst).any(|from| !account.is_free(from) || !is_quick(compiled, from))
             };
-            head.iter().filter(|&&inst| !is_explained(inst)).filter_map(|&inst| compiled.share(&[inst])).sum()
+            head.iter()
+                .filter(|&&inst| !is_explained(inst))
+                .filter_map(|&inst| compiled.share(&[inst]))
+                .max_by(Share::total_cmp)
+                .unwrap_or_default()
         };
         let [one, other] = heads.each_ref().map(sampled);
         let both = one + other;
@@ -99,12 +103,7 @@ impl Fork {
             return None;
         }
         let on_first = compiled.share(&[heads[0][0], heads[1][0]])?;
-        Some(Self {
-            branch,
-            insts,
-            mean_head: both.times(0.5),
-            waits_for_first: both - on_first >= on_first.times(BEHIND_FIRST),
-        })
+        Some(Self { branch, insts, mean_head: both.times(0.5), waits_for_first: both >= on_first.times(BEHIND_FIRST) })
     }
 }
 

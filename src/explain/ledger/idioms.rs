@@ -83,6 +83,8 @@ fn costly_kind(compiled: Compiled, idiom: &Idiom, roles: &Roles) -> Option<Cause
                 .map_or(Some(CauseKind::Allocation), |allocation| costly_kind(compiled, allocation, roles));
         }
         Meaning::Zeroing(_) => CauseKind::Zeroing,
+        // G1 fences where an old object gets a young one, and the only young ones are boxes.
+        Meaning::Fence(Fence::G1) if roles.allocates_only_boxes => CauseKind::Boxing,
         Meaning::Barrier(_) | Meaning::Fence(Fence::G1) => CauseKind::GcBarriers,
         Meaning::Lock { .. } => CauseKind::Locking,
         // JMH's loop reads its volatile flag, and a constructor ends in a partial fence.

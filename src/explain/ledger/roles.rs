@@ -2,9 +2,11 @@
 
 use super::CauseKind;
 use super::families::{self, Family};
-use crate::explain::idioms::{Callee, Idiom, Meaning, Target};
+use crate::explain::idioms::{Callee, Idiom, IdiomKind, Meaning, Target};
 use crate::explain::{Analysis, Compiled, Role};
-use crate::model::{CallKind, CompilationId, EventId, Flow, InstId, Mode, Owner, Share, Tier, is_harness};
+use crate::model::{
+    BlockId, CallKind, CompilationId, EventId, Flow, IndexVec, InstId, Mode, Owner, Share, Tier, is_harness,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A name counts as hot from this share on.
@@ -27,6 +29,8 @@ pub struct Roles<'a> {
     has_open_handles: bool,
     /// The Vector API runs its fallback in Java.
     has_scalar_vectors: bool,
+    /// The sampled code allocates boxes, and nothing else.
+    pub allocates_only_boxes: bool,
     /// The interpreter and C1 code run something else than the benchmark.
     is_fully_compiled: bool,
     /// JMH's loop holds the whole benchmark, and calls nothing.
@@ -49,6 +53,7 @@ impl<'a> Roles<'a> {
             has_dispatch_stubs: has_nameless_stub || share_of(Family::Of(CauseKind::MegamorphicCall)) >= NOTICEABLE,
             has_open_handles: share_of(Family::Of(CauseKind::NonConstantHandle)) >= NOTICEABLE,
             has_scalar_vectors: share_of(Family::Of(CauseKind::NotVectorised)) >= NOTICEABLE,
+            allocates_only_boxes: allocates_only_boxes(analysis),
             is_fully_compiled: false,
             is_self_contained: is_self_contained(analysis),
             hot,
@@ -265,13 +270,22 @@ fn is_self_contained(analysis: &Analysis) -> bool {
     })
 }
 
-/// The calls that samples show to run.
+fn allocates_only_boxes(analysis: &Analysis) -> bool {
+    let sampled = analysis.relevant().flat_map(warm_idioms);
+    let mut allocations = sampled.filter(|idiom| idiom.kind() == IdiomKind::Allocation).peekable();
+    allocations.peek().is_some() && allocations.all(|allocation| allocation.class().is_some_and(families::is_box))
+}
+
+/// The idioms that samples show to run.
+fn warm_idioms(compiled: Compiled<'_>) -> impl Iterator<Item = &Idiom> {
+    let is_sampled = move |inst: InstId| compiled.heat.weight(EventId::FIRST, inst) > 0.0;
+    let runs: IndexVec<BlockId, bool> =
+        compiled.graph.blocks.iter().map(|block| block.insts().any(is_sampled)).collect();
+    compiled.idioms.all.iter().filter(move |idiom| runs[compiled.graph.block_of(idiom.anchor)])
+}
+
 pub fn warm_calls(compiled: Compiled<'_>) -> impl Iterator<Item = &Idiom> {
-    let is_warm = move |call: &&Idiom| {
-        let mut block = compiled.graph.blocks[compiled.graph.block_of(call.anchor)].insts();
-        block.any(|inst| compiled.heat.weight(EventId::FIRST, inst) > 0.0)
-    };
-    compiled.idioms.all.iter().filter(|idiom| matches!(idiom.meaning, Meaning::Call(_))).filter(is_warm)
+    warm_idioms(compiled).filter(|idiom| matches!(idiom.meaning, Meaning::Call(_)))
 }
 
 /// The bare name of the method that a call's bytecode names.

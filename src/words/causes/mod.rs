@@ -89,11 +89,13 @@ impl<'a> Case<'a> {
     }
 
     fn idioms(self) -> impl Iterator<Item = (Compiled<'a>, &'a Idiom)> {
-        self.entries().filter_map(move |entry| {
-            let Evidence::Idiom(idiom) = entry.evidence else { return None };
-            let compiled = self.analysis.compiled(entry.compilation()?);
-            Some((compiled, &compiled.idioms.all[idiom]))
-        })
+        self.entries().filter_map(move |entry| self.idiom_of(entry))
+    }
+
+    fn idiom_of(self, entry: &Entry) -> Option<(Compiled<'a>, &'a Idiom)> {
+        let Evidence::Idiom(idiom) = entry.evidence else { return None };
+        let compiled = self.analysis.compiled(entry.compilation()?);
+        Some((compiled, &compiled.idioms.all[idiom]))
     }
 
     fn threads(self) -> f64 {
@@ -192,10 +194,12 @@ pub fn place(source: Option<&SourceLine>) -> String {
 }
 
 fn certainty(analysis: &Analysis, cause: &Cause) -> String {
-    let is_listed = !cause.insts.is_empty();
+    let largest = analysis.ledger().entries_of(cause.kind).next();
+    let is_listed =
+        largest.is_some_and(|entry| entry.compilation().is_some() && !matches!(entry.evidence, Evidence::Name));
     let how = match (cause.certainty, cause.kind.counter()) {
         (Certainty::Seen, _) if is_listed => "seen in the code",
-        (Certainty::Seen, _) => "seen in JMH's tables",
+        (Certainty::Seen, _) => "seen in the names of the hot code",
         (Certainty::Likely, Some(Counter::BranchMisses)) => {
             "likely, since samples of time cannot prove a misprediction"
         }

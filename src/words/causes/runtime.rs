@@ -45,9 +45,18 @@ pub fn allocation(case: Case) -> Story {
     let classes = some_of(objects.flatten().filter_map(|object| object.class.clone()));
     let page_faults = share_with(case, |evidence| matches!(evidence, Evidence::PageFault));
     let story = if case.kind == CauseKind::Boxing {
-        let subject = classes
-            .map_or("making and opening boxes".to_owned(), |classes| format!("making and opening boxes of {classes}"));
-        Story::new("The code boxes primitives.", subject)
+        let subject =
+            classes.map_or("opening boxes".to_owned(), |classes| format!("making and opening boxes of {classes}"));
+        let fences = case.entries().filter(
+            |entry| matches!(case.idiom_of(entry), Some((_, idiom)) if idiom.meaning == Meaning::Fence(Fence::G1)),
+        );
+        let fences: Share = fences.map(|entry| entry.share).sum();
+        let storing = format!(
+            "{} are in the slow path of G1's post-barrier, which a new box takes when it is stored in an old object.",
+            rough(fences)
+        );
+        Story::new("The code works on boxed primitives.", subject)
+            .fact(if is_notable(case, fences) { Some(storing) } else { None })
             .remedy("Use primitive arrays or collections, or a mutable holder for a counter.")
     } else {
         let subject = classes.map_or("allocation".to_owned(), |classes| format!("the allocation of {classes}"));
@@ -168,8 +177,10 @@ pub fn library(case: Case) -> Story {
     };
     let subject = functions(case).unwrap_or("calls of the JVM".to_owned());
     if matches!(largest.evidence, Evidence::Clock) {
-        return Story::new("The time goes into reading the clock.", subject)
-            .fact("JMH does that around every call when a fixture has Level.Invocation.".to_owned());
+        return Story::new("The time goes into reading the clock.", subject).fact(
+            "If the benchmark does not, look for a fixture with Level.Invocation: JMH then times every call."
+                .to_owned(),
+        );
     }
     match (largest.owner(case.analysis).map(|owner| owner.tier()), &largest.holder) {
         (Some(Tier::Jvm), _) => Story::new("The time is in the JVM itself.", subject),

@@ -1,10 +1,10 @@
 //! The sentence that a profile opens with.
 
-use super::{Worded, place, rough, worded};
-use crate::explain::Analysis;
+use super::{Worded, kind_name, place, rough, worded};
 use crate::explain::causes::{Verdict, source_of};
 use crate::explain::ledger::{CauseKind, Entry, Evidence};
 use crate::explain::rerun::{self, Change};
+use crate::explain::{Analysis, Role};
 use crate::model::{EventId, Share};
 
 const NO_CAUSE: &str = "No cause found.";
@@ -31,10 +31,11 @@ pub fn verdict(analysis: &Analysis) -> Option<Worded> {
         Verdict::Work(largest) => {
             let source = source_of(analysis, std::iter::once(largest));
             let detail = format!(
-                "About {} of the samples are ordinary work, most of all in {}{}.",
+                "About {} of the samples are ordinary work, most of all in {}{}.{}",
                 rough(ledger.share_of(CauseKind::Work)),
                 piece_of_work(analysis, largest, source.is_some()),
-                place(source.as_ref())
+                place(source.as_ref()),
+                largest_overhead(analysis).unwrap_or_default()
             );
             Worded { source, insts: largest.insts(), ..plain(detail) }
         }
@@ -57,14 +58,26 @@ pub fn verdict(analysis: &Analysis) -> Option<Worded> {
 }
 
 fn piece_of_work(analysis: &Analysis, entry: &Entry, has_source: bool) -> String {
-    let is_loop = matches!(entry.evidence, Evidence::Code(Some(_)));
+    let is_loop = match (&entry.evidence, entry.compilation()) {
+        (Evidence::Code(Some(id)), Some(compilation)) => {
+            analysis.compiled(compilation).explained_loop(*id).facts.role != Role::Measurement
+        }
+        _ => false,
+    };
     let owner = entry.owner(analysis).filter(|owner| !has_source && !owner.name.is_empty());
     match (is_loop, owner) {
         (true, Some(owner)) => format!("a loop of {}", owner.short_name()),
         (false, Some(owner)) => owner.short_name(),
         (true, None) => "one loop".to_owned(),
-        (false, None) => "code outside any listed loop".to_owned(),
+        (false, None) => "code without a listed loop of its own".to_owned(),
     }
+}
+
+/// A sentence on the line of the ledger that came nearest to being a cause.
+fn largest_overhead(analysis: &Analysis) -> Option<String> {
+    const WORTH_NAMING: Share = Share(10.0);
+    let line = analysis.ledger().lines().into_iter().find(|line| line.kind.is_cause() && line.share >= WORTH_NAMING)?;
+    Some(format!(" The largest other line of the ledger is {}, with {}.", kind_name(line.kind), rough(line.share)))
 }
 
 fn unlisted(analysis: &Analysis, unknown: Share) -> String {
