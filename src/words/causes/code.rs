@@ -192,11 +192,8 @@ pub fn calls(case: Case) -> Story {
     let of = callees(case).map(|callees| format!(" of {callees}")).unwrap_or_default();
     let advice =
         if case.analysis.profile.has_decisions() { "" } else { " hotloop record shows the compiler's reason." };
-    let story = Story::new(
-        "A hot call was not inlined.",
-        format!("calls{of}, with their frames, returns and the spills around them"),
-    )
-    .remedy(format!("Keep the callee small, by moving its rare paths into a method of their own.{advice}"));
+    let story = Story::new("A hot call was not inlined.", format!("calls{of}, with their frames and spills"))
+        .remedy(format!("Keep the callee small, by moving its rare paths into a method of their own.{advice}"));
     let Some((compiled, call)) =
         case.idioms().find(|(compiled, idiom)| !reads_of_new_result(*compiled, idiom).is_empty())
     else {

@@ -16,7 +16,8 @@ use crate::explain::idioms::Idiom;
 use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence};
 use crate::explain::rerun::{self, Change};
 use crate::explain::{Analysis, Compiled};
-use crate::model::{Decision, DecisionKind, InstRef, Share, short_method};
+use crate::model::{CompilationId, Decision, DecisionKind, InstRef, Share, short_method};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A cause or a verdict, ready to show.
 #[derive(Clone, Debug, PartialEq)]
@@ -83,9 +84,19 @@ struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    /// Largest first.
+    /// Largest first, without those of methods that have next to nothing of the cause. Exact samples list even JMH's
+    /// own calls to its host.
     fn entries(self) -> impl Iterator<Item = &'a Entry> {
-        self.analysis.ledger().entries_of(self.kind)
+        const NEXT_TO_NOTHING: f64 = 0.02;
+        let ledger = self.analysis.ledger();
+        let mut by_compilation: FxHashMap<Option<CompilationId>, Share> = FxHashMap::default();
+        for entry in ledger.entries_of(self.kind) {
+            *by_compilation.entry(entry.compilation()).or_default() += entry.share;
+        }
+        let largest = by_compilation.values().copied().max_by(Share::total_cmp).unwrap_or_default();
+        ledger
+            .entries_of(self.kind)
+            .filter(move |entry| by_compilation[&entry.compilation()] >= largest.times(NEXT_TO_NOTHING))
     }
 
     fn idioms(self) -> impl Iterator<Item = (Compiled<'a>, &'a Idiom)> {
@@ -236,7 +247,7 @@ fn settling_command(analysis: &Analysis, cause: &Cause) -> Option<String> {
 fn some_of(names: impl IntoIterator<Item = String>) -> Option<String> {
     const MOST: usize = 3;
     let mut distinct: Vec<String> = Vec::new();
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     distinct.extend(names.into_iter().filter(|name| seen.insert(name.clone())));
     if distinct.len() > MOST + 1 {
         let more = distinct.split_off(MOST).len();
