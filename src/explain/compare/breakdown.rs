@@ -2,12 +2,15 @@
 
 use super::{CodeRole, Side};
 use crate::explain::{Analysis, TimeUnit};
-use crate::model::{EventId, InstRef, Share};
+use crate::model::{EventId, InstRef, Owner, Share};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 const MOST_METHODS: usize = 8;
 const MOST_LOOPS: usize = 4;
-const MOST_LOOPS_OF_A_METHOD: usize = 3;
+
+/// A cooler loop is left out.
+const LEAST_LOOP: Share = Share(0.5);
 
 /// A part needs this share on one of the sides.
 const LEAST_PART: Share = Share(1.0);
@@ -23,7 +26,10 @@ pub enum PartKind {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     Method(CodeRole),
-    /// `rank` counts from 0, the hottest in its method.
+    /// A loop of the source, with all of its copies. `role` is the method that it stands in, and `lines` has its line
+    /// on each side that has it.
+    SourceLoop { role: CodeRole, lines: [Option<u32>; 2] },
+    /// A loop without a position. `rank` counts from 0, the hottest in its method.
     Loop {
         role: CodeRole,
         rank: usize,
@@ -45,7 +51,7 @@ impl Part {
     pub fn kind(&self) -> PartKind {
         match self.subject {
             Subject::Method(_) => PartKind::Method,
-            Subject::Loop { .. } => PartKind::Loop,
+            Subject::SourceLoop { .. } | Subject::Loop { .. } => PartKind::Loop,
             Subject::Unlisted => PartKind::Unlisted,
         }
     }
@@ -59,7 +65,7 @@ impl Part {
     }
 
     /// Its share clearly moves one way, and its time the other.
-    pub fn share_misleads(&self) -> bool {
+    fn share_misleads(&self) -> bool {
         self.share_change().abs() >= 3.0
             && self.share_change() * self.change() < 0.0
             && self.change().abs() >= 0.1 * self.values[0]
@@ -77,7 +83,8 @@ pub struct Breakdown {
 impl Breakdown {
     pub(super) fn new(sides: [Side; 2]) -> Option<Self> {
         let analyses = [sides[0].analysis?, sides[1].analysis?];
-        let entries = [entries(analyses[0], sides[0])?, entries(analyses[1], sides[1])?];
+        let mut entries = [entries(analyses[0], sides[0], 0)?, entries(analyses[1], sides[1], 1)?];
+        pair_source_loops(&mut entries);
         let (unit, wholes) = match analyses.map(|analysis| analysis.timing_for(EventId::FIRST)) {
             [Some(one), Some(other)] => {
                 let unit =
@@ -103,21 +110,14 @@ impl Breakdown {
         Some(Self { unit, parts: arranged(parts) })
     }
 
-    /// A method whose share misleads, or else the largest change among several large methods.
-    pub fn notable_part(&self) -> Option<&Part> {
+    /// A callee that is large on both sides, and whose share misleads.
+    pub fn misleading_part(&self) -> Option<&Part> {
         const LARGE: Share = Share(15.0);
-        self.unit?;
-        let is_large = |part: &&Part| {
-            part.kind() == PartKind::Method
-                && part.change() != 0.0
-                && part.shares.iter().any(|&share| share >= Some(LARGE))
-        };
-        let large: Vec<&Part> = self.parts.iter().filter(is_large).collect();
-        if large.len() < 2 {
-            return None;
-        }
-        let callee = large.iter().find(|part| part.subject != Subject::Method(CodeRole::Benchmark));
-        large.iter().find(|part| part.share_misleads()).or(callee).copied()
+        self.parts.iter().find(|part| {
+            matches!(part.subject, Subject::Method(CodeRole::Other(_)))
+                && part.shares.iter().all(|&share| share >= Some(LARGE))
+                && part.share_misleads()
+        })
     }
 }
 
@@ -137,7 +137,7 @@ fn arranged(mut parts: Vec<Part>) -> Vec<Part> {
     let subjects: Vec<Subject> = parts.iter().map(|part| part.subject.clone()).collect();
     let position = |subject: &Subject| subjects.iter().position(|other| other == subject);
     parts.sort_by_key(|part| match &part.subject {
-        Subject::Loop { role, .. } => (position(&Subject::Method(role.clone())).or(position(&part.subject)), true),
+        Subject::SourceLoop { role, .. } | Subject::Loop { role, .. } => (position(&Subject::Method(role.clone())).or(position(&part.subject)), true),
         subject => (position(subject), false),
     });
     parts
@@ -150,26 +150,56 @@ struct Entry {
     inst: Option<InstRef>,
 }
 
-/// `None` when the side's shares are not known.
-fn entries(analysis: &Analysis, side: Side) -> Option<Vec<Entry>> {
-    let profile = &analysis.profile;
-    let unlisted = Share::ALL - profile.listed_share(EventId::FIRST)?;
+/// `None` when the side's shares are not known. `index` says which side it is.
+fn entries(analysis: &Analysis, side: Side, index: usize) -> Option<Vec<Entry>> {
+    let unlisted = Share::ALL - analysis.profile.listed_share(EventId::FIRST)?;
     let mut entries = methods(analysis, side);
     let mut ranks: FxHashMap<CodeRole, usize> = FxHashMap::default();
     for explained in analysis.ranked_loops() {
-        let Some(share) = explained.own_share().filter(|&share| share > Share::NONE) else { break };
+        let Some(share) = explained.own_share().filter(|&share| share >= LEAST_LOOP) else { break };
         let compiled = explained.compiled;
-        let role = CodeRole::of(compiled.owner(), side.benchmark);
-        let rank = ranks.entry(role.clone()).or_default();
-        if *rank < MOST_LOOPS_OF_A_METHOD {
-            let hottest = compiled.heat.hottest(EventId::FIRST, explained.shape.insts.iter().copied());
-            let inst = hottest.map(|inst| compiled.reference(inst));
-            entries.push(Entry { subject: Subject::Loop { role, rank: *rank }, share, inst });
-        }
-        *rank += 1;
+        let subject = if let Some(position) = explained.position() {
+            let mut lines = [None; 2];
+            lines[index] = Some(position.line);
+            let owner = Owner { name: position.method.to_owned(), ..Owner::default() };
+            Subject::SourceLoop { role: CodeRole::of(&owner, side.benchmark), lines }
+        } else {
+            let role = CodeRole::of(compiled.owner(), side.benchmark);
+            let count = ranks.entry(role.clone()).or_default();
+            *count += 1;
+            Subject::Loop { role, rank: *count - 1 }
+        };
+        let hottest = compiled.heat.hottest(EventId::FIRST, explained.shape.insts.iter().copied());
+        entries.push(Entry { subject, share, inst: hottest.map(|inst| compiled.reference(inst)) });
     }
     entries.push(Entry { subject: Subject::Unlisted, share: unlisted, inst: None });
     Some(entries)
+}
+
+/// Loops of one method pair by their line. An edit moves lines, and siblings have their own, so those that are left pair
+/// in their order if both sides have equally many.
+fn pair_source_loops(entries: &mut [Vec<Entry>; 2]) {
+    let mut methods: FxHashMap<CodeRole, [BTreeSet<u32>; 2]> = FxHashMap::default();
+    for (side, entries) in entries.iter().enumerate() {
+        for entry in entries {
+            if let Subject::SourceLoop { role, lines } = &entry.subject {
+                methods.entry(role.clone()).or_default()[side].extend(lines[side]);
+            }
+        }
+    }
+    for (side, entries) in entries.iter_mut().enumerate() {
+        for entry in entries {
+            let Subject::SourceLoop { role, lines } = &mut entry.subject else { continue };
+            let (own, others) = (&methods[role][side], &methods[role][1 - side]);
+            let Some(line) = lines[side] else { continue };
+            if others.contains(&line) {
+                lines[1 - side] = Some(line);
+            } else if own.len() == others.len() {
+                let mut in_order = own.difference(others).zip(others.difference(own));
+                lines[1 - side] = in_order.find(|&(&own, _)| own == line).map(|(_, &other)| other);
+            }
+        }
+    }
 }
 
 fn methods(analysis: &Analysis, side: Side) -> Vec<Entry> {

@@ -11,12 +11,14 @@
 //!
 //! A wrong cause is worse than none, so each test below leans towards silence.
 
-use super::work::{self, Likeness, WorkDifference};
+use super::budget::Budget;
+use super::likeness::{Likeness, waits_as_long};
+use super::trip::{ORDINARY, dominant_loop};
+use super::work::{self, WorkDifference};
 use super::{Ratio, Side};
-use crate::explain::causes::{Cause, Verdict};
-use crate::explain::ledger::CauseKind;
-use crate::explain::{Analysis, Timing};
-use crate::model::{EventId, Share};
+use crate::explain::Timing;
+use crate::explain::causes::Cause;
+use crate::explain::ledger::CauseKind::{self, *};
 
 /// Below this factor, the error of the shares is larger than the gap.
 const LEAST_FACTOR: f64 = 1.03;
@@ -32,11 +34,20 @@ const NOISE: f64 = 0.04;
 const MOST_GAPS: f64 = 5.0;
 
 /// A kind stands out if its share is this many times that on the faster side, or larger by that part of the whole.
-const SHARE_FACTOR: f64 = 2.0;
+const SHARE_FACTOR: f64 = 3.0;
 const SHARE_RISE: f64 = 0.2;
 
-/// A kind that both sides have in like shares must take this many times as long.
+/// A kind that both sides have in like shares must hold this part of the slower side, and take that many times as long.
+const LARGE: f64 = 0.3;
 const GROWTH: f64 = 1.5;
+
+/// The ledger infers a wait from the pattern of the heat, and can see it on one side and miss it on the other. A wait
+/// that only one side really has makes at least this factor.
+const LEAST_FACTOR_OF_WAITS: f64 = 1.4;
+
+/// Kinds that can take one another's place. Time that only moved within a family is no extra time.
+const FAMILIES: [&[CauseKind]; 3] =
+    [&[CallOverhead, Recursion, MegamorphicCall], &[Locking, Atomics], &[Allocation, Boxing, Zeroing]];
 
 #[derive(Clone, Debug)]
 pub struct Gap {
@@ -73,52 +84,6 @@ pub enum Obstacle {
     },
 }
 
-/// One side's ledger in time. The unit is that of the faster side's operation.
-#[derive(Clone, Copy)]
-pub(super) struct Budget<'a> {
-    /// `None` without a usable profile: all of the time is then unknown.
-    pub analysis: Option<&'a Analysis>,
-    pub whole: f64,
-}
-
-impl<'a> Budget<'a> {
-    fn new(side: Side<'a>, whole: f64) -> Self {
-        let is_usable = |analysis: &&Analysis| {
-            !matches!(analysis.verdict(), None | Some(Verdict::NotTime | Verdict::TooFewSamples))
-                && analysis.ledger().benchmark_share() > Share::NONE
-        };
-        Self { analysis: side.analysis.filter(is_usable), whole }
-    }
-
-    /// The part of an operation that a share of all samples stands for.
-    pub fn fraction(self, share: Share) -> f64 {
-        self.analysis.map_or(0.0, |analysis| share.0 / analysis.ledger().benchmark_share().0)
-    }
-
-    pub fn time(self, share: Share) -> f64 {
-        self.whole * self.fraction(share)
-    }
-
-    fn fraction_of(self, kind: CauseKind) -> f64 {
-        match self.analysis {
-            Some(analysis) => self.fraction(analysis.ledger().share_of(kind)),
-            None if kind == CauseKind::Unknown => 1.0,
-            None => 0.0,
-        }
-    }
-
-    pub fn time_of(self, kind: CauseKind) -> f64 {
-        self.whole * self.fraction_of(kind)
-    }
-
-    /// Three standard deviations of the time of a kind, from the number of samples alone.
-    fn sampling_error(self, kind: CauseKind) -> f64 {
-        let samples = self.analysis.and_then(|analysis| analysis.profile.scale.events.get(EventId::FIRST)?.samples);
-        let fraction = self.fraction_of(kind).min(1.0);
-        samples.map_or(0.0, |samples| 3.0 * self.whole * (fraction * (1.0 - fraction) / samples as f64).sqrt())
-    }
-}
-
 impl Gap {
     /// `None` when the scores show no slower side.
     pub(super) fn new(sides: [Side; 2], ratio: &Ratio) -> Option<Self> {
@@ -138,13 +103,13 @@ impl Gap {
             scaling_param: scaling_param(slow, fast, factor),
         };
         let budgets = [Budget::new(slow, factor), Budget::new(fast, 1.0)];
-        let unknown = budgets[0].fraction_of(CauseKind::Unknown);
+        let unknown = budgets[0].fraction_of(Unknown);
         if budgets[0].analysis.is_none() {
             gap.obstacle = Some(Obstacle::NoSamples);
         } else if factor < LEAST_FACTOR {
             gap.obstacle = Some(Obstacle::SmallGap);
         } else {
-            gap.causes = gap.find_causes([slow, fast], budgets);
+            gap.causes = gap.find_causes(budgets);
             if gap.causes.is_empty() && unknown > 0.5 {
                 gap.obstacle = Some(Obstacle::Unknown { percent: (100.0 * unknown).round() as u32 });
             }
@@ -157,35 +122,19 @@ impl Gap {
         (100.0 - self.causes.iter().map(|cause| cause.share_of_gap).sum::<f64>()).max(0.0)
     }
 
-    /// The slower side comes first in both arguments.
-    fn find_causes(&self, sides: [Side; 2], budgets: [Budget; 2]) -> Vec<GapCause> {
-        let [slow, fast] = budgets;
-        let Some(analysis) = slow.analysis else { return Vec::new() };
-        let gap = slow.whole - fast.whole;
-        let scalar = work::not_vectorised(sides, budgets);
-        let mut causes = Vec::new();
-        for line in analysis.ledger().lines().into_iter().filter(|line| line.kind.is_cause()) {
-            let taken = scalar.as_ref().map_or(0.0, |scalar| slow.time(scalar.share_of(line.kind)));
-            // What the faster side does not list may be of this kind too.
-            let extra = slow.time_of(line.kind) - taken - fast.time_of(line.kind);
-            let sure = extra - fast.time_of(CauseKind::Unknown);
-            let noise = (NOISE * slow.whole).max(slow.sampling_error(line.kind).hypot(fast.sampling_error(line.kind)));
-            if sure >= noise.max(SUBSTANTIAL * gap)
-                && extra <= MOST_GAPS * gap
-                && self.sets_sides_apart(line.kind, budgets)
-                && let Some(cause) = Cause::of(analysis, line.kind)
-            {
-                causes.push(GapCause { cause, share_of_gap: 100.0 * extra / gap, work: None });
-            }
-        }
-        causes.extend(scalar.map(|scalar| scalar.into_cause(analysis, gap)));
-        causes.sort_by(|one, other| other.share_of_gap.total_cmp(&one.share_of_gap));
+    /// The slower side comes first.
+    fn find_causes(&self, budgets: [Budget; 2]) -> Vec<GapCause> {
+        let (mut causes, settled) = self.causes_in_work(budgets);
+        let lines = budgets[0].analysis.into_iter().flat_map(|analysis| analysis.ledger().lines());
+        let kinds = lines.map(|line| line.kind).filter(|kind| kind.is_cause() && !settled.contains(kind));
+        causes.extend(kinds.filter_map(|kind| self.cause_in_ledger(kind, budgets)));
         causes.retain(|cause| cause.share_of_gap >= 100.0 * SUBSTANTIAL);
-        // Every other cause also adds instructions, so their number is the explanation of last resort.
-        if causes.is_empty() {
-            causes.extend(work::more_work(budgets).map(|more| more.into_cause(analysis, gap)));
+        causes.sort_by(|one, other| other.share_of_gap.total_cmp(&one.share_of_gap));
+        // An allocation or a lock also brings ordinary instructions with it, so their number is the last resort.
+        if causes.iter().any(|cause| cause.work.is_none()) {
+            causes.retain(|cause| cause.cause.kind != MoreWork);
         }
-        if causes.first().is_none_or(|first| first.share_of_gap < 100.0 * LEADING) {
+        if causes.first().is_none_or(|first| first.share_of_gap < 100.0 * LEADING * judged_part(budgets)) {
             return Vec::new();
         }
         // The slower side can save time elsewhere, and its extra time then exceeds the gap.
@@ -196,28 +145,75 @@ impl Gap {
         causes
     }
 
+    /// What the two sides' ordinary work shows, and the kinds of the ledger that this settles.
+    fn causes_in_work(&self, budgets: [Budget; 2]) -> (Vec<GapCause>, Vec<CauseKind>) {
+        if let Some((scalar, kinds)) = work::not_vectorised(budgets) {
+            return (vec![scalar], kinds);
+        }
+        if self.scaling_param.is_none()
+            && let Some(branches) = work::unpredictable(budgets)
+        {
+            return (vec![branches], [&ORDINARY[..], &[BranchMisprediction]].concat());
+        }
+        match work::more_instructions(budgets) {
+            Some(causes) => (causes, ORDINARY.to_vec()),
+            None => Default::default(),
+        }
+    }
+
+    fn cause_in_ledger(&self, kind: CauseKind, budgets: [Budget; 2]) -> Option<GapCause> {
+        let [slow, fast] = budgets;
+        let gap = slow.whole - fast.whole;
+        let extra_of = |kinds: &[CauseKind]| slow.time_of(kinds) - fast.time_of(kinds);
+        let family = FAMILIES.into_iter().find(|family| family.contains(&kind));
+        let extra = extra_of(&[kind]).min(family.map_or(f64::MAX, extra_of));
+        // What the faster side does not list may be of this kind too.
+        let sure = extra - fast.time_of(&[Unknown]);
+        let noise = (NOISE * slow.whole).max(slow.sampling_error(kind).hypot(fast.sampling_error(kind)));
+        if sure < noise.max(SUBSTANTIAL * gap) || extra > MOST_GAPS * gap || !self.sets_sides_apart(kind, budgets) {
+            return None;
+        }
+        Some(GapCause { cause: Cause::of(slow.analysis?, kind)?, share_of_gap: 100.0 * extra / gap, work: None })
+    }
+
     /// A slower machine or a longer input stretches every line of the ledger alike, and none of them is the cause.
     fn sets_sides_apart(&self, kind: CauseKind, budgets: [Budget; 2]) -> bool {
-        use CauseKind::*;
-        let is_fixed_by_code = matches!(kind, DependencyChain | RangeChecks | TypeChecks | Spills);
-        if (is_fixed_by_code && self.likeness != Likeness::Different)
-            || (kind == DependencyChain && work::has_like_chain(budgets))
-        {
+        let [slow, fast] = budgets;
+        let differs = self.likeness == Likeness::Different;
+        let is_possible = match kind {
+            DependencyChain => differs && slow.whole >= LEAST_FACTOR_OF_WAITS && !has_like_chain(budgets),
+            MemoryLatency | BranchMisprediction => slow.whole >= LEAST_FACTOR_OF_WAITS,
+            RangeChecks | TypeChecks | Spills => differs,
+            _ => true,
+        };
+        if !is_possible {
             return false;
         }
-        let [slow, fast] = budgets.map(|budget| budget.fraction_of(kind));
-        if slow >= SHARE_FACTOR * fast || slow >= fast + SHARE_RISE {
+        let [own, other] = budgets.map(|budget| budget.fraction_of(kind));
+        if own >= SHARE_FACTOR * other || own >= other + SHARE_RISE {
             return true;
         }
         let can_grow = match kind {
-            // These take longer with other data or more threads, in the same instructions.
-            MemoryLatency | BranchMisprediction | Locking | Atomics | SupertypeScan | MegamorphicCall => true,
             // These run beside the other instructions, and collect samples whatever the code waits for.
             RangeChecks | TypeChecks | Spills => false,
-            _ => self.likeness == Likeness::Different,
+            DependencyChain | MemoryLatency | BranchMisprediction => self.scaling_param.is_none(),
+            // These take longer when threads contend.
+            Locking | Atomics | SupertypeScan => true,
+            // The rest takes longer only if there is more of it.
+            _ => differs || slow.side.benchmark.params != fast.side.benchmark.params,
         };
-        can_grow && self.scaling_param.is_none() && budgets[0].time_of(kind) >= GROWTH * budgets[1].time_of(kind)
+        can_grow && own >= LARGE && slow.whole * own >= GROWTH * other
     }
+}
+
+/// The part of the gap that is left if the slower side's unknown time is taken out, but at least half of it.
+fn judged_part(budgets: [Budget; 2]) -> f64 {
+    (1.0 - budgets[0].fraction_of(Unknown)).max(0.5)
+}
+
+fn has_like_chain(budgets: [Budget; 2]) -> bool {
+    let [Some(slow), Some(fast)] = budgets.map(|budget| dominant_loop(budget.analysis?)) else { return false };
+    waits_as_long([slow, fast]) == Some(true)
 }
 
 /// The times per operation, the slower first. With unlike numbers of threads they can contradict the throughputs.

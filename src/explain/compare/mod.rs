@@ -2,25 +2,29 @@
 
 mod align;
 mod breakdown;
+mod budget;
 mod gap;
+mod likeness;
 mod loops;
 mod one_sided;
 mod pairing;
 mod ratio;
 mod roles;
 mod settings;
+mod trip;
 mod work;
 
 pub use align::{Difference, Pair, align};
 pub use breakdown::{Breakdown, Part, PartKind, Subject};
 pub use gap::{Gap, GapCause, Obstacle};
+pub use likeness::Likeness;
 pub use loops::{ChainLength, MainLoop};
 pub use one_sided::{Feature, OneSided};
 pub use pairing::{Pairing, nearest_earlier_siblings, pair_logs, siblings};
 pub use ratio::{Doubt, Ratio};
 pub use roles::{CodeRole, compilation_pairs};
 pub use settings::Setting;
-pub use work::{Likeness, WorkDifference};
+pub use work::WorkDifference;
 
 use super::{Analysis, Compiled, ExplainedLoop};
 use crate::model::{Benchmark, CompilationId};

@@ -1,239 +1,179 @@
-//! What only a comparison can say about ordinary work: that it is scalar, that there is more of it, or that it is the same.
+//! What only a comparison can say about ordinary work: that it is scalar, that there is more of it, or that the same
+//! work waits for something.
+//!
+//! In each function the slower side comes first.
 
-use super::align::key;
-use super::gap::{Budget, GapCause};
-use super::{Side, is_same_code};
+use super::budget::Budget;
+use super::gap::GapCause;
+use super::likeness::has_same_instructions;
+use super::trip::{ORDINARY, Trip, dominant_loop, loop_of};
 use crate::explain::causes::{Cause, source_of};
-use crate::explain::ledger::{CauseKind, Certainty, Entry, Holder};
+use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence, Holder, follows_data};
 use crate::explain::{Analysis, ExplainedLoop, Role};
 use crate::isa::Kind;
-use crate::model::{Flow, InstId, InstRef, LoopRef, Share};
-
-/// A loop speaks for its side if it holds this part of the listed samples.
-const DOMINANT: f64 = 0.5;
+use crate::model::{EventId, InstId, InstRef, LoopRef, Share};
 
 /// The faster side must spend this part of its time in vector loops.
 const LEAST_VECTOR_TIME: f64 = 0.2;
 
+/// Vectors of 64 bytes cannot explain more than this factor, even with the checks that they drop.
+const MOST_VECTOR_GAIN: f64 = 128.0;
+
 /// "Clearly more" instructions are this many times as many.
 const CLEARLY_MORE: f64 = 1.5;
+
+/// Checks and spills count from this many times as many instructions.
+const NOTICEABLY_MORE: f64 = 1.15;
 
 /// More instructions explain a time that is longer by as much, times this.
 const SLACK: f64 = 1.5;
 
-/// How alike the two sides' hot code is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Likeness {
-    /// But for addresses, registers and stack offsets.
-    Same,
-    /// The loop that dominates both sides is the same.
-    SameLoop,
-    /// That loop does the same for each element, and covers another number of them per trip.
-    OtherUnrolling,
-    /// Or not known to be alike.
-    Different,
-}
-
-impl Likeness {
-    pub(super) fn of(sides: [Side; 2]) -> Self {
-        if is_same_code(sides) {
-            return Self::Same;
-        }
-        let [Some(one), Some(other)] = sides.map(|side| dominant_loop(side.analysis?)) else { return Self::Different };
-        let [first, second] = [one, other].map(|explained| shapes(explained, explained.shape.insts.iter().copied()));
-        if first == second {
-            return Self::SameLoop;
-        }
-        let [Some(first), Some(second)] = [one, other].map(Trip::of) else { return Self::Different };
-        let repeated = |trip: &Trip, times: u64| {
-            let shapes = shapes(trip.explained, trip.work.iter().copied());
-            let runs = shapes.chunk_by(PartialEq::eq);
-            runs.map(|run| (run[0], (run.len() as u64).saturating_mul(times))).collect::<Vec<_>>()
-        };
-        let is_unrolled =
-            first.elements != second.elements && repeated(&first, second.elements) == repeated(&second, first.elements);
-        if is_unrolled { Self::OtherUnrolling } else { Self::Different }
-    }
-}
-
-/// What some instructions do, in no order and without padding.
-fn shapes(explained: ExplainedLoop, insts: impl Iterator<Item = InstId>) -> Vec<u64> {
-    let compiled = explained.compiled;
-    let mut shapes: Vec<u64> =
-        insts.filter(|&inst| compiled.ops[inst].kind != Kind::Nop).map(|inst| key(compiled, inst).0).collect();
-    shapes.sort();
-    shapes
-}
-
-/// The main loop, if it is listed whole, and it and its other copies hold most of the listed samples.
-fn dominant_loop(analysis: &Analysis) -> Option<ExplainedLoop<'_>> {
-    let main = analysis.main_loop()?;
-    let position = main.position();
-    let is_copy = |other: &ExplainedLoop| {
-        other.reference() == main.reference() || (position.is_some() && other.position() == position)
-    };
-    let share: Share = analysis.ranked_loops().filter(is_copy).map(|copy| copy.own_share()).sum::<Option<Share>>()?;
-    let dominates = share >= analysis.ledger().benchmark_share().times(DOMINANT);
-    if dominates && !main.shape.is_open() { Some(main) } else { None }
-}
-
-/// One pass through a loop, along its hottest path.
-struct Trip<'a> {
-    explained: ExplainedLoop<'a>,
-    /// Without padding and the loop's own counting, which unrolling spreads over more elements.
-    work: Vec<InstId>,
-    elements: u64,
-}
-
-impl<'a> Trip<'a> {
-    fn of(explained: ExplainedLoop<'a>) -> Option<Self> {
-        let bound = explained.bound()?;
-        let compiled = explained.compiled;
-        // JMH's loop runs one operation per trip.
-        let elements = if explained.facts.role == Role::Measurement { 1 } else { bound.elements? };
-        let latch = bound
-            .path
-            .iter()
-            .copied()
-            .rfind(|&inst| compiled.flow(inst) == Flow::Branch && compiled.leaves(explained.id, inst));
-        let test = latch.and_then(|latch| compiled.test_of(latch));
-        let step = explained.facts.carried.step();
-        let counts = |inst: InstId| {
-            let op = &compiled.ops[inst];
-            let is_step = step.is_some() && op.constant_add().map(|(_, added)| added) == step;
-            let is_copy = op.kind == Kind::Move && op.a.reg().is_some() && op.dst.reg().is_some();
-            let is_free = is_copy || op.kind == Kind::Nop || compiled.flow(inst) == Flow::Jump;
-            is_step
-                || is_free
-                || [latch, test].contains(&Some(inst))
-                || compiled.idioms.is_bookkeeping(compiled.body, inst)
-        };
-        Some(Self { explained, work: bound.path.iter().copied().filter(|&inst| !counts(inst)).collect(), elements })
-    }
-
-    fn per_element(&self) -> f64 {
-        self.work.len() as f64 / self.elements as f64
-    }
-}
-
-/// Whether the faster side's main loop waits about as long for each element as the slower side's.
-pub(super) fn has_like_chain(budgets: [Budget; 2]) -> bool {
-    const ALIKE: f64 = 1.2;
-    let latency = |budget: Budget| {
-        let bound = dominant_loop(budget.analysis?)?.bound()?;
-        Some(bound.latency() / bound.elements? as f64)
-    };
-    matches!(budgets.map(latency), [Some(slow), Some(fast)] if slow <= fast * ALIKE)
-}
+/// How many times as long as its estimate allows a loop takes when its branches are mispredicted. Even a branch that
+/// fails every other time adds only about ten cycles to an element.
+const MISPREDICTED: std::ops::Range<f64> = 2.0..20.0;
 
 #[derive(Clone, Debug)]
 pub enum WorkDifference {
     /// The faster side's hottest vector loop.
     Scalar { vector_loop: LoopRef },
-    /// The slower side comes first. JMH's loop has operations in place of elements.
+    /// Of the cause's kind; for more work, of all kinds.
     More { instructions: [f64; 2], is_per_operation: bool },
+    /// The estimates are alike, and the slower loop has this many branches on data.
+    Unpredictable { branches: usize },
 }
 
-/// Entries of the slower side's ledger that a comparison gives another kind.
-pub(super) struct Excess<'a> {
-    difference: WorkDifference,
-    entries: Vec<&'a Entry>,
-    extra_time: f64,
-}
-
-impl Excess<'_> {
-    pub fn share_of(&self, kind: CauseKind) -> Share {
-        self.entries.iter().filter(|entry| entry.kind == kind).map(|entry| entry.share).sum()
-    }
-
-    pub fn into_cause(self, analysis: &Analysis, gap: f64) -> GapCause {
-        let mut insts: Vec<InstRef> = self.entries.iter().flat_map(|entry| entry.insts()).collect();
-        insts.sort();
-        let kind = match self.difference {
-            WorkDifference::Scalar { .. } => CauseKind::NotVectorised,
-            WorkDifference::More { .. } => CauseKind::MoreWork,
-        };
-        let cause = Cause {
-            kind,
-            share: self.entries.iter().map(|entry| entry.share).sum(),
-            certainty: Certainty::Seen,
-            insts,
-            source: source_of(analysis, self.entries.into_iter()),
-        };
-        GapCause { cause, share_of_gap: 100.0 * self.extra_time / gap, work: Some(self.difference) }
+/// `entries` tell the share and the place.
+fn cause_from(analysis: &Analysis, kind: CauseKind, entries: &[&Entry]) -> Cause {
+    let mut insts: Vec<InstRef> = entries.iter().flat_map(|entry| entry.insts()).collect();
+    insts.sort();
+    Cause {
+        kind,
+        share: entries.iter().map(|entry| entry.share).sum(),
+        certainty: Certainty::Seen,
+        insts,
+        source: source_of(analysis, entries.iter().copied()),
     }
 }
 
-/// The loop of the program that an entry lies in.
-fn loop_of<'a>(analysis: &'a Analysis, entry: &Entry) -> Option<ExplainedLoop<'a>> {
-    let Holder::Listed { compilation, insts } = &entry.holder else { return None };
-    analysis.compiled(*compilation).loop_around(*insts.first()?)
+/// The same for instructions of one compilation, which need not be any entry's.
+fn cause_at(analysis: &Analysis, kind: CauseKind, mut insts: Vec<InstRef>) -> Option<Cause> {
+    insts.sort();
+    let compiled = analysis.compiled(insts.first()?.compilation);
+    let insts: Vec<InstId> = insts.into_iter().map(|inst| inst.inst).collect();
+    let share = Share(compiled.share(&insts)?.0.max(f64::EPSILON));
+    let entry = Entry { kind, share, holder: Holder::Listed { compilation: compiled.id, insts }, evidence: Evidence::None };
+    Some(cause_from(analysis, kind, &[&entry]))
 }
 
-fn is_vector_loop(explained: &ExplainedLoop) -> bool {
-    explained.facts.work.vector.is_some() && !explained.is_partly_vector() && explained.facts.role == Role::Plain
+fn gap_cause(budgets: [Budget; 2], cause: Cause, extra_time: f64, difference: WorkDifference) -> GapCause {
+    GapCause { cause, share_of_gap: 100.0 * extra_time / (budgets[0].whole - budgets[1].whole), work: Some(difference) }
 }
 
 /// Entries in vector loops that do the program's work, which the zeroing of new memory is not.
 fn vector_entries(analysis: &Analysis) -> Vec<(&Entry, ExplainedLoop<'_>)> {
+    use CauseKind::{DependencyChain, Division, MemoryLatency, Work};
+    let is_vector = |around: &ExplainedLoop| {
+        around.facts.work.vector.is_some() && !around.is_partly_vector() && around.facts.role == Role::Plain
+    };
     let entries = analysis.ledger().entries.iter();
-    let working = entries.filter(|entry| {
-        matches!(
-            entry.kind,
-            CauseKind::Work | CauseKind::DependencyChain | CauseKind::Division | CauseKind::MemoryLatency
-        )
-    });
-    working.filter_map(|entry| Some((entry, loop_of(analysis, entry).filter(is_vector_loop)?))).collect()
+    let working = entries.filter(|entry| matches!(entry.kind, Work | DependencyChain | Division | MemoryLatency));
+    working.filter_map(|entry| Some((entry, loop_of(analysis, entry).filter(is_vector)?))).collect()
 }
 
-/// The slower side comes first in both arguments.
-pub(super) fn not_vectorised<'a>(sides: [Side; 2], budgets: [Budget<'a>; 2]) -> Option<Excess<'a>> {
+/// With the kinds of the ledger that it stands in for.
+pub(super) fn not_vectorised(budgets: [Budget; 2]) -> Option<(GapCause, Vec<CauseKind>)> {
     let [slow, fast] = budgets;
     let analyses = [slow.analysis?, fast.analysis?];
     let vectors = analyses.map(vector_entries);
-    let [slow_vectors, fast_vectors] =
-        vectors.each_ref().map(|entries| entries.iter().map(|(entry, _)| entry.share).sum());
-    if fast.fraction(fast_vectors) < LEAST_VECTOR_TIME || slow.time(slow_vectors) * 2.0 > fast.time(fast_vectors) {
-        return None;
-    }
-    let (_, vector_loop) = vectors[1].first()?;
-    // Where one source is compiled in two ways, a scalar chain is the result of the missing vectors. Where the sources
-    // differ, it is more often their reason.
-    let is_one_source = sides[0].benchmark.name.is_some() && sides[0].benchmark.name == sides[1].benchmark.name;
-    let is_loop_work = |entry: &&Entry| match entry.kind {
-        CauseKind::Work | CauseKind::RangeChecks | CauseKind::Spills => true,
-        CauseKind::DependencyChain => is_one_source,
-        _ => false,
-    };
-    let is_scalar = |around: ExplainedLoop| {
-        around.facts.role == Role::Plain && around.is_body() && !is_vector_loop(&around) && around.facts.work.calls == 0
-    };
-    let entries = analyses[0].ledger().entries.iter().filter(is_loop_work);
-    let entries: Vec<&Entry> = entries.filter(|entry| loop_of(analyses[0], entry).is_some_and(is_scalar)).collect();
-    let on_faster_side: Share = analyses[1].ledger().entries.iter().filter(is_loop_work).map(|entry| entry.share).sum();
-    let extra_time = slow.time(entries.iter().map(|entry| entry.share).sum()) - fast.time(on_faster_side);
-    if extra_time <= 0.0 {
-        return None;
-    }
-    Some(Excess { difference: WorkDifference::Scalar { vector_loop: vector_loop.reference() }, entries, extra_time })
-}
-
-/// The slower side comes first.
-pub(super) fn more_work<'a>(budgets: [Budget<'a>; 2]) -> Option<Excess<'a>> {
-    let [slow, fast] = budgets;
-    let analysis = slow.analysis?;
-    let trips = [Trip::of(dominant_loop(analysis)?)?, Trip::of(dominant_loop(fast.analysis?)?)?];
-    let [is_per_operation, is_other_per_operation] =
-        trips.each_ref().map(|trip| trip.explained.facts.role == Role::Measurement);
-    let instructions = trips.each_ref().map(Trip::per_element);
-    if is_per_operation != is_other_per_operation
-        || instructions[0] < (CLEARLY_MORE * instructions[1]).max(instructions[1] + 0.1)
+    let [in_slow, in_fast] = vectors.each_ref().map(|entries| entries.iter().map(|(entry, _)| entry.share).sum());
+    if fast.fraction(in_fast) < LEAST_VECTOR_TIME
+        || 2.0 * slow.time(in_slow) > fast.time(in_fast)
+        || slow.whole > MOST_VECTOR_GAIN
     {
         return None;
     }
-    let entries: Vec<&Entry> = analysis.ledger().entries_of(CauseKind::Work).collect();
-    let fast_time = fast.time_of(CauseKind::Work) + fast.time_of(CauseKind::Unknown);
-    let most = fast.whole * (SLACK * instructions[0] / instructions[1] - 1.0);
-    let extra_time = (slow.time_of(CauseKind::Work) - fast_time).min(most);
-    Some(Excess { difference: WorkDifference::More { instructions, is_per_operation }, entries, extra_time })
+    let mut kinds = vec![CauseKind::Work, CauseKind::RangeChecks, CauseKind::Spills];
+    // Where one source is compiled in two ways, a scalar chain is the result of the missing vectors. Where the sources
+    // differ, it is more often their reason.
+    let [slow_name, fast_name] = budgets.map(|budget| &budget.side.benchmark.name);
+    if slow_name.is_some() && slow_name == fast_name {
+        kinds.push(CauseKind::DependencyChain);
+    }
+    let is_scalar = |around: ExplainedLoop| {
+        let work = &around.facts.work;
+        around.facts.role == Role::Plain && around.is_body() && work.vector.is_none() && work.calls == 0
+    };
+    let is_scalar_work = |entry: &&Entry| kinds.contains(&entry.kind) && loop_of(analyses[0], entry).is_some_and(is_scalar);
+    let entries: Vec<&Entry> = analyses[0].ledger().entries.iter().filter(is_scalar_work).collect();
+    let cause = cause_from(analyses[0], CauseKind::NotVectorised, &entries);
+    let extra_time = slow.time(cause.share) - fast.time_of(&kinds);
+    if extra_time <= 0.0 {
+        return None;
+    }
+    let difference = WorkDifference::Scalar { vector_loop: vectors[1].first()?.1.reference() };
+    Some((gap_cause(budgets, cause, extra_time, difference), kinds))
+}
+
+/// Splits the extra time of ordinary instructions by how many more there are of each kind. `None` when they cannot be
+/// counted.
+pub(super) fn more_instructions(budgets: [Budget; 2]) -> Option<Vec<GapCause>> {
+    let [slow, fast] = budgets;
+    let analysis = slow.analysis?;
+    let trips = [Trip::of(analysis)?, Trip::of(fast.analysis?)?];
+    let is_per_operation = trips[0].elements.is_none();
+    if is_per_operation != trips[1].elements.is_none() {
+        return None;
+    }
+    let totals = trips.each_ref().map(Trip::total);
+    let growth = totals[0] / totals[1];
+    if totals[0] == 0.0 || growth < NOTICEABLY_MORE {
+        return Some(Vec::new());
+    }
+    let measured = slow.time_of(&ORDINARY) - fast.time_of(&ORDINARY) - fast.time_of(&[CauseKind::Unknown]);
+    let extra_time = measured.min(fast.whole * (SLACK * growth - 1.0));
+    let surplus = |kind: CauseKind| (trips[0].count(kind) - trips[1].count(kind)).max(0.0);
+    let all_surplus: f64 = ORDINARY.into_iter().map(surplus).sum();
+    let mut causes = Vec::new();
+    for kind in ORDINARY {
+        let (named, instructions) = match kind {
+            CauseKind::Work if growth < CLEARLY_MORE => continue,
+            CauseKind::Work => (CauseKind::MoreWork, totals),
+            _ => (kind, trips.each_ref().map(|trip| trip.count(kind))),
+        };
+        let insts = trips[0].insts.iter().filter(|&&(_, own)| own == kind).map(|&(inst, _)| inst).collect();
+        let Some(cause) = cause_at(analysis, named, insts) else { continue };
+        let difference = WorkDifference::More { instructions, is_per_operation };
+        causes.push(gap_cause(budgets, cause, extra_time * surplus(kind) / all_surplus, difference));
+    }
+    Some(causes)
+}
+
+/// Where two loops should be about equally fast and are not, the cause is in the data. Of what the data can do to a
+/// loop, the ledger sees waits for memory well, and mispredictions only if they fall on a few of its branches.
+pub(super) fn unpredictable(budgets: [Budget; 2]) -> Option<GapCause> {
+    let [slow, fast] = budgets;
+    let loops = [dominant_loop(slow.analysis?)?, dominant_loop(fast.analysis?)?];
+    let [compiled, other] = loops.map(|explained| explained.compiled);
+    let is_one_loop = has_same_instructions(loops) || loops[0].position().is_some_and(|own| Some(own) == loops[1].position());
+    let selects = loops[1].shape.insts.iter().any(|&inst| other.ops[inst].kind == Kind::Select);
+    let expected = loops[0].bound()?.cycles_per_element()? / loops[1].bound()?.cycles_per_element()?;
+    if !(is_one_loop || selects) || !MISPREDICTED.contains(&(slow.whole / expected.max(1.0))) {
+        return None;
+    }
+    let is_sampled = |start: InstId| {
+        let mut block = compiled.graph.blocks[compiled.graph.block_of(start)].insts();
+        block.any(|inst| compiled.heat.weight(EventId::FIRST, inst) > 0.0)
+    };
+    let is_suspect = |&branch: &InstId| {
+        compiled.idioms.of(branch).is_none() && compiled.graph.successors(branch).all(is_sampled) && follows_data(compiled, branch)
+    };
+    let suspects = loops[0].facts.forks.iter().copied().filter(is_suspect);
+    let branches: Vec<InstRef> = suspects.map(|branch| compiled.reference(branch)).collect();
+    let difference = WorkDifference::Unpredictable { branches: branches.len() };
+    let cause = Cause { certainty: Certainty::Likely, ..cause_at(compiled.analysis, CauseKind::BranchMisprediction, branches)? };
+    // The ledger's own line is missing only if a counter refutes it.
+    let is_refuted = slow.fraction_of(cause.kind) > 0.0 && Cause::of(compiled.analysis, cause.kind).is_none();
+    let in_loops = |budget: Budget| budget.time_of(&ORDINARY) + budget.time_of(&[CauseKind::BranchMisprediction]);
+    let extra_time = in_loops(slow) - in_loops(fast).max(fast.whole * expected);
+    if is_refuted { None } else { Some(gap_cause(budgets, cause, extra_time, difference)) }
 }

@@ -54,6 +54,10 @@ fn name(subject: &Subject) -> String {
     match subject {
         Subject::Method(CodeRole::Benchmark) => "Benchmark method and its JMH loop".to_owned(),
         Subject::Method(role) => method(role),
+        Subject::SourceLoop { role, lines } => match *lines {
+            [Some(one), Some(other)] if one != other => format!("Loop in {}, near lines {one} and {other}", method(role)),
+            [one, other] => format!("Loop in {}, near line {}", method(role), one.or(other).unwrap_or_default()),
+        },
         Subject::Loop { role, rank } => {
             format!("{} loop in {}", ["Hottest", "Second", "Third"].get(*rank).unwrap_or(&"Another"), method(role))
         }
@@ -80,28 +84,17 @@ fn change(unit: Option<TimeUnit>, part: &Part) -> String {
     format!("{bound}{sign}{}", value(unit, part.change().abs()))
 }
 
-pub(super) fn sentence(breakdown: &Breakdown, names: &[String; 2]) -> Option<String> {
-    let part = breakdown.notable_part()?;
-    let unit = breakdown.unit?.label();
+/// Warns a reader who compares JMH's tables by eye.
+pub(super) fn misleading_share(breakdown: &Breakdown) -> Option<String> {
+    let part = breakdown.misleading_part()?;
     let moves = |change: f64| if change < 0.0 { "falls" } else { "rises" };
-    let values = part.values.map(|time| value(breakdown.unit, time));
-    let name = match &part.subject {
-        Subject::Method(CodeRole::Benchmark) => "The benchmark method".to_owned(),
-        subject => name(subject),
-    };
-    let [Some(before), Some(after)] = part.shares else {
-        let side = usize::from(part.shares[0].is_none());
-        return Some(format!(
-            "{name} takes about {} {unit} in {}, and is not among the hot methods of {}.",
-            values[side],
-            names[side],
-            names[1 - side]
-        ));
-    };
-    let time = format!("{name} {} from about {} to {} {unit}", moves(part.change()), values[0], values[1]);
-    Some(if part.share_misleads() {
-        format!("{time}, although its share {} from {:.0}% to {:.0}%.", moves((after - before).0), before.0, after.0)
-    } else {
-        format!("{time}.")
-    })
+    let [from, to] = part.values.map(|time| value(breakdown.unit, time));
+    let [before, after] = [part.shares[0]?.0, part.shares[1]?.0];
+    Some(format!(
+        "{} {} from about {from} to {to} {}, although its share {} from {before:.0}% to {after:.0}%.",
+        name(&part.subject),
+        moves(part.change()),
+        breakdown.unit?.label(),
+        moves(after - before)
+    ))
 }

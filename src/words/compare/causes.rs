@@ -8,7 +8,7 @@ use crate::explain::ledger::{CauseKind, Certainty};
 use crate::explain::{Analysis, Timing};
 use crate::model::{InstRef, Share};
 use crate::words::causes::{self, Story, place};
-use crate::words::numbers::{grouped, significant, time};
+use crate::words::numbers::{counted, grouped, significant, time};
 use crate::words::{loops, numbers};
 
 /// A cause of the gap, worded.
@@ -38,18 +38,18 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
         let cause = &fact.cause;
         let own = causes::worded(analysis, cause);
         let story = match &fact.work {
-            Some(difference) => work_story(difference, sides[1 - gap.slower].analysis, fast),
+            Some(difference) => work_story(cause.kind, difference, [Some(analysis), sides[1 - gap.slower].analysis], fast),
             None => causes::story(analysis, cause.kind),
         };
         let mut sentences = vec![format!(
-            "{} is what {slow} spends in {}{}.",
-            numbers::capitalised(&part_of_gap(fact.share_of_gap, gap.extra)),
+            "{} is extra time of {slow} in {}{}.",
+            part_of_gap(fact.share_of_gap, gap.extra),
             story.subject,
             place(cause.source.as_ref())
         )];
         sentences.extend(story.facts);
-        if matches!(gap.likeness, Likeness::Same | Likeness::SameLoop) && cause.kind.counter().is_some() {
-            sentences.push(format!("{fast} runs the same instructions, so the difference is in the data."));
+        if matches!(gap.likeness, Likeness::Same | Likeness::SameLoop) && cause.kind.counter().is_some() && fact.work.is_none() {
+            sentences.push(format!("The same instructions are faster in {fast}, so the difference is in the data."));
         }
         sentences.extend(own.certainty);
         let detail = sentences.join(" ");
@@ -69,24 +69,22 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
     gap.causes.iter().map(worded).collect()
 }
 
-/// `about 84% of the gap (8.40 ns/op)`
+/// `About 84% of the gap (8.40 ns/op)`
 fn part_of_gap(percent: f64, extra: Option<Timing>) -> String {
     let time = extra.map(|extra| format!(" ({})", time(extra, Share(percent)))).unwrap_or_default();
-    if percent >= 99.5 {
-        format!("about all of the gap{time}")
-    } else {
-        format!("about {percent:.0}% of the gap{time}")
-    }
+    if percent >= 99.5 { format!("About all of the gap{time}") } else { format!("About {percent:.0}% of the gap{time}") }
 }
 
-fn work_story(difference: &WorkDifference, faster: Option<&Analysis>, fast: &str) -> Story {
+/// The slower side's analysis comes first.
+fn work_story(kind: CauseKind, difference: &WorkDifference, analyses: [Option<&Analysis>; 2], fast: &str) -> Story {
+    let usual_remedy = analyses[0].and_then(|analysis| causes::story(analysis, kind).remedy);
     match *difference {
         WorkDifference::Scalar { vector_loop } => {
-            let width = faster.map(|analysis| loops::width(&analysis.explained_loop(vector_loop))).unwrap_or_default();
+            let width = analyses[1].map(|analysis| loops::width(&analysis.explained_loop(vector_loop)));
             Story {
                 headline: "The loop is not vectorised.".to_owned(),
                 subject: "scalar code".to_owned(),
-                facts: vec![format!("{fast} has a loop of {width} vectors in its place.")],
+                facts: vec![format!("A hot loop of {fast} uses {} vectors.", width.unwrap_or_default())],
                 remedy: Some(
                     "The compiler vectorises a counted loop with a constant stride, plain indexes and no branches or \
                      calls. Move the rest into a loop of its own, or use the Vector API."
@@ -97,15 +95,25 @@ fn work_story(difference: &WorkDifference, faster: Option<&Analysis>, fast: &str
         WorkDifference::More { instructions, is_per_operation } => {
             let unit = if is_per_operation { "operation" } else { "element" };
             let [many, few] = instructions.map(|count| significant(count, if count.fract() == 0.0 { 1 } else { 2 }));
+            let (headline, subject, fact) = match kind {
+                CauseKind::RangeChecks => ("Indexes are checked as it goes.", "range checks", "They take"),
+                CauseKind::TypeChecks => ("Classes are checked as it goes.", "type checks", "They take"),
+                CauseKind::Spills => ("The registers run out.", "spills and reloads", "They take"),
+                _ => ("It runs more instructions.", "ordinary work", "Without bookkeeping, it has"),
+            };
             Story {
-                headline: format!("It runs more instructions per {unit}."),
-                subject: "ordinary work".to_owned(),
-                facts: vec![format!(
-                    "Its main loop has {many} per {unit} besides its counting, and that of {fast} has {few}."
-                )],
-                remedy: None,
+                headline: headline.to_owned(),
+                subject: subject.to_owned(),
+                facts: vec![format!("{fact} {many} instructions per {unit}, against {few} in {fast}.")],
+                remedy: usual_remedy,
             }
         }
+        WorkDifference::Unpredictable { branches } => Story {
+            headline: "A branch follows the data.".to_owned(),
+            subject: format!("a loop with {} on loaded data", counted(branches, "branch")),
+            facts: vec![format!("Its instructions alone do not make it that much slower than the loop of {fast}.")],
+            remedy: usual_remedy,
+        },
     }
 }
 
@@ -118,24 +126,32 @@ pub(super) fn notes(sides: [Side; 2], facts: &Comparison, names: &[String; 2]) -
         None if facts.is_same_code => sentences.push("The listed code shows no difference.".to_owned()),
         None => sentences.extend((0..2).filter_map(|side| own_verdict(sides[side], &names[side]))),
     }
+    if let Some(param) = facts.gap.as_ref().and_then(|gap| gap.scaling_param.as_ref()) {
+        sentences.push(format!("The larger “{param}” may simply mean more to do."));
+    }
     sentences.extend(allocation(sides, names));
     sentences
 }
 
-/// `The gap is 84% zeroing in slow, and 16% unexplained.`
 fn split(gap: &Gap, is_established: bool, names: &[String; 2]) -> String {
-    let part = |fact: &Fact| format!("{} ({:.0}%)", causes::kind_name(fact.cause.kind), fact.share_of_gap);
+    let part = |fact: &Fact| {
+        let name = match fact.cause.kind {
+            CauseKind::NotVectorised => "scalar code",
+            CauseKind::NotCompiled => "unoptimised code",
+            CauseKind::DependencyChain => "a dependency chain",
+            CauseKind::NonConstantHandle => "a non-constant handle",
+            kind => causes::kind_name(kind),
+        };
+        let likely = if fact.cause.certainty == Certainty::Likely { "likely " } else { "" };
+        format!("{:.0}% is {likely}{name}", fact.share_of_gap)
+    };
     let parts: Vec<String> = gap.causes.iter().map(part).collect();
     let rest = match gap.unexplained() {
-        ..0.5 => "nothing".to_owned(),
-        percent => format!("{percent:.0}%"),
+        ..0.5 => String::new(),
+        percent => format!(" The other {percent:.0}% is unexplained."),
     };
     let measured = if is_established { "" } else { "measured " };
-    format!(
-        "By estimate, the {measured}gap comes from {} in {}; {rest} is unexplained.",
-        numbers::listed(&parts),
-        names[gap.slower]
-    )
+    format!("Of the {measured}gap, an estimated {} in {}.{rest}", numbers::listed(&parts), names[gap.slower])
 }
 
 fn without_cause(gap: &Gap, names: &[String; 2]) -> Vec<String> {
@@ -157,9 +173,7 @@ fn without_cause(gap: &Gap, names: &[String; 2]) -> Vec<String> {
         Likeness::Different => None,
     };
     sentences.extend(likeness.map(str::to_owned));
-    if let Some(param) = &gap.scaling_param {
-        sentences.push(format!("The larger {param} may simply be more work."));
-    } else if gap.obstacle.is_none() && matches!(gap.likeness, Likeness::Same | Likeness::SameLoop) {
+    if gap.scaling_param.is_none() && gap.obstacle.is_none() && matches!(gap.likeness, Likeness::Same | Likeness::SameLoop) {
         sentences.push("That leaves the data, the number of trips, unlisted code and the machine.".to_owned());
     }
     sentences

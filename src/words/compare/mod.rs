@@ -34,7 +34,7 @@ impl ComparisonText {
         let facts = Comparison::new(sides);
         let names = names(sides);
         let mut summary = causes::notes(sides, &facts, &names);
-        summary.extend(facts.breakdown.as_ref().and_then(|parts| breakdown::sentence(parts, &names)));
+        summary.extend(facts.breakdown.as_ref().and_then(breakdown::misleading_share));
         Self {
             headline: ratio::headline(&facts.ratio, &names),
             summary,
