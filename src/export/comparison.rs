@@ -82,7 +82,11 @@ fn table<'a>(prose: &mut Prose, heading: &str, names: [&str; 2], rows: impl Iter
 }
 
 fn verdict(prose: &mut Prose, text: &ComparisonText) {
-    prose.paragraph(format!("{} {}", text.headline, text.summary.join(" ")));
+    prose.statement(&text.headline, text.summary.join(" "));
+    for cause in &text.causes {
+        let remedy = cause.remedy.as_ref().map(|remedy| format!(" {remedy}"));
+        prose.item(format!("{}{}", cause.message, remedy.unwrap_or_default()), cause.command.as_ref());
+    }
 }
 
 /// The `shared` settings have been shown already.

@@ -77,9 +77,12 @@ fn score_row(benchmark: &Benchmark) -> Option<Vec<String>> {
 fn details(examined: &Examined) -> Prose {
     let mut prose = Prose::default();
     if let Some(analysis) = &examined.analysis {
+        verdict(&mut prose, analysis);
         extent(&mut prose, analysis);
+        ledger(&mut prose, analysis);
         methods(&mut prose, analysis);
         loops(&mut prose, analysis);
+        further_causes(&mut prose, analysis);
     }
     remarks(&mut prose, examined, examined.findings().iter());
     prose
@@ -87,6 +90,9 @@ fn details(examined: &Examined) -> Prose {
 
 fn verdict_and_warnings(examined: &Examined) -> Prose {
     let mut prose = Prose::default();
+    if let Some(analysis) = &examined.analysis {
+        verdict(&mut prose, analysis);
+    }
     remarks(&mut prose, examined, examined.findings().iter().filter(|remark| remark.is_warning));
     prose
 }
@@ -98,6 +104,27 @@ fn remarks<'a>(prose: &mut Prose, examined: &Examined, remarks: impl Iterator<It
     for remark in remarks {
         let label = if remark.is_warning { "Warning: " } else { "" };
         prose.item(format!("{label}{}", remark.message()), remark.command.as_ref());
+    }
+}
+
+fn verdict(prose: &mut Prose, analysis: &Analysis) {
+    let Some(verdict) = words::causes::verdict(analysis) else { return };
+    prose.statement(&verdict.headline, verdict.rest());
+    if let Some(command) = &verdict.command {
+        prose.item(words::findings::TO_TELL_MORE, Some(command));
+    }
+}
+
+fn further_causes(prose: &mut Prose, analysis: &Analysis) {
+    for cause in analysis.causes().iter().skip(1) {
+        let worded = words::causes::worded(analysis, cause);
+        prose.item(format!("Also: {} {}", worded.headline, worded.rest()), worded.command.as_ref());
+    }
+}
+
+fn ledger(prose: &mut Prose, analysis: &Analysis) {
+    if let Some(sentence) = words::findings::ledger(analysis) {
+        prose.paragraph(sentence);
     }
 }
 
@@ -113,7 +140,7 @@ fn extent(prose: &mut Prose, analysis: &Analysis) {
         let event = numbers::event_name(&profile.scale, EventId::FIRST);
         facts.push(counted(samples as usize, &format!("{event} sample")));
     }
-    if let Some(listed) = profile.listed_share(EventId::FIRST) {
+    if let Some(listed) = profile.listed_share(EventId::FIRST).filter(|&listed| listed > Share::NONE) {
         facts.push(format!("{} of the samples are in the listing", numbers::share(listed)));
     }
     if !facts.is_empty() {
@@ -173,6 +200,9 @@ fn loop_row(explained: ExplainedLoop) -> Vec<String> {
     let ends = shape.insts.first().into_iter().chain(shape.insts.last());
     let ends: Vec<String> = ends.map(|&inst| short_address(compiled.code.address(inst))).collect();
     let phrases: Vec<String> = words::loops::phrases(&explained).into_iter().map(|phrase| phrase.text).collect();
-    let heat = first_count(compiled.heat.scale(), &compiled.heat.printed_sum(&shape.insts));
+    let heat = match explained.share() {
+        Some(share) if compiled.heat.coverage() == Coverage::Exact => format!("{:.2}%", share.0),
+        _ => first_count(compiled.heat.scale(), &compiled.heat.printed_sum(&shape.insts)),
+    };
     vec![name, ends.join(" to "), heat, phrases.join(", ")]
 }

@@ -28,7 +28,10 @@ pub enum Subject {
     Method(CodeRole),
     /// A loop of the source, with all of its copies. `role` is the method that it stands in, and `lines` has its line
     /// on each side that has it.
-    SourceLoop { role: CodeRole, lines: [Option<u32>; 2] },
+    SourceLoop {
+        role: CodeRole,
+        lines: [Option<u32>; 2],
+    },
     /// A loop without a position. `rank` counts from 0, the hottest in its method.
     Loop {
         role: CodeRole,
@@ -137,7 +140,9 @@ fn arranged(mut parts: Vec<Part>) -> Vec<Part> {
     let subjects: Vec<Subject> = parts.iter().map(|part| part.subject.clone()).collect();
     let position = |subject: &Subject| subjects.iter().position(|other| other == subject);
     parts.sort_by_key(|part| match &part.subject {
-        Subject::SourceLoop { role, .. } | Subject::Loop { role, .. } => (position(&Subject::Method(role.clone())).or(position(&part.subject)), true),
+        Subject::SourceLoop { role, .. } | Subject::Loop { role, .. } => {
+            (position(&Subject::Method(role.clone())).or(position(&part.subject)), true)
+        }
         subject => (position(subject), false),
     });
     parts

@@ -45,9 +45,12 @@ const GROWTH: f64 = 1.5;
 /// that only one side really has makes at least this factor.
 const LEAST_FACTOR_OF_WAITS: f64 = 1.4;
 
+/// Checks and spills collect samples whatever the code waits for, so their heat cannot explain a smaller factor.
+const LEAST_FACTOR_OF_CHECKS: f64 = 1.25;
+
 /// Kinds that can take one another's place. Time that only moved within a family is no extra time.
 const FAMILIES: [&[CauseKind]; 3] =
-    [&[CallOverhead, Recursion, MegamorphicCall], &[Locking, Atomics], &[Allocation, Boxing, Zeroing]];
+    [&[CallOverhead, Recursion, MegamorphicCall], &[Locking, Atomics], &[Allocation, Boxing]];
 
 #[derive(Clone, Debug)]
 pub struct Gap {
@@ -56,6 +59,8 @@ pub struct Gap {
     pub causes: Vec<GapCause>,
     /// The time that the slower side takes beyond the faster one, if it has a time per operation.
     pub extra: Option<Timing>,
+    /// The causes cost much more than the gap, because the slower side saves time elsewhere.
+    pub is_exceeded: bool,
     pub likeness: Likeness,
     /// What keeps causes from being found.
     pub obstacle: Option<Obstacle>,
@@ -98,6 +103,7 @@ impl Gap {
             slower,
             causes: Vec::new(),
             extra: timings.map(|[slow, fast]| Timing { nanos: slow.nanos - fast.nanos, unit: slow.unit }),
+            is_exceeded: false,
             likeness: Likeness::of([slow, fast]),
             obstacle: None,
             scaling_param: scaling_param(slow, fast, factor),
@@ -110,11 +116,20 @@ impl Gap {
             gap.obstacle = Some(Obstacle::SmallGap);
         } else {
             gap.causes = gap.find_causes(budgets);
+            gap.fit_causes();
             if gap.causes.is_empty() && unknown > 0.5 {
                 gap.obstacle = Some(Obstacle::Unknown { percent: (100.0 * unknown).round() as u32 });
             }
         }
         Some(gap)
+    }
+
+    fn fit_causes(&mut self) {
+        let explained: f64 = self.causes.iter().map(|cause| cause.share_of_gap).sum();
+        self.is_exceeded = explained > 100.0 * GROWTH;
+        for cause in &mut self.causes {
+            cause.share_of_gap *= (100.0 / explained).min(1.0);
+        }
     }
 
     /// In percent.
@@ -137,11 +152,6 @@ impl Gap {
         if causes.first().is_none_or(|first| first.share_of_gap < 100.0 * LEADING * judged_part(budgets)) {
             return Vec::new();
         }
-        // The slower side can save time elsewhere, and its extra time then exceeds the gap.
-        let explained: f64 = causes.iter().map(|cause| cause.share_of_gap).sum();
-        for cause in &mut causes {
-            cause.share_of_gap *= (100.0 / explained).min(1.0);
-        }
         causes
     }
 
@@ -149,6 +159,9 @@ impl Gap {
     fn causes_in_work(&self, budgets: [Budget; 2]) -> (Vec<GapCause>, Vec<CauseKind>) {
         if let Some((scalar, kinds)) = work::not_vectorised(budgets) {
             return (vec![scalar], kinds);
+        }
+        if let Some(barriers) = work::other_collector(budgets) {
+            return (vec![barriers], [&ORDINARY[..], &[GcBarriers]].concat());
         }
         if self.scaling_param.is_none()
             && let Some(branches) = work::unpredictable(budgets)
@@ -183,7 +196,7 @@ impl Gap {
         let is_possible = match kind {
             DependencyChain => differs && slow.whole >= LEAST_FACTOR_OF_WAITS && !has_like_chain(budgets),
             MemoryLatency | BranchMisprediction => slow.whole >= LEAST_FACTOR_OF_WAITS,
-            RangeChecks | TypeChecks | Spills => differs,
+            RangeChecks | TypeChecks | Spills => differs && slow.whole >= LEAST_FACTOR_OF_CHECKS,
             _ => true,
         };
         if !is_possible {

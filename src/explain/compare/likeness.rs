@@ -29,7 +29,10 @@ impl Likeness {
         };
         // The same instructions can be one chain or several, and a branch can leave the loop or stay in it.
         let waits_longer = |first, second| waits_as_long([second, first]) == Some(false);
-        if waits_longer(one, other) || waits_longer(other, one) || one.facts.forks.is_empty() != other.facts.forks.is_empty() {
+        if waits_longer(one, other)
+            || waits_longer(other, one)
+            || one.facts.forks.is_empty() != other.facts.forks.is_empty()
+        {
             Self::Different
         } else if is_same_code(sides) {
             Self::Same

@@ -118,7 +118,7 @@ fn inlined_methods(compiled: Compiled, side: Side) -> Vec<Occurrence> {
         if !runs && code.instructions[inst].scope.is_none() {
             continue;
         }
-        for site in code.attributed(inst).filter(|site| site.parent.is_some()) {
+        for site in code.attributed(inst).filter(|site| site.parent.is_some() && !site.is_pseudo()) {
             let Some(name) = &names[site.method] else { continue };
             occurrences.push(Occurrence {
                 feature: Feature::Inlined(name.clone()),

@@ -16,7 +16,7 @@ pub enum CodeRole {
 }
 
 impl CodeRole {
-    pub(super) fn of(owner: &Owner, benchmark: &Benchmark) -> Self {
+    pub fn of(owner: &Owner, benchmark: &Benchmark) -> Self {
         if is_harness(&owner.name) || is_benchmark_method(&owner.name, benchmark) {
             return Self::Benchmark;
         }

@@ -17,7 +17,8 @@ const BLOCKS_BELOW: usize = 3;
 
 /// The kinds of the ledger whose instructions are all about equally cheap, so that their number tells more than where
 /// the samples happened to land.
-pub const ORDINARY: [CauseKind; 4] = [CauseKind::RangeChecks, CauseKind::TypeChecks, CauseKind::Spills, CauseKind::Work];
+pub const ORDINARY: [CauseKind; 4] =
+    [CauseKind::RangeChecks, CauseKind::TypeChecks, CauseKind::Spills, CauseKind::Work];
 
 /// The main loop, if it is listed whole, and it and its other copies hold most of the samples.
 pub fn dominant_loop(analysis: &Analysis) -> Option<ExplainedLoop<'_>> {
@@ -66,7 +67,8 @@ impl Trip {
             let is_step = compiled.ops[inst].constant_add().is_some_and(|(_, added)| added == step);
             is_step || [latch, test].contains(&Some(inst))
         };
-        let insts = bound.path.iter().copied().filter(|inst| !counts(inst)).filter_map(|inst| classified(compiled, inst));
+        let insts =
+            bound.path.iter().copied().filter(|inst| !counts(inst)).filter_map(|inst| classified(compiled, inst));
         Some(Self { insts: insts.collect(), elements: Some(bound.elements?) })
     }
 
@@ -104,7 +106,8 @@ impl Trip {
 
 fn runs(compiled: Compiled, block: BlockId) -> bool {
     let blocks = &compiled.graph.blocks;
-    let is_sampled = |block: BlockId| blocks[block].insts().any(|inst| compiled.heat.weight(EventId::FIRST, inst) > 0.0);
+    let is_sampled =
+        |block: BlockId| blocks[block].insts().any(|inst| compiled.heat.weight(EventId::FIRST, inst) > 0.0);
     let only_way_on = |&block: &BlockId| blocks[block].next.filter(|&next| blocks[next].jumps_from.is_empty());
     std::iter::successors(Some(block), only_way_on).take(1 + BLOCKS_BELOW).any(is_sampled)
 }
@@ -120,7 +123,9 @@ fn classified(compiled: Compiled, inst: InstId) -> Option<(InstRef, CauseKind)> 
         Some(IdiomKind::Spill) => CauseKind::Spills,
         Some(IdiomKind::NullCheck) => CauseKind::Work,
         Some(_) => return None,
-        None if is_copy || op.kind == Kind::Nop || matches!(compiled.flow(inst), Flow::Jump | Flow::Return) => return None,
+        None if is_copy || op.kind == Kind::Nop || matches!(compiled.flow(inst), Flow::Jump | Flow::Return) => {
+            return None;
+        }
         None => CauseKind::Work,
     };
     Some((compiled.reference(inst), kind))

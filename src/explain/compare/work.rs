@@ -6,6 +6,7 @@
 use super::budget::Budget;
 use super::gap::GapCause;
 use super::likeness::has_same_instructions;
+use super::settings::{self, Setting};
 use super::trip::{ORDINARY, Trip, dominant_loop, loop_of};
 use crate::explain::causes::{Cause, source_of};
 use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence, Holder, follows_data};
@@ -40,6 +41,8 @@ pub enum WorkDifference {
     More { instructions: [f64; 2], is_per_operation: bool },
     /// The estimates are alike, and the slower loop has this many branches on data.
     Unpredictable { branches: usize },
+    /// One program under two collectors.
+    OtherCollector,
 }
 
 /// `entries` tell the share and the place.
@@ -61,7 +64,8 @@ fn cause_at(analysis: &Analysis, kind: CauseKind, mut insts: Vec<InstRef>) -> Op
     let compiled = analysis.compiled(insts.first()?.compilation);
     let insts: Vec<InstId> = insts.into_iter().map(|inst| inst.inst).collect();
     let share = Share(compiled.share(&insts)?.0.max(f64::EPSILON));
-    let entry = Entry { kind, share, holder: Holder::Listed { compilation: compiled.id, insts }, evidence: Evidence::None };
+    let entry =
+        Entry { kind, share, holder: Holder::Listed { compilation: compiled.id, insts }, evidence: Evidence::None };
     Some(cause_from(analysis, kind, &[&entry]))
 }
 
@@ -103,7 +107,8 @@ pub(super) fn not_vectorised(budgets: [Budget; 2]) -> Option<(GapCause, Vec<Caus
         let work = &around.facts.work;
         around.facts.role == Role::Plain && around.is_body() && work.vector.is_none() && work.calls == 0
     };
-    let is_scalar_work = |entry: &&Entry| kinds.contains(&entry.kind) && loop_of(analyses[0], entry).is_some_and(is_scalar);
+    let is_scalar_work =
+        |entry: &&Entry| kinds.contains(&entry.kind) && loop_of(analyses[0], entry).is_some_and(is_scalar);
     let entries: Vec<&Entry> = analyses[0].ledger().entries.iter().filter(is_scalar_work).collect();
     let cause = cause_from(analyses[0], CauseKind::NotVectorised, &entries);
     let extra_time = slow.time(cause.share) - fast.time_of(&kinds);
@@ -154,7 +159,8 @@ pub(super) fn unpredictable(budgets: [Budget; 2]) -> Option<GapCause> {
     let [slow, fast] = budgets;
     let loops = [dominant_loop(slow.analysis?)?, dominant_loop(fast.analysis?)?];
     let [compiled, other] = loops.map(|explained| explained.compiled);
-    let is_one_loop = has_same_instructions(loops) || loops[0].position().is_some_and(|own| Some(own) == loops[1].position());
+    let is_one_loop =
+        has_same_instructions(loops) || loops[0].position().is_some_and(|own| Some(own) == loops[1].position());
     let selects = loops[1].shape.insts.iter().any(|&inst| other.ops[inst].kind == Kind::Select);
     let expected = loops[0].bound()?.cycles_per_element()? / loops[1].bound()?.cycles_per_element()?;
     if !(is_one_loop || selects) || !MISPREDICTED.contains(&(slow.whole / expected.max(1.0))) {
@@ -165,15 +171,44 @@ pub(super) fn unpredictable(budgets: [Budget; 2]) -> Option<GapCause> {
         block.any(|inst| compiled.heat.weight(EventId::FIRST, inst) > 0.0)
     };
     let is_suspect = |&branch: &InstId| {
-        compiled.idioms.of(branch).is_none() && compiled.graph.successors(branch).all(is_sampled) && follows_data(compiled, branch)
+        compiled.idioms.of(branch).is_none()
+            && compiled.graph.successors(branch).all(is_sampled)
+            && follows_data(compiled, branch)
     };
     let suspects = loops[0].facts.forks.iter().copied().filter(is_suspect);
     let branches: Vec<InstRef> = suspects.map(|branch| compiled.reference(branch)).collect();
     let difference = WorkDifference::Unpredictable { branches: branches.len() };
-    let cause = Cause { certainty: Certainty::Likely, ..cause_at(compiled.analysis, CauseKind::BranchMisprediction, branches)? };
+    let cause = Cause {
+        certainty: Certainty::Likely,
+        ..cause_at(compiled.analysis, CauseKind::BranchMisprediction, branches)?
+    };
     // The ledger's own line is missing only if a counter refutes it.
     let is_refuted = slow.fraction_of(cause.kind) > 0.0 && Cause::of(compiled.analysis, cause.kind).is_none();
     let in_loops = |budget: Budget| budget.time_of(&ORDINARY) + budget.time_of(&[CauseKind::BranchMisprediction]);
     let extra_time = in_loops(slow) - in_loops(fast).max(fast.whole * expected);
     if is_refuted { None } else { Some(gap_cause(budgets, cause, extra_time, difference)) }
+}
+
+/// If only the collector differs, so that the Java and its data are the same, then the spills and the other instructions
+/// that the slower side has more of are there for its barriers.
+pub(super) fn other_collector(budgets: [Budget; 2]) -> Option<GapCause> {
+    /// Less than this part of the time in barriers cannot be what the rest hangs on.
+    const LEAST_BARRIERS: f64 = 0.05;
+    let [slow, fast] = budgets;
+    let [one, other] = budgets.map(|budget| budget.side.benchmark);
+    let picks_collector = |option: &String| option.starts_with("-XX:+Use") && option.ends_with("GC");
+    let only_collector_differs = match &settings::differing([slow.side, fast.side])[..] {
+        [Setting::Options(options)] => options.iter().flatten().all(picks_collector),
+        _ => false,
+    };
+    let positions = budgets.map(|budget| budget.analysis?.main_loop()?.position());
+    let is_one_program = one.params == other.params
+        && (one.name == other.name || (positions[0].is_some() && positions[0] == positions[1]));
+    if !only_collector_differs || !is_one_program || slow.fraction_of(CauseKind::GcBarriers) < LEAST_BARRIERS {
+        return None;
+    }
+    let in_code = |budget: Budget| budget.time_of(&ORDINARY) + budget.time_of(&[CauseKind::GcBarriers]);
+    let extra_time = in_code(slow) - in_code(fast) - fast.time_of(&[CauseKind::Unknown]);
+    let cause = Cause { certainty: Certainty::Likely, ..Cause::of(slow.analysis?, CauseKind::GcBarriers)? };
+    Some(gap_cause(budgets, cause, extra_time, WorkDifference::OtherCollector))
 }

@@ -1,7 +1,9 @@
 //! Findings about single instructions and idioms, in a loop or not.
 
 use super::{Fact, Finding, Skid};
+use crate::explain::counters::allocated_bytes;
 use crate::explain::idioms::{Idiom, IdiomId, IdiomKind, Meaning, NewObject};
+use crate::explain::ledger::CauseKind;
 use crate::explain::{Analysis, Compiled};
 use crate::isa::Kind;
 use crate::model::{Annotation, Arch, EventId, Flow, InstId, InstRef, Origin, Role, Share};
@@ -21,6 +23,9 @@ const NEAR: usize = 8;
 
 /// "No allocation" is said only of code that holds this much.
 const ENOUGH_LISTED: Share = Share(50.0);
+
+/// With this much in the collector or in allocation without a listing, it would mislead all the same.
+const SIGN_OF_ALLOCATION: Share = Share(1.0);
 
 /// An instruction far hotter than those around it, right after one that can take long.
 #[derive(Clone, Debug)]
@@ -130,13 +135,17 @@ fn allocation(analysis: &Analysis) -> Option<Finding> {
     }
     idioms.extend(warm_idioms(analysis, IdiomKind::Zeroing));
     let (insts, share) = extent(analysis, &idioms);
-    Some(Finding { fact: Fact::Allocation { objects, sites }, insts, weight: 30.0 + share.unwrap_or_default().0 })
+    Some(Finding { insts, ..Finding::new(Fact::Allocation { objects, sites }, 30.0 + share.unwrap_or_default().0) })
 }
 
 fn surely_allocates_nothing(analysis: &Analysis) -> bool {
     let profile = &analysis.profile;
     let hints_at_allocation = |compiled: Compiled| compiled.code.ids().any(|inst| may_allocate(compiled, inst));
-    (profile.arch.is_x86() || profile.arch == Arch::Aarch64)
+    let signs = [CauseKind::Allocation, CauseKind::Boxing, CauseKind::Gc, CauseKind::Exceptions];
+    let allocates_elsewhere = analysis.benchmark().and_then(allocated_bytes).is_some()
+        || signs.into_iter().any(|kind| analysis.ledger().share_of(kind) >= SIGN_OF_ALLOCATION);
+    !allocates_elsewhere
+        && (profile.arch.is_x86() || profile.arch == Arch::Aarch64)
         && profile.origin == Origin::Report
         && !profile.is_filled_in
         && profile.listed_share(EventId::FIRST) >= Some(ENOUGH_LISTED)
@@ -168,5 +177,5 @@ fn barriers(analysis: &Analysis) -> Option<Finding> {
     let (insts, share) = extent(analysis, &idioms);
     let share = share.filter(|&share| share >= LEAST_BARRIERS)?;
     let barriers = idioms.iter().map(|&(compiled, id)| (compiled.id, id)).collect();
-    Some(Finding { fact: Fact::GcBarriers { barriers, share }, insts, weight: 5.0 + share.0 * 0.35 })
+    Some(Finding { insts, ..Finding::new(Fact::GcBarriers { barriers, share }, 5.0 + share.0 * 0.35) })
 }

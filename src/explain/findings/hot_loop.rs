@@ -155,6 +155,10 @@ fn arm_share(compiled: Compiled, start: InstId) -> Option<Share> {
 
 fn spills(explained: ExplainedLoop, weight: f64) -> Option<Finding> {
     let compiled = explained.compiled;
+    // Around its call of the benchmark, JMH's loop saves only its own values.
+    if explained.facts.role == Role::Measurement && explained.facts.work.calls > 0 {
+        return None;
+    }
     let moves: Vec<InstId> = explained.idioms(IdiomKind::Spill).map(|spill| spill.anchor).collect();
     let parked = moves.iter().filter(|&&inst| compiled.ops[inst].mem.is_none()).count();
     let fact = match moves[..] {

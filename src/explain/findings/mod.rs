@@ -4,6 +4,8 @@ mod hot_code;
 mod hot_loop;
 mod hot_method;
 mod position;
+mod recompiled;
+mod redundancy;
 mod run;
 mod scopes;
 mod shares;
@@ -13,15 +15,17 @@ pub use hot_code::{HotSpot, Landing};
 pub use hot_loop::{HotLoop, Overhead};
 pub use hot_method::Dispatch;
 pub use position::LoopPosition;
+pub use recompiled::Recompiled;
 pub use run::{RunWarning, Shift, run_warnings};
 pub use shares::{Slow, Unlisted, UnlistedRest};
 pub use skid::{Skid, Wait};
 
 use super::idioms::{IdiomId, IdiomKind, NewObject};
-use super::rerun::Change;
+
+use super::rerun::{self, Change};
 use super::{Analysis, Compiled};
 use crate::flow::Chain;
-use crate::model::{CompilationId, InstId, InstRef, LoopRef, Share, TableRow, Tier};
+use crate::model::{Benchmark, CompilationId, InstId, InstRef, LoopRef, Share, TableRow, Tier};
 
 /// A reader takes in about this many. Warnings come on top.
 const MOST_INSIGHTS: usize = 7;
@@ -31,6 +35,8 @@ pub struct Finding {
     pub fact: Fact,
     /// The instructions that show it, by address.
     pub insts: Vec<InstRef>,
+    /// It only repeats a cause, or guesses where a cause is known.
+    pub is_redundant: bool,
     /// About how many percent of the samples it concerns.
     weight: f64,
 }
@@ -95,7 +101,12 @@ pub enum Fact {
         why: Slow,
     },
     GcShare(Share),
-    KernelShare(Share),
+    /// `is_pretouched` says that the run had touched its heap beforehand.
+    KernelShare {
+        share: Share,
+        is_pretouched: bool,
+    },
+    Recompiled(Recompiled),
     FewSamples(u64),
     Unlisted(Unlisted),
     DoubtfulScopes {
@@ -111,7 +122,8 @@ impl Fact {
         match self {
             Self::SlowTier { why, .. } => *why != Slow::FinalC1,
             Self::GcShare(_)
-            | Self::KernelShare(_)
+            | Self::KernelShare { .. }
+            | Self::Recompiled(_)
             | Self::FewSamples(_)
             | Self::Unlisted(_)
             | Self::DoubtfulScopes { .. }
@@ -121,12 +133,18 @@ impl Fact {
     }
 
     /// The run that would tell more.
-    pub fn rerun(&self) -> Option<Change> {
+    pub fn rerun(&self, benchmark: &Benchmark) -> Option<Change> {
+        let sets_heap = benchmark.setup.options().any(|option| option.starts_with("-Xmx") || option.starts_with("-mx"));
         match self {
-            Self::Branches { .. } => Some(Change::Counters),
-            Self::SlowTier { why: Slow::NotYetCompiled, .. } => Some(Change::LongerWarmup),
-            Self::GcShare(_) => Some(Change::VmOptions("-Xms4g -Xmx4g")),
-            Self::KernelShare(_) => Some(Change::VmOptions("-Xms4g -Xmx4g -XX:+AlwaysPreTouch")),
+            Self::Branches { .. } if rerun::has_counters(benchmark) => Some(Change::Counters),
+            Self::SlowTier { why: Slow::NotYetCompiled, .. } | Self::Recompiled(_) => Some(Change::LongerWarmup),
+            Self::GcShare(_) if !rerun::counts_allocations(benchmark) => Some(Change::Allocations),
+            Self::KernelShare { is_pretouched: false, .. } if sets_heap => {
+                Some(Change::VmOptions("-XX:+AlwaysPreTouch"))
+            }
+            Self::KernelShare { is_pretouched: false, .. } => {
+                Some(Change::VmOptions("-Xms4g -Xmx4g -XX:+AlwaysPreTouch"))
+            }
             Self::FewSamples(_) => Some(Change::LongerMeasurement),
             Self::Unlisted(unlisted) => unlisted.rerun(),
             Self::Run(warning) => warning.rerun(),
@@ -137,7 +155,7 @@ impl Fact {
 
 impl Finding {
     fn new(fact: Fact, weight: f64) -> Self {
-        Self { fact, insts: Vec::new(), weight }
+        Self { fact, insts: Vec::new(), is_redundant: false, weight }
     }
 
     fn shown_by(mut self, compiled: Compiled, insts: impl IntoIterator<Item = InstId>) -> Self {
@@ -152,6 +170,7 @@ pub(super) fn find(analysis: &Analysis) -> Vec<Finding> {
     findings.extend(hot_code::find(analysis));
     findings.extend(scopes::doubtful(analysis));
     findings.extend(shares::find(analysis));
+    findings.extend(recompiled::find(analysis));
     if let Some(run) = &analysis.run {
         for warning in run_warnings(&run.benchmark, Some(run.fork)) {
             let weight = warning.weight();
@@ -167,6 +186,7 @@ pub(super) fn find(analysis: &Analysis) -> Vec<Finding> {
     for finding in &mut findings {
         finding.insts.sort_by_key(|&inst| (analysis.address(inst), inst));
         finding.insts.dedup();
+        finding.is_redundant = redundancy::is_redundant(analysis, finding);
     }
     findings
 }

@@ -3,6 +3,7 @@
 use super::{Fact, Finding};
 use crate::explain::Analysis;
 use crate::explain::advice::too_big;
+use crate::explain::ledger::{CauseKind, Entry, Evidence};
 use crate::explain::rerun::{Change, Limits};
 use crate::link::Profile;
 use crate::model::{EventId, Origin, Owner, Share, Table, TableRow, Tier};
@@ -18,35 +19,12 @@ const LEAST_COLLECTOR: Share = Share(5.0);
 const LEAST_KERNEL: Share = Share(10.0);
 const LEAST_JVM: Share = Share(15.0);
 
-/// With this much listed, the rest is not worth a warning.
-const ENOUGH_LISTED: Share = Share(80.0);
+/// With this part of the benchmark's samples listed, the rest is not worth a warning.
+const ENOUGH_LISTED: f64 = 0.8;
 
 /// A lower threshold aims at this many more regions, each with at least this share.
 const MORE_REGIONS: usize = 6;
 const LEAST_REGION: Share = Share(1.0);
-
-/// Parts of the names of the collectors' functions in libjvm.
-const COLLECTOR: [&str; 19] = [
-    "G1",
-    "PSPromotion",
-    "PSScavenge",
-    "PSParallel",
-    "ParCompact",
-    "ParallelTask",
-    "TaskTerminator",
-    "SpinPause",
-    "ZMark",
-    "ZBarrier",
-    "ZRelocate",
-    "Shenandoah",
-    "DefNew",
-    "oop_iterate",
-    "OopOopIterate",
-    "TaskQueue",
-    "CardTable",
-    "HeapRegion",
-    "StealTask",
-];
 
 /// Why code runs in the interpreter or in C1.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,7 +65,7 @@ impl Unlisted {
 
 pub(super) fn find(analysis: &Analysis) -> Vec<Finding> {
     let profile = &analysis.profile;
-    let mut findings = Vec::from_iter(unlisted(profile));
+    let mut findings = Vec::from_iter(unlisted(analysis));
     let samples = profile.scale.events.first().and_then(|event| event.samples).unwrap_or(u64::MAX);
     // Of no samples at all, the advice says why.
     if (1..FEW_SAMPLES).contains(&samples) {
@@ -98,12 +76,23 @@ pub(super) fn find(analysis: &Analysis) -> Vec<Finding> {
     }
     findings.extend(slow_tier(analysis, Tier::Interpreter, "-Xint"));
     findings.extend(slow_tier(analysis, Tier::C1, "-XX:TieredStopAtLevel="));
-    findings.extend(jvm(profile));
+    findings.extend(jvm(analysis));
     let kernel = in_tier(profile, Tier::Kernel);
-    if kernel >= LEAST_KERNEL {
-        findings.push(Finding::new(Fact::KernelShare(kernel), kernel.0));
+    if kernel - set_aside(analysis, Tier::Kernel) >= LEAST_KERNEL {
+        let is_pretouched =
+            analysis.setup().is_some_and(|setup| setup.options().any(|own| own == "-XX:+AlwaysPreTouch"));
+        findings.push(Finding::new(Fact::KernelShare { share: kernel, is_pretouched }, kernel.0));
     }
     findings
+}
+
+/// The samples in a tier that the ledger finds to be the compilers', or the cost of printing the assembly.
+fn set_aside(analysis: &Analysis, tier: Tier) -> Share {
+    let entries = analysis.ledger().entries_of(CauseKind::OtherThreads);
+    entries
+        .filter(|entry| entry.owner(analysis).is_some_and(|owner| owner.tier() == tier))
+        .map(|entry| entry.share)
+        .sum()
 }
 
 pub(super) fn share_of_rows(profile: &Profile, table: &Table, is_wanted: impl Fn(&Owner) -> bool) -> Share {
@@ -129,15 +118,18 @@ fn slow_tier(analysis: &Analysis, tier: Tier, option: &str) -> Option<Finding> {
     let (why, weight) = match analysis.setup().and_then(|setup| setup.options().find(|own| own.starts_with(option))) {
         Some(option) => (Slow::Option(option.to_owned()), share.0),
         None if tier == Tier::C1 && level_1.times(2.0) > share => (Slow::FinalC1, share.0 * 0.5),
+        // The rest is not the benchmark's.
+        None if analysis.ledger().share_of(CauseKind::NotCompiled) < LEAST_SLOW_TIER => return None,
         None => (Slow::NotYetCompiled, share.0 + 10.0),
     };
     Some(Finding::new(Fact::SlowTier { tier, share, why }, weight))
 }
 
-fn jvm(profile: &Profile) -> Option<Finding> {
+fn jvm(analysis: &Analysis) -> Option<Finding> {
+    let profile = &analysis.profile;
     let methods = &profile.hottest_methods;
-    let collects = |owner: &Owner| owner.tier() == Tier::Jvm && COLLECTOR.iter().any(|part| owner.name.contains(part));
-    let collector = share_of_rows(profile, methods, collects);
+    let by_name = analysis.ledger().entries_of(CauseKind::Gc).filter(|entry| matches!(entry.evidence, Evidence::Name));
+    let collector: Share = by_name.map(|entry| entry.share).sum();
     if collector >= LEAST_COLLECTOR {
         return Some(Finding::new(Fact::GcShare(collector), collector.0 + 10.0));
     }
@@ -149,7 +141,8 @@ fn jvm(profile: &Profile) -> Option<Finding> {
     Some(Finding::new(Fact::JvmShare { share, hottest }, share.0 * 1.2))
 }
 
-fn unlisted(profile: &Profile) -> Option<Finding> {
+fn unlisted(analysis: &Analysis) -> Option<Finding> {
+    let profile = &analysis.profile;
     if profile.origin != Origin::Report || profile.compilations.is_empty() {
         return None;
     }
@@ -157,7 +150,10 @@ fn unlisted(profile: &Profile) -> Option<Finding> {
     let top = profile.hottest_methods.rows.first()?;
     let is_top_listed =
         profile.regions.iter().any(|region| region.owner.name == top.owner.name && region.compilation.is_some());
-    if listed >= ENOUGH_LISTED && is_top_listed {
+    let of_benchmark = analysis.ledger().benchmark_share();
+    let is_set_aside = |entry: &Entry| entry.owner(analysis) == Some(&top.owner);
+    let is_top_missing = !is_top_listed && !analysis.ledger().entries_of(CauseKind::OtherThreads).any(is_set_aside);
+    if listed >= of_benchmark.times(ENOUGH_LISTED) && !is_top_missing {
         return None;
     }
     let unprinted = profile.hottest_regions.rows.iter().skip(profile.regions.len());
@@ -171,6 +167,6 @@ fn unlisted(profile: &Profile) -> Option<Finding> {
             UnlistedRest::Printable(Limits { coolest: Some(coolest.0), largest })
         }
     };
-    let hottest = if is_top_listed { None } else { Some(top.clone()) };
+    let hottest = if is_top_missing { Some(top.clone()) } else { None };
     Some(Finding::new(Fact::Unlisted(Unlisted { listed, hottest, rest }), (Share::ALL - listed).0))
 }

@@ -55,6 +55,11 @@ pub fn has_counters(benchmark: &Benchmark) -> bool {
     benchmark.profiler.unwrap_or_default().counters().is_some()
 }
 
+/// Whether the run had `-prof gc`.
+pub fn counts_allocations(benchmark: &Benchmark) -> bool {
+    benchmark.secondary.iter().any(|result| result.label.contains("gc.alloc.rate"))
+}
+
 /// It reads the same in sh and in cmd.exe. A value that cannot be quoted for both is left out.
 pub fn command(benchmark: &Benchmark, fork: usize, change: &Change) -> String {
     let mut run = Invocation::of(benchmark, benchmark.reports.get(fork));
@@ -93,7 +98,7 @@ impl Invocation {
             vm_options: benchmark.setup.options().map(str::to_owned).collect(),
             profiler: profiler.name(),
             profiler_options: report.map(|report| profiler_options_of(report, profiler)).unwrap_or_default(),
-            counts_allocations: benchmark.secondary.iter().any(|result| result.label.contains("gc.alloc.rate")),
+            counts_allocations: counts_allocations(benchmark),
         }
     }
 

@@ -5,11 +5,11 @@ use crate::explain::compare::Difference::{self, *};
 use crate::explain::compare::{align, compilation_pairs};
 use crate::model::CompilationId;
 use crate::tests::assembly::Assembly;
-use crate::tests::findings::analysis_of;
-use crate::tests::{bytes, reading};
+
+use crate::tests::{analyse, bytes, reading};
 
 fn differences(sources: [&str; 2]) -> Vec<Difference> {
-    let analyses = sources.map(|source| analysis_of(&reading::log(Assembly::new(source).log.as_bytes()), ""));
+    let analyses = sources.map(|source| analyse(Assembly::new(source).log));
     let pairs = align(analyses.each_ref().map(|analysis| analysis.compiled(CompilationId::new(0))));
     pairs.iter().map(|pair| pair.difference).collect()
 }

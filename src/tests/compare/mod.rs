@@ -1,5 +1,6 @@
 //! Comparisons.
 
+mod causes;
 mod code;
 mod pairing;
 

@@ -41,9 +41,13 @@ fn the_demo_summary_reads_as_recorded() {
 fn two_runs_read_as_recorded() {
     let workspace = open(&["own/pair-before.log", "own/pair-after.log"]);
     let markdown = comparison(&workspace, &workspace.pairs_across(0, 1), &[], &[]).markdown();
-    for part in
-        ["11.3× faster", "3.36× faster", "3.03× faster", "up to +6.7", "-XX:-UseSuperWord -XX:-DoEscapeAnalysis"]
-    {
+    for part in [
+        "11.3× faster",
+        "3.36× faster",
+        "3.03× faster",
+        "The loop is not vectorised.",
+        "-XX:-UseSuperWord -XX:-DoEscapeAnalysis",
+    ] {
         assert!(markdown.contains(part), "{part}");
     }
     assert_recorded("hotloop__tests__compare__two_runs_read_as_recorded", markdown);

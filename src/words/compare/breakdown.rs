@@ -55,7 +55,9 @@ fn name(subject: &Subject) -> String {
         Subject::Method(CodeRole::Benchmark) => "Benchmark method and its JMH loop".to_owned(),
         Subject::Method(role) => method(role),
         Subject::SourceLoop { role, lines } => match *lines {
-            [Some(one), Some(other)] if one != other => format!("Loop in {}, near lines {one} and {other}", method(role)),
+            [Some(one), Some(other)] if one != other => {
+                format!("Loop in {}, near lines {one} and {other}", method(role))
+            }
             [one, other] => format!("Loop in {}, near line {}", method(role), one.or(other).unwrap_or_default()),
         },
         Subject::Loop { role, rank } => {

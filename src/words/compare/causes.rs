@@ -38,7 +38,9 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
         let cause = &fact.cause;
         let own = causes::worded(analysis, cause);
         let story = match &fact.work {
-            Some(difference) => work_story(cause.kind, difference, [Some(analysis), sides[1 - gap.slower].analysis], fast),
+            Some(difference) => {
+                work_story(cause.kind, difference, [Some(analysis), sides[1 - gap.slower].analysis], fast)
+            }
             None => causes::story(analysis, cause.kind),
         };
         let mut sentences = vec![format!(
@@ -48,10 +50,18 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
             place(cause.source.as_ref())
         )];
         sentences.extend(story.facts);
-        if matches!(gap.likeness, Likeness::Same | Likeness::SameLoop) && cause.kind.counter().is_some() && fact.work.is_none() {
+        if matches!(gap.likeness, Likeness::Same | Likeness::SameLoop)
+            && cause.kind.counter().is_some()
+            && fact.work.is_none()
+        {
             sentences.push(format!("The same instructions are faster in {fast}, so the difference is in the data."));
         }
-        sentences.extend(own.certainty);
+        sentences.extend(match fact.work {
+            Some(WorkDifference::OtherCollector) => {
+                Some("Likely: few of those instructions are the barriers' own.".to_owned())
+            }
+            _ => own.certainty,
+        });
         let detail = sentences.join(" ");
         GapCause {
             kind: cause.kind,
@@ -72,7 +82,11 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
 /// `About 84% of the gap (8.40 ns/op)`
 fn part_of_gap(percent: f64, extra: Option<Timing>) -> String {
     let time = extra.map(|extra| format!(" ({})", time(extra, Share(percent)))).unwrap_or_default();
-    if percent >= 99.5 { format!("About all of the gap{time}") } else { format!("About {percent:.0}% of the gap{time}") }
+    if percent >= 99.5 {
+        format!("About all of the gap{time}")
+    } else {
+        format!("About {percent:.0}% of the gap{time}")
+    }
 }
 
 /// The slower side's analysis comes first.
@@ -108,6 +122,12 @@ fn work_story(kind: CauseKind, difference: &WorkDifference, analyses: [Option<&A
                 remedy: usual_remedy,
             }
         }
+        WorkDifference::OtherCollector => Story {
+            headline: "This collector's barriers cost more.".to_owned(),
+            subject: "barriers, with the spills and other instructions that come with them".to_owned(),
+            facts: vec![format!("Only the collector differs from {fast}.")],
+            remedy: usual_remedy,
+        },
         WorkDifference::Unpredictable { branches } => Story {
             headline: "A branch follows the data.".to_owned(),
             subject: format!("a loop with {} on loaded data", counted(branches, "branch")),
@@ -126,7 +146,10 @@ pub(super) fn notes(sides: [Side; 2], facts: &Comparison, names: &[String; 2]) -
         None if facts.is_same_code => sentences.push("The listed code shows no difference.".to_owned()),
         None => sentences.extend((0..2).filter_map(|side| own_verdict(sides[side], &names[side]))),
     }
-    if let Some(param) = facts.gap.as_ref().and_then(|gap| gap.scaling_param.as_ref()) {
+    if let Some(gap) = &facts.gap
+        && let Some(param) = &gap.scaling_param
+        && gap.causes.iter().all(|fact| fact.cause.kind.counter().is_none())
+    {
         sentences.push(format!("The larger “{param}” may simply mean more to do."));
     }
     sentences.extend(allocation(sides, names));
@@ -147,6 +170,7 @@ fn split(gap: &Gap, is_established: bool, names: &[String; 2]) -> String {
     };
     let parts: Vec<String> = gap.causes.iter().map(part).collect();
     let rest = match gap.unexplained() {
+        _ if gap.is_exceeded => " That costs more than the gap, so other things are cheaper there.".to_owned(),
         ..0.5 => String::new(),
         percent => format!(" The other {percent:.0}% is unexplained."),
     };
@@ -173,7 +197,10 @@ fn without_cause(gap: &Gap, names: &[String; 2]) -> Vec<String> {
         Likeness::Different => None,
     };
     sentences.extend(likeness.map(str::to_owned));
-    if gap.scaling_param.is_none() && gap.obstacle.is_none() && matches!(gap.likeness, Likeness::Same | Likeness::SameLoop) {
+    if gap.scaling_param.is_none()
+        && gap.obstacle.is_none()
+        && matches!(gap.likeness, Likeness::Same | Likeness::SameLoop)
+    {
         sentences.push("That leaves the data, the number of trips, unlisted code and the machine.".to_owned());
     }
     sentences

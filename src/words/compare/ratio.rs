@@ -3,14 +3,20 @@
 use crate::explain::compare::{Doubt, Ratio};
 use crate::words::numbers::significant;
 
+/// A smaller factor is worth stating only if it is established.
+const SLIGHT: f64 = 1.005;
+
 /// `1.69×`, or `between 267× and 343×` where JMH printed too few digits.
 pub(super) fn factor(ratio: &Ratio) -> Option<String> {
     if let Some([least, most]) = ratio.bounds() {
         return Some(format!("between {}× and {}×", significant(least, 2), significant(most, 2)));
     }
     let factor = ratio.factor()?;
+    if factor < SLIGHT && !ratio.is_established() {
+        return None;
+    }
     // Three digits would print a small difference as 1.00.
-    Some(format!("{}×", significant(factor, if factor < 1.005 { 5 } else { 3 })))
+    Some(format!("{}×", significant(factor, if factor < SLIGHT { 5 } else { 3 })))
 }
 
 /// For a cell of a table.
@@ -28,6 +34,8 @@ pub(super) fn headline(ratio: &Ratio, names: &[String; 2]) -> String {
     let Some((slower, factor)) = ratio.slower().zip(factor(ratio)) else {
         let text = if ratio.is_coarse() {
             "The unit is too coarse to tell which side is faster."
+        } else if ratio.slower().is_some() {
+            "The scores differ by less than 0.5%."
         } else if ratio.speedup.is_some() {
             "The scores are the same."
         } else {

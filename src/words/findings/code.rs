@@ -1,24 +1,42 @@
 //! Findings about methods, instructions and idioms.
 
 use super::Remark;
+use crate::explain::counters::allocated_bytes;
 use crate::explain::findings::{Dispatch, HotSpot, Landing, Skid, Wait};
 use crate::explain::idioms::{IdiomId, NewObject, Zeroed};
+use crate::explain::rerun::counts_allocations;
 use crate::explain::{Analysis, Compiled};
 use crate::model::{CompilationId, EventId, Share, lambda_class};
 use crate::words::idioms;
-use crate::words::numbers::{self, counted, estimate, listed, printed_share, short_address, sized, time, with_article};
+use crate::words::numbers::{
+    self, counted, estimate, grouped, listed, printed_share, short_address, sized, time, with_article,
+};
 
 /// A longer name of a class loses its package.
 const LONGEST_CLASS: usize = 32;
 
+/// Below this share of the benchmark's own samples, a share times the score is too far from the truth.
+const MOSTLY_BENCHMARK: Share = Share(75.0);
+
 /// `About 7.72 of 8.75 ns/op.`
 pub(super) fn time_taken(analysis: &Analysis, share: Share) -> Option<String> {
     let timing = analysis.timing_for(EventId::FIRST)?;
-    Some(format!("About {} of {}.", estimate(timing.part(share)), time(timing, Share::ALL)))
+    let whole = time(timing, Share::ALL);
+    let of_benchmark = analysis.ledger().benchmark_share();
+    if of_benchmark >= MOSTLY_BENCHMARK || of_benchmark < share.times(0.9) {
+        return Some(format!("About {} of {whole}.", estimate(timing.part(share))));
+    }
+    let part = Share::ALL.times((share.0 / of_benchmark.0).min(1.0));
+    Some(format!("With other threads set aside, about {} of {whole}.", estimate(timing.part(part))))
 }
 
 pub(super) fn hot_method(compiled: Compiled, share: Share) -> Remark {
-    let title = format!("The listed code of {} takes {}", compiled.owner().short_name(), numbers::share(share));
+    let owner = compiled.owner();
+    // JMH has the code of some of the JVM's stubs, but not their headings.
+    let is_nameless = owner.name == "<unknown>" && owner.source.is_empty();
+    let subject =
+        if is_nameless { "A nameless stub".to_owned() } else { format!("The listed code of {}", owner.short_name()) };
+    let title = format!("{subject} takes {}", numbers::share(share));
     let mut sentences = Vec::from_iter(time_taken(compiled.analysis, share));
     sentences.push("No listed loop in it reaches 10%.".to_owned());
     Remark::new("hot_method", title, sentences.join(" "))
@@ -81,7 +99,7 @@ pub(super) fn hot_spot(compiled: Compiled, spot: &HotSpot) -> Remark {
     Remark::new("hot_spot", title, format!("Samples land late, so they most likely belong to {owner}.{mistake}"))
 }
 
-pub(super) fn allocation(objects: &[NewObject], sites: usize) -> Remark {
+pub(super) fn allocation(analysis: &Analysis, objects: &[NewObject], sites: usize) -> Remark {
     let mut things: Vec<String> = Vec::new();
     for object in objects {
         let thing = match (object.bytes, object.class.as_deref().map(brief_class)) {
@@ -99,7 +117,13 @@ pub(super) fn allocation(objects: &[NewObject], sites: usize) -> Remark {
     let sites =
         if sites == 1 { String::new() } else { format!("There are {} in the listed code. ", counted(sites, "site")) };
     let title = format!("The code allocates {}", listed(&things));
-    Remark::new("allocation", title, format!("{sites}-prof gc gives the bytes per operation."))
+    let benchmark = analysis.benchmark();
+    let bytes = match benchmark.and_then(allocated_bytes) {
+        Some(bytes) => &format!("An operation allocates {} bytes.", grouped(bytes, 0)),
+        None if benchmark.is_some_and(counts_allocations) => "By -prof gc, few operations allocate.",
+        None => "-prof gc gives the bytes per operation.",
+    };
+    Remark::new("allocation", title, sites + bytes)
 }
 
 /// A lambda loses its number and address, and a long name its package.

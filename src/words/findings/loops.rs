@@ -2,14 +2,14 @@
 
 use super::Remark;
 use super::code::time_taken;
-use crate::explain::findings::{HotLoop, Overhead};
+use crate::explain::findings::{HotLoop, Overhead, Recompiled};
 use crate::explain::idioms::{Idiom, IdiomKind};
 use crate::explain::{Compiled, ExplainedLoop, Role};
 use crate::flow::Chain;
 use crate::isa;
-use crate::model::{Coverage, InstId, Share};
+use crate::model::{Coverage, InstId, Share, short_method};
 use crate::words::idioms::noun;
-use crate::words::loops::{chain_holder, chain_mnemonics, width};
+use crate::words::loops::{chain_holder, chain_mnemonics, estimate, width};
 use crate::words::numbers::{self, capitalised, counted, listed, listed_with, short_address};
 
 /// A longer list of classes is cut, and says so.
@@ -83,6 +83,7 @@ fn body(explained: ExplainedLoop, hot: &HotLoop) -> Vec<String> {
     if !absent.is_empty() {
         sentences.push(format!("It has no {}.", listed_with(&absent, " or ")));
     }
+    sentences.extend(estimate(&explained));
     sentences
 }
 
@@ -91,6 +92,19 @@ fn overhead(own: Overhead, all: usize) -> String {
         return "All of its instructions are JMH's own. Was the benchmark's work optimised away?".to_owned();
     }
     format!("Of its {}, {} are JMH's own or polls.", counted(all, "instruction"), own.instructions)
+}
+
+pub(super) fn recompiled(explained: ExplainedLoop, recompiled: &Recompiled) -> Remark {
+    let place = explained
+        .position()
+        .map(|position| format!(" of {} near line {}", short_method(position.method), position.line));
+    let detail = format!(
+        "The loop{} has samples in {} compilations, {} in all, so the score mixes them. Warm up for longer.",
+        place.unwrap_or_default(),
+        recompiled.compilations,
+        numbers::share(recompiled.share)
+    );
+    Remark::new("still_compiling", "The JIT was still at work during the measurement", detail)
 }
 
 pub(super) fn checks(explained: ExplainedLoop, kind: IdiomKind) -> Remark {

@@ -6,10 +6,14 @@ mod run;
 mod tables;
 
 pub use code::wait;
+pub use tables::ledger;
 
 use crate::explain::findings::{Fact, Finding, RunWarning, run_warnings};
 use crate::explain::{Analysis, rerun};
 use crate::model::{Benchmark, InstRef};
+
+/// Introduces the command of a verdict.
+pub const TO_TELL_MORE: &str = "This run would tell more:";
 
 /// A finding, worded.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,14 +41,28 @@ impl Remark {
     }
 }
 
+/// What a reader needs beside the causes.
 pub fn of_profile(analysis: &Analysis) -> Vec<Remark> {
-    let worded = |finding: &Finding| Remark {
+    analysis
+        .findings()
+        .iter()
+        .filter(|finding| !finding.is_redundant)
+        .map(|finding| worded(analysis, finding))
+        .collect()
+}
+
+/// With those that repeat a cause.
+pub fn all_of_profile(analysis: &Analysis) -> Vec<Remark> {
+    analysis.findings().iter().map(|finding| worded(analysis, finding)).collect()
+}
+
+fn worded(analysis: &Analysis, finding: &Finding) -> Remark {
+    Remark {
         insts: finding.insts.clone(),
         command: command(analysis, &finding.fact),
         is_warning: finding.fact.is_warning(),
         ..remark(analysis, &finding.fact)
-    };
-    analysis.findings().iter().map(worded).collect()
+    }
 }
 
 /// The warnings of a benchmark that has no profile.
@@ -59,11 +77,7 @@ pub fn of_run(benchmark: &Benchmark) -> Vec<Remark> {
 
 fn command(analysis: &Analysis, fact: &Fact) -> Option<String> {
     let run = analysis.run.as_ref()?;
-    let change = fact.rerun()?;
-    if change == rerun::Change::Counters && !rerun::has_counters(&run.benchmark) {
-        return None;
-    }
-    Some(rerun::command(&run.benchmark, run.fork, &change))
+    Some(rerun::command(&run.benchmark, run.fork, &fact.rerun(&run.benchmark)?))
 }
 
 fn remark(analysis: &Analysis, fact: &Fact) -> Remark {
@@ -81,14 +95,15 @@ fn remark(analysis: &Analysis, fact: &Fact) -> Remark {
         Fact::HotMethod { id, share } => code::hot_method(analysis.compiled(*id), *share),
         Fact::MegamorphicCall { dispatch, share } => code::megamorphic_call(*dispatch, *share),
         Fact::HotSpot(spot) => code::hot_spot(analysis.compiled(spot.inst.compilation), spot),
-        Fact::Allocation { objects, sites } => code::allocation(objects, *sites),
+        Fact::Allocation { objects, sites } => code::allocation(analysis, objects, *sites),
         Fact::NoAllocation => Remark::new("no_allocation", "There is no allocation in the listed code", ""),
         Fact::GcBarriers { barriers, share } => code::barriers(analysis, barriers, *share),
         Fact::DoubtfulScopes { wrong, judged } => code::doubtful_scopes(*wrong, *judged),
         Fact::JvmShare { share, hottest } => tables::jvm(&analysis.profile.scale, *share, hottest),
         Fact::SlowTier { tier, share, why } => tables::slow_tier(*tier, *share, why),
         Fact::GcShare(share) => tables::collector(*share),
-        Fact::KernelShare(share) => tables::kernel(*share),
+        Fact::KernelShare { share, is_pretouched } => tables::kernel(*share, *is_pretouched),
+        Fact::Recompiled(recompiled) => loops::recompiled(analysis.explained_loop(recompiled.id), recompiled),
         Fact::FewSamples(samples) => tables::few_samples(*samples),
         Fact::Unlisted(unlisted) => tables::unlisted(&analysis.profile.scale, unlisted),
         Fact::Run(warning) => run::warning(analysis.benchmark(), warning),

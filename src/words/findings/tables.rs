@@ -1,8 +1,11 @@
 //! Findings from JMH's tables.
 
 use super::Remark;
+use crate::explain::Analysis;
+use crate::explain::causes::Verdict;
 use crate::explain::findings::{Slow, Unlisted, UnlistedRest};
 use crate::model::{EventId, Scale, Share, TableRow, Tier};
+use crate::words::causes::kind_name;
 use crate::words::numbers::{self, counted, grouped, percent, printed_share};
 
 /// `HashMap::getNode (24.50%)`
@@ -45,13 +48,14 @@ pub(super) fn collector(share: Share) -> Remark {
     )
 }
 
-pub(super) fn kernel(share: Share) -> Remark {
-    Remark::new(
-        "kernel_share",
-        samples_in(share, "the kernel"),
+pub(super) fn kernel(share: Share, is_pretouched: bool) -> Remark {
+    let detail = if is_pretouched {
+        "System calls, waits for a lock and a busy machine all show there."
+    } else {
         "System calls, page faults on a fresh heap and a busy machine all show there. Touching the heap beforehand \
-         rules out the page faults.",
-    )
+         rules out the page faults."
+    };
+    Remark::new("kernel_share", samples_in(share, "the kernel"), detail)
 }
 
 pub(super) fn few_samples(samples: u64) -> Remark {
@@ -80,4 +84,15 @@ pub(super) fn unlisted(scale: &Scale, unlisted: &Unlisted) -> Remark {
     };
     let title = format!("Only {}% of the samples have a listing", grouped(unlisted.listed.0, 0));
     Remark::new("unlisted_heat", title, hottest.unwrap_or_default() + rest)
+}
+
+/// The ledger on one line. `None` where it has nothing to tell.
+pub fn ledger(analysis: &Analysis) -> Option<String> {
+    const LEAST_LINE: Share = Share(2.0);
+    if matches!(analysis.verdict()?, Verdict::TooFewSamples) {
+        return None;
+    }
+    let lines = analysis.ledger().lines().into_iter().filter(|line| line.share >= LEAST_LINE);
+    let lines: Vec<String> = lines.map(|line| format!("{} {:.0}%", kind_name(line.kind), line.share.0)).collect();
+    Some(format!("Estimated shares of the samples: {}.", lines.join(", ")))
 }
