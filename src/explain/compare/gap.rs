@@ -48,6 +48,12 @@ const LEAST_FACTOR_OF_WAITS: f64 = 1.4;
 /// Checks and spills collect samples whatever the code waits for, so their heat cannot explain a smaller factor.
 const LEAST_FACTOR_OF_CHECKS: f64 = 1.25;
 
+/// A cause, and what comes with it: a box has to be stored with a barrier and collected, and a call that is looked up
+/// cannot be inlined. Where only the slower side has the cause, in at least that part of its time, they count as one.
+const CONSEQUENCES: [(CauseKind, &[CauseKind]); 3] =
+    [(Boxing, &[GcBarriers, Gc]), (Allocation, &[Gc]), (MegamorphicCall, &[CallOverhead])];
+const LEAST_ROOT: f64 = 0.05;
+
 /// Kinds that can take one another's place. Time that only moved within a family is no extra time.
 const FAMILIES: [&[CauseKind]; 3] =
     [&[CallOverhead, Recursion, MegamorphicCall], &[Locking, Atomics], &[Allocation, Boxing]];
@@ -76,6 +82,8 @@ pub struct GapCause {
     pub share_of_gap: f64,
     /// For the kinds that only a comparison shows.
     pub work: Option<WorkDifference>,
+    /// The kinds that come with it, and that its share includes.
+    pub consequences: Vec<CauseKind>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,10 +147,17 @@ impl Gap {
 
     /// The slower side comes first.
     fn find_causes(&self, budgets: [Budget; 2]) -> Vec<GapCause> {
-        let (mut causes, settled) = self.causes_in_work(budgets);
+        let (mut causes, mut settled) = self.causes_in_work(budgets);
+        for (root, kinds) in CONSEQUENCES {
+            let consequences = consequences(root, kinds, budgets, &settled);
+            if !consequences.is_empty() {
+                settled.extend(consequences.iter().chain([&root]));
+                causes.extend(self.cause_in_ledger(root, consequences, budgets));
+            }
+        }
         let lines = budgets[0].analysis.into_iter().flat_map(|analysis| analysis.ledger().lines());
         let kinds = lines.map(|line| line.kind).filter(|kind| kind.is_cause() && !settled.contains(kind));
-        causes.extend(kinds.filter_map(|kind| self.cause_in_ledger(kind, budgets)));
+        causes.extend(kinds.filter_map(|kind| self.cause_in_ledger(kind, Vec::new(), budgets)));
         causes.retain(|cause| cause.share_of_gap >= 100.0 * SUBSTANTIAL);
         causes.sort_by(|one, other| other.share_of_gap.total_cmp(&one.share_of_gap));
         // An allocation or a lock also brings ordinary instructions with it, so their number is the last resort.
@@ -174,19 +189,24 @@ impl Gap {
         }
     }
 
-    fn cause_in_ledger(&self, kind: CauseKind, budgets: [Budget; 2]) -> Option<GapCause> {
+    fn cause_in_ledger(&self, kind: CauseKind, consequences: Vec<CauseKind>, budgets: [Budget; 2]) -> Option<GapCause> {
         let [slow, fast] = budgets;
         let gap = slow.whole - fast.whole;
         let extra_of = |kinds: &[CauseKind]| slow.time_of(kinds) - fast.time_of(kinds);
         let family = FAMILIES.into_iter().find(|family| family.contains(&kind));
-        let extra = extra_of(&[kind]).min(family.map_or(f64::MAX, extra_of));
+        let extra = extra_of(&[kind]).min(family.map_or(f64::MAX, extra_of)) + extra_of(&consequences);
         // What the faster side does not list may be of this kind too.
         let sure = extra - fast.time_of(&[Unknown]);
         let noise = (NOISE * slow.whole).max(slow.sampling_error(kind).hypot(fast.sampling_error(kind)));
         if sure < noise.max(SUBSTANTIAL * gap) || extra > MOST_GAPS * gap || !self.sets_sides_apart(kind, budgets) {
             return None;
         }
-        Some(GapCause { cause: Cause::of(slow.analysis?, kind)?, share_of_gap: 100.0 * extra / gap, work: None })
+        Some(GapCause {
+            cause: Cause::of(slow.analysis?, kind)?,
+            share_of_gap: 100.0 * extra / gap,
+            work: None,
+            consequences,
+        })
     }
 
     /// A slower machine or a longer input stretches every line of the ledger alike, and none of them is the cause.
@@ -217,6 +237,15 @@ impl Gap {
         };
         can_grow && own >= LARGE && slow.whole * own >= GROWTH * other
     }
+}
+
+/// Those of `kinds` that only the slower side has, if only it has their `root` too.
+fn consequences(root: CauseKind, kinds: &[CauseKind], budgets: [Budget; 2], settled: &[CauseKind]) -> Vec<CauseKind> {
+    let is_one_sided = |kind: CauseKind| {
+        let [slow, fast] = budgets.map(|budget| budget.fraction_of(kind));
+        slow >= LEAST_ROOT && slow >= SHARE_FACTOR * fast && !settled.contains(&kind)
+    };
+    if is_one_sided(root) { kinds.iter().copied().filter(|&kind| is_one_sided(kind)).collect() } else { Vec::new() }
 }
 
 /// The part of the gap that is left if the slower side's unknown time is taken out, but at least half of it.

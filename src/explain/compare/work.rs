@@ -70,7 +70,12 @@ fn cause_at(analysis: &Analysis, kind: CauseKind, mut insts: Vec<InstRef>) -> Op
 }
 
 fn gap_cause(budgets: [Budget; 2], cause: Cause, extra_time: f64, difference: WorkDifference) -> GapCause {
-    GapCause { cause, share_of_gap: 100.0 * extra_time / (budgets[0].whole - budgets[1].whole), work: Some(difference) }
+    GapCause {
+        cause,
+        share_of_gap: 100.0 * extra_time / (budgets[0].whole - budgets[1].whole),
+        work: Some(difference),
+        consequences: Vec::new(),
+    }
 }
 
 /// Entries in vector loops that do the program's work, which the zeroing of new memory is not.

@@ -49,6 +49,10 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
             story.subject,
             place(cause.source.as_ref())
         )];
+        if !fact.consequences.is_empty() {
+            let kinds: Vec<&str> = fact.consequences.iter().map(|&kind| causes::kind_name(kind)).collect();
+            sentences.push(format!("That includes what comes with it: {}.", numbers::listed_with(&kinds, " and ")));
+        }
         sentences.extend(story.facts);
         if matches!(gap.likeness, Likeness::Same | Likeness::SameLoop)
             && cause.kind.counter().is_some()
