@@ -13,7 +13,7 @@
 
 use super::scene::Scene;
 use super::{Idiom, Matches, Meaning};
-use crate::flow::{Body, Value, ValueId, Values};
+use crate::flow::{Value, ValueId, Values};
 use crate::isa::{Kind, Operand};
 use crate::model::{Flow, InstId, LoopId, is_harness};
 use rustc_hash::FxHashSet;
@@ -136,20 +136,6 @@ impl Tracer<'_> {
         self.foreign.insert(self.values.of(inst));
         false
     }
-}
-
-/// The instructions of JMH's loops that are not the benchmark's: its own, and its polls. Ascending.
-pub fn bookkeeping(body: Body, idioms: &[Idiom]) -> Vec<InstId> {
-    let harnesses = idioms.iter().filter(|idiom| idiom.meaning == Meaning::Harness);
-    let loops: FxHashSet<LoopId> = harnesses.filter_map(|idiom| body.loop_of(idiom.anchor)).collect();
-    let is_bookkeeping = |idiom: &&Idiom| match idiom.meaning {
-        Meaning::Harness => true,
-        Meaning::Poll => body.loop_of(idiom.anchor).is_some_and(|id| loops.contains(&id)),
-        _ => false,
-    };
-    let mut insts: Vec<InstId> = idioms.iter().filter(is_bookkeeping).flat_map(|idiom| idiom.insts.clone()).collect();
-    insts.sort();
-    insts
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@
 //! only because of it, with its slow path where that is listed, and none of the program's own.
 
 mod allocation;
+mod ancestry;
 mod barriers;
 mod calls;
 mod cards;
@@ -30,7 +31,7 @@ pub use scene::Surroundings;
 pub use traps::TrapReason;
 
 use crate::flow::Body;
-use crate::model::{CallKind, IndexVec, InstId, index_vec};
+use crate::model::{CallKind, IndexVec, InstId, LoopId, index_vec};
 use scene::Scene;
 
 index_vec::define_index_type! {
@@ -135,8 +136,7 @@ pub struct Idioms {
     /// By anchor.
     pub all: IndexVec<IdiomId, Idiom>,
     labelling: IndexVec<InstId, Option<IdiomId>>,
-    /// The instructions of JMH's loop that are not the benchmark's, ascending.
-    bookkeeping: Vec<InstId>,
+    measurement_loops: Vec<LoopId>,
 }
 
 impl Idioms {
@@ -158,7 +158,9 @@ impl Idioms {
                 }
             }
         }
-        Self { bookkeeping: harness::bookkeeping(body, &all.raw), all, labelling }
+        let harnesses = all.iter().filter(|idiom| idiom.meaning == Meaning::Harness);
+        let measurement_loops = harnesses.filter_map(|idiom| body.loop_of(idiom.anchor)).collect();
+        Self { all, labelling, measurement_loops }
     }
 
     /// The most specific idiom that an instruction is part of.
@@ -167,8 +169,12 @@ impl Idioms {
     }
 
     /// Whether it is one of JMH's own instructions, or the poll of JMH's loop.
-    pub fn is_bookkeeping(&self, _body: Body, inst: InstId) -> bool {
-        self.bookkeeping.binary_search(&inst).is_ok()
+    pub fn is_bookkeeping(&self, body: Body, inst: InstId) -> bool {
+        self.of(inst).is_some_and(|idiom| match idiom.meaning {
+            Meaning::Harness => true,
+            Meaning::Poll => body.loop_of(idiom.anchor).is_some_and(|id| self.measurement_loops.contains(&id)),
+            _ => false,
+        })
     }
 }
 

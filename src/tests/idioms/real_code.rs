@@ -249,4 +249,6 @@ fn a_scope_does_not_make_the_benchmarks_code_jmhs() {
     let harness = compiled.idioms.all.iter().find(|idiom| idiom.meaning == Meaning::Harness).unwrap();
     let addresses: Vec<u64> = harness.insts.iter().map(|&inst| short_address(compiled, inst)).collect();
     assert_eq!(addresses, [0xd4b4, 0xd4bc, 0xd4e9, 0xd4ec]);
+    // With the two instructions of its poll.
+    assert_eq!(compiled.code.ids().filter(|&inst| compiled.idioms.is_bookkeeping(compiled.body, inst)).count(), 6);
 }

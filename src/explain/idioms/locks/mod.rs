@@ -13,19 +13,19 @@
 //!
 //! The compiler emits a sequence as one piece, so it is found as a range of addresses around the swap.
 
-use super::parts::{is_programs, outcomes, slow_path};
+mod accesses;
+mod biased;
+
+use super::parts::{is_programs, slow_path};
 use super::scene::{Scene, span};
 use super::{Idiom, Matches, Meaning, Side};
-use crate::isa::{Cond, Kind, Operand, RegId, Special};
+use crate::isa::{Kind, Operand, RegId, Special};
 use crate::model::{Flow, InstId, Role};
+use accesses::{is_mark_access, is_monitor_access, is_record_access, is_stack_address, tests_mark};
+use biased::biased;
 
 /// JDK 21's exit has 35 instructions.
 const LONGEST_SEQUENCE: usize = 48;
-
-const UNLOCKED_BIT: i64 = 0b01;
-const MONITOR_BIT: i64 = 0b10;
-const BIAS_MASK: i64 = 0b111;
-const BIASED: i64 = 0b101;
 
 pub fn find(scene: Scene, matches: &mut Matches) {
     matches.try_each(scene, |inst, _| biased(scene, inst));
@@ -156,68 +156,6 @@ fn calls_jvm(scene: Scene, start: InstId) -> bool {
     block.any(|inst| scene.flow(inst) == Flow::Call && !scene.is_java_call(inst))
 }
 
-/// A word at offset 0 of something that is not the address of a field.
-fn is_mark_access(scene: Scene, inst: InstId) -> bool {
-    let op = &scene.ops[inst];
-    let Some(mem) = op.mem else { return false };
-    // Graal decodes a compressed reference within the address.
-    let object = match (mem.base, mem.index) {
-        (Some(base), None) => base,
-        (base, Some(index)) if base.is_none() || base == scene.abi.heap_base => index,
-        _ => return false,
-    };
-    let is_field_address = |origin: InstId| {
-        scene.ops[origin]
-            .constant_add()
-            .is_some_and(|(source, offset)| offset != 0 && !scene.is_stack_pointer(source.reg()))
-    };
-    op.accesses_memory()
-        && op.bytes == 8
-        && mem.offset == 0
-        && !scene.register_origin(inst, object).is_some_and(is_field_address)
-}
-
-/// The pointer to a monitor keeps the mark's tag, so the offsets of its words are 2 short of a multiple of 8. No field
-/// of 8 bytes has such an offset.
-fn is_monitor_access(scene: Scene, inst: InstId) -> bool {
-    let op = &scene.ops[inst];
-    let is_tagged = op.mem.is_some_and(|mem| mem.index.is_none() && (i64::from(mem.offset) + MONITOR_BIT) % 8 == 0);
-    scene.is_heap_access(inst) && op.bytes == 8 && is_tagged
-}
-
-fn is_stack_address(scene: Scene, mut reader: InstId, mut operand: Operand) -> bool {
-    /// The address, and copies of it.
-    const MOST_STEPS: usize = 3;
-    for _ in 0..MOST_STEPS {
-        let Some(writer) = operand.reg().and_then(|register| scene.writer(reader, register)) else { return false };
-        let op = &scene.ops[writer];
-        operand = op.constant_add().map_or(op.a, |(source, _)| source);
-        if scene.is_stack_pointer(operand.reg()) {
-            return true;
-        } else if op.kind != Kind::Move {
-            return false;
-        }
-        reader = writer;
-    }
-    false
-}
-
-fn is_record_access(scene: Scene, inst: InstId) -> bool {
-    let base = scene.ops[inst].mem.and_then(|mem| mem.base);
-    scene.ops[inst].accesses_memory() && base.is_some_and(|base| is_stack_address(scene, inst, Operand::whole(base)))
-}
-
-fn tests_mark(scene: Scene, inst: InstId) -> bool {
-    let op = &scene.ops[inst];
-    let picks_lock_bit = match (op.kind, op.b.imm()) {
-        (Kind::Test, Some(mask)) => mask == MONITOR_BIT,
-        (Kind::Or, Some(mask)) => mask == UNLOCKED_BIT,
-        (Kind::Control, Some(bit)) => bit == i64::from(MONITOR_BIT.ilog2()),
-        _ => false,
-    };
-    picks_lock_bit && scene.load_of(inst, op.a).is_some_and(|load| is_mark_access(scene, load))
-}
-
 /// An exit reads the lock record, looks at two entries of the lock stack, or clears the monitor's owner and
 /// fences.
 fn side(scene: Scene, first: InstId, last: InstId) -> Side {
@@ -233,51 +171,6 @@ fn side(scene: Scene, first: InstId, last: InstId) -> Side {
         has(&|inst| scene.ops[inst].kind == Kind::Fence) && has(&|inst| is_monitor_access(scene, inst));
     let is_exit = fences_monitor || loads.clone().any(reads_record) || lock_stack_reads >= 2 || has(&clears_owner);
     if is_exit { Side::Exit } else { Side::Enter }
-}
-
-/// Before JDK 15 an object that is biased to its thread needs no swap. The exit is only the first test.
-///
-/// ```text
-/// mov  (%rsi),%rax
-/// and  $0x7,%r10
-/// cmp  $0x5,%r10
-/// jne  swap
-/// or   %r15,%r11              the class's prototype of the mark, with this thread as the owner
-/// xor  %rax,%r11
-/// test $0xffffffffffffff87,%r11
-/// jne  rebias
-/// ```
-fn biased(scene: Scene, test: InstId) -> Option<Idiom> {
-    /// The class is loaded and decoded first.
-    const MOST_BEFORE_OWNER: usize = 8;
-    let op = &scene.ops[test];
-    if op.kind != Kind::Compare || op.b != Operand::Imm(BIASED) || op.bytes != 8 {
-        return None;
-    }
-    let and = scene.origin(test, op.a)?;
-    let sources = [scene.ops[and].a, scene.ops[and].b];
-    let is_masked =
-        scene.ops[and].kind == Kind::And && sources.iter().any(|&mask| scene.constant(and, mask) == Some(BIAS_MASK));
-    let mark =
-        sources.iter().filter_map(|&source| scene.load_of(and, source)).find(|&load| is_mark_access(scene, load))?;
-    let branch = if is_masked { scene.branch_on(test)? } else { return None };
-
-    let (biased_start, _) = outcomes(scene, branch, scene.ops[branch].cond == Cond::Equal);
-    let adds_owner = |&inst: &InstId| {
-        scene.ops[inst].kind == Kind::Or && scene.abi.thread.is_some_and(|thread| scene.ops[inst].reads.has(thread))
-    };
-    let owner = biased_start.and_then(|start| scene.run_from(start).take(MOST_BEFORE_OWNER).find(adds_owner));
-    let side = if owner.is_some() { Side::Enter } else { Side::Exit };
-    let mut idiom = Idiom::new(Meaning::Lock { side, is_biased: true }, test).with([mark, and, branch]);
-    let owner_branch = owner.and_then(|owner| scene.after(owner).find(|&inst| scene.flow(inst) == Flow::Branch));
-    idiom = idiom.with(owner).with(owner_branch).with(owner_branch.and_then(|branch| scene.test_of(branch)));
-    idiom = idiom.with_feeders_and_loads(scene, |load| load > branch && scene.is_heap_access(load));
-    for branch in std::iter::once(branch).chain(owner_branch) {
-        idiom = idiom.with_slow_path(scene, branch, Cond::NotEqual);
-    }
-    // Without the thread in it, this may be any test of a word's low bits.
-    let has_swap = idiom.insts.iter().any(|&inst| scene.ops[inst].kind == Kind::Atomic);
-    Some(idiom.likely_if(owner.is_none() && !has_swap))
 }
 
 /// A slow path whose fast path is not listed, or not known here.
