@@ -1,6 +1,6 @@
 //! Reads logs, side files, sources and saved pages from files, folders, zips and standard input.
 
-use super::{Failure, Interrupts, folders, is_stdio, side_files, stream};
+use super::{Failure, Interrupts, folders, is_special, is_stdio, side_files, stream};
 use crate::export::{Bundle, bundle_in_page};
 use crate::formats::{self, Source};
 use crate::input::{CLI_LIMIT, GzipSize, PAGE_LIMIT, is_gzip};
@@ -57,10 +57,8 @@ impl Inputs {
         for path in paths {
             if is_stdio(path) {
                 inputs.add_stdin(piped.take()).map_err(|why| Failure::input("standard input", &why))?;
-            } else if path.is_dir() {
-                inputs.add_folder(path, paths.len() > 1)?;
             } else {
-                inputs.add_file(&name_among(path, paths), path).map_err(|why| Failure::input(&shown(path), &why))?;
+                inputs.add_path(path, paths)?;
             }
         }
         if inputs.documents.is_empty() {
@@ -70,6 +68,14 @@ impl Inputs {
             inputs.add_named_side_files();
         }
         Ok(inputs)
+    }
+
+    /// Fails as reading would. Pipes are passed over, for they can be read only once.
+    pub fn check(paths: &[PathBuf], purpose: Purpose) -> Result<(), Failure> {
+        for path in paths.iter().filter(|path| !is_stdio(path) && !is_special(path)) {
+            Self::new(purpose).add_path(path, paths)?;
+        }
+        Ok(())
     }
 
     pub fn workspace(&self) -> Workspace {
@@ -101,6 +107,13 @@ impl Inputs {
         self.add_bytes("piped log", bytes)?;
         self.paths.push((first, PathBuf::from("-")));
         Ok(())
+    }
+
+    fn add_path(&mut self, path: &Path, all: &[PathBuf]) -> Result<(), Failure> {
+        if path.is_dir() {
+            return self.add_folder(path, all.len() > 1);
+        }
+        self.add_file(&name_among(path, all), path).map_err(|why| Failure::input(&shown(path), &why))
     }
 
     fn add_file(&mut self, name: &str, path: &Path) -> Result<(), Diagnostic> {

@@ -63,6 +63,11 @@ fn is_stdio(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// A device or a named pipe. Opening it just to look at it could block, or use up its contents.
+fn is_special(path: &Path) -> bool {
+    path.exists() && !path.is_file() && !path.is_dir()
+}
+
 fn json(paths: &[PathBuf]) -> Result<(), Failure> {
     let workspace = Inputs::read(paths, Purpose::Json)?.workspace();
     let runs = workspace.runs();

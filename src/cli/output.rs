@@ -2,7 +2,7 @@
 
 use super::echo::Console;
 use super::failure::{Failure, tell};
-use super::is_stdio;
+use super::{is_special, is_stdio};
 use crate::formats::{self, Source};
 use crate::input::CLI_LIMIT;
 use crate::model::Diagnostic;
@@ -85,16 +85,11 @@ fn no_temporary_file(error: io::Error) -> Failure {
     Failure::new(format!("cannot write a temporary file: {error}. Name a file with -o."))
 }
 
-/// A device or a named pipe. It is written in place, and opening it to look at it could block.
-fn is_special(path: &Path) -> bool {
-    path.exists() && !path.is_file()
-}
-
 /// Sees through links, other spellings of a path, and redirected standard input.
 fn is_among(output: &Path, inputs: &[PathBuf]) -> bool {
     let handle = |path: &Path| match path {
         _ if is_stdio(path) => Handle::stdin().ok(),
-        _ if is_special(path) => None,
+        _ if !path.is_file() => None,
         _ => Handle::from_path(path).ok(),
     };
     handle(output).is_some_and(|output| inputs.iter().any(|input| handle(input).as_ref() == Some(&output)))

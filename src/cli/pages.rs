@@ -75,9 +75,7 @@ fn read_piped(logs: &[PathBuf], echo: Option<&Echo>, interrupts: &Interrupts) ->
         return Ok(None);
     }
     // A mistake in the other files must not come out only after the run.
-    for path in logs.iter().filter(|path| !is_stdio(path)) {
-        path.metadata().map_err(|error| Failure::unreadable(&path.display().to_string(), error))?;
-    }
+    Inputs::check(logs, Purpose::Page)?;
     interrupts.hold();
     let piped = stream::read(io::stdin(), PAGE_LIMIT, interrupts, |so_far, piece| {
         let is_text = !is_gzip(so_far) && !so_far.starts_with(b"PK\x03\x04") && !so_far.starts_with(b"<!doctype html>");

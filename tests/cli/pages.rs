@@ -64,6 +64,14 @@ fn the_output_is_checked_before_the_pipe_is_read() {
 }
 
 #[test]
+fn the_other_logs_are_checked_before_the_pipe_is_read() {
+    let mut command = Command::new(BINARY);
+    let mut child = command.args(["Cargo.toml", "-"]).stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let _open_pipe = child.stdin.take();
+    assert!(text(&child.wait_with_output().unwrap().stderr).contains("Cargo.toml: No JMH output"));
+}
+
+#[test]
 fn a_run_whose_folder_has_gone_is_kept_elsewhere() {
     let folder = Folder::new();
     let (child, input, _output) = mid_run(&folder.path("run.html"), &std::fs::read_to_string(SINGLE).unwrap());
