@@ -1,7 +1,7 @@
 //! Copies a run's output to the console as it comes.
 
 use crate::export::{is_obeyed, printable};
-use anstream::adapter::StripStr;
+use anstream::adapter::StripBytes;
 use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{self, Sender};
 use std::thread::JoinHandle;
@@ -60,19 +60,20 @@ fn copy(pieces: impl IntoIterator<Item = Vec<u8>>, mut out: impl Write + IsTermi
 /// Drops escape sequences, and shows whatever else a terminal would obey. Either can be split between two pieces.
 struct TerminalFilter {
     decoder: encoding_rs::Decoder,
-    escapes: StripStr,
+    escapes: StripBytes,
 }
 
 impl TerminalFilter {
     fn new() -> Self {
-        Self { decoder: encoding_rs::UTF_8.new_decoder(), escapes: StripStr::new() }
+        Self { decoder: encoding_rs::UTF_8.new_decoder(), escapes: StripBytes::new() }
     }
 
     fn pass(&mut self, piece: &[u8]) -> String {
-        let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(piece.len()).unwrap_or_default());
-        let _ = self.decoder.decode_to_string(piece, &mut text, false);
+        let plain = self.escapes.strip_next(piece).collect::<Vec<_>>().concat();
+        let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(plain.len()).unwrap_or_default());
+        let _ = self.decoder.decode_to_string(&plain, &mut text, false);
         let mut out = String::new();
-        for character in self.escapes.strip_next(&text).flat_map(str::chars) {
+        for character in text.chars() {
             if is_obeyed(character) && !matches!(character, '\n' | '\r' | '\t') {
                 out += &printable(&character.to_string());
             } else {
