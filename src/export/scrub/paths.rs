@@ -115,9 +115,9 @@ fn last_name<'a>(text: &'a str, parent: &str) -> &'a str {
     text[..end].trim_end_matches('.')
 }
 
+/// As `a.jar` has, and `libc.so.6`, but not `jdk-21.0.1`.
 fn has_extension(name: &str) -> bool {
-    name.rsplit_once('.')
-        .is_some_and(|(stem, extension)| !stem.is_empty() && extension.starts_with(char::is_alphabetic))
+    name.trim_start_matches('.').split('.').skip(1).any(|extension| extension.starts_with(char::is_alphabetic))
 }
 
 fn holds_homes(folder: &str) -> bool {

@@ -17,6 +17,7 @@ fn paths_go_whole() {
         (r"-Dh=C:\Users\Jane Doe -Dx=\\server\share\x.txt", "-Dh=…/ -Dx=…/x.txt"),
         ("[/srv/My Projects/a.jar, ~/b/c.jar] @/etc/x/args.txt ~ann/d.txt", "[…/a.jar, …/c.jar] @…/args.txt …/d.txt"),
         ("(file:/C:/Users/x/a.jar) to ../../work/b.jar.", "(file:…/a.jar) to …/b.jar."),
+        ("memset (/usr/lib/libc.so.6) in /opt/jdk-21.0.1", "memset (…/libc.so.6) in …/"),
         ("A.run /data/set avgt 3 100.000 ns/op", "A.run …/ avgt 3 100.000 ns/op"),
         ("saved to /tmp/x/A-f-%2Fdata%2Fclient%2Fin.txt.perf", "saved to …/A-f-…%2Fin.txt.perf"),
     ];

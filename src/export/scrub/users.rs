@@ -8,7 +8,7 @@ const SHORTEST_NAME: usize = 3;
 
 /// Accounts that are nobody in particular, and words without which a log would read differently.
 const KEPT: &str = "root user users admin administrator guest public shared default ubuntu debian centos ec2-user runner \
-    runneradmin jenkins vagrant docker build test dev app java jdk openjdk jmh perf bench benchmark demo bin lib \
+    runneradmin jenkins vagrant docker conda build test dev app java jdk openjdk jmh perf bench benchmark demo bin lib \
     min avg max result iteration fork score error mode warmup column region version level line method compile \
     runtime kernel interpreter stub entry code call type event events sample count time main thread task";
 
