@@ -51,7 +51,7 @@ impl Serialize for ProfileJson {
         let profile = &analysis.profile;
         let compilations = by_address(analysis);
         let (loops, open_loops) = facts::loops(&compilations);
-        let findings = words::findings::of_profile(analysis).into_iter().map(|remark| {
+        let findings = words::findings::all_of_profile(analysis).into_iter().map(|remark| {
             let addresses = remark.insts.iter().map(|&inst| Address(analysis.address(inst))).collect();
             FindingJson::new(remark, addresses)
         });
