@@ -26,4 +26,4 @@ pub use listing::ListingLayout;
 pub use locate::{instruction_at, line_of_address};
 pub use rows::{Row, RowOptions, listing_rows, side_rows};
 pub use scroll::{Extent, Window};
-pub use source::{HeatedFile, SourceLayout, SourceLine};
+pub use source::{HeatedFile, SourceLayout, SourceLine, SourceRow, source_rows};

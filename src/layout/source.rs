@@ -93,3 +93,38 @@ fn line_number(position: Position) -> Option<usize> {
         line => Some(line as usize),
     }
 }
+
+/// A line of source or, where that is too long for the pane, a part of it.
+pub struct SourceRow {
+    pub number: usize,
+    pub is_continuation: bool,
+    pub text: String,
+}
+
+/// Wraps lines at `columns` characters. The pane is narrow, so indentation is halved.
+pub fn source_rows(text: &str, columns: usize) -> Vec<SourceRow> {
+    const TAB: &str = "    ";
+    const HANGING_INDENT: usize = 2;
+    let mut rows = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let line = line.trim_end().replace('\t', TAB);
+        let mut rest = line.trim_start_matches(' ');
+        let indent = (line.len() - rest.len()).div_ceil(2).min(columns / 3);
+        for is_continuation in std::iter::once(false).chain(std::iter::repeat(true)) {
+            let indent = if is_continuation { indent + HANGING_INDENT } else { indent };
+            let (head, tail) = rest.split_at(break_within(rest, columns.saturating_sub(indent).max(1)));
+            rows.push(SourceRow { number, is_continuation, text: " ".repeat(indent) + head });
+            rest = tail.trim_start_matches(' ');
+            if rest.is_empty() {
+                break;
+            }
+        }
+    }
+    rows
+}
+
+/// The offset of the last blank that leaves at most `room` characters before it, or else of the first that is too many.
+fn break_within(text: &str, room: usize) -> usize {
+    let Some((limit, beyond)) = text.char_indices().nth(room) else { return text.len() };
+    if beyond == ' ' { limit } else { text[..limit].rfind(' ').unwrap_or(limit) }
+}

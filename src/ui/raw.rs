@@ -3,7 +3,6 @@
 use super::browser::{self, target_number};
 use super::code::forget_selected_text;
 use super::hooks::{Scroller, use_commands, use_scroller, use_window_event};
-use super::source::with_tabs;
 use super::state::{Action, Message, Props, Setting, Store};
 use crate::export::printable;
 use crate::layout::instruction_at;
@@ -259,4 +258,9 @@ fn carry_out(lines: &Lines, command: Command, event: &KeyboardEvent) -> bool {
     };
     lines.move_to(line.min(lines.last_line()), event.shift_key());
     true
+}
+
+/// As [`printable`], but tabs keep their width.
+fn with_tabs(line: &str) -> String {
+    line.split('\t').map(printable).collect::<Vec<_>>().join("\t")
 }

@@ -1,18 +1,23 @@
 //! The source beside the code, with heat per line. It follows the selection, and the selection follows it.
 
 use super::browser::{self, target_number};
-use super::code::{ROW, gauge, heat_style};
-use super::hooks::use_scroller;
+use super::code::{gauge, heat_style};
+use super::hooks::{use_scroller, use_window_event};
 use super::state::{Action, Shared, Store, on};
 use super::widgets::Select;
 use crate::explain::inlining::{Attribution, positions};
-use crate::export::{is_obeyed, printable};
-use crate::layout::{Gauge, HeatedFile, SourceLayout, SourceLine};
+use crate::export::printable;
+use crate::layout::{Gauge, HeatedFile, SourceLayout, SourceLine, SourceRow, source_rows};
 use crate::model::InstRef;
 use crate::words::code_view;
-use std::ops::Range;
+use web_sys::Element;
 use yew::prelude::*;
 
+/// The height of a row, and the width of a character with some room for wide fonts, as in views.css.
+const ROW: f64 = 20.0;
+const GLYPH: f64 = 7.3;
+/// In characters: the blanks around the line number, and a scroll bar.
+const PADDING: usize = 4;
 /// A line that is scrolled to keeps this many others between it and the edge.
 const MARGIN: f64 = 1.0;
 
@@ -148,16 +153,32 @@ struct LinesProps {
 #[function_component]
 fn Lines(props: &LinesProps) -> Html {
     let file = &props.source.layout.files[props.file];
-    let line_count = file.source.text.lines().count();
-    let scroller = use_scroller(line_count, ROW);
+    let gauge = &props.source.gauge;
+    let digits = file.source.text.lines().count().max(1).ilog10() as usize + 2;
+    let count_width = if props.source.has_heat { gauge.cell(gauge.event, file.peak).len() + 1 } else { 0 };
+    let width = use_state_eq(|| 0);
+    let columns = ((f64::from(*width) / GLYPH) as usize).saturating_sub(digits + count_width + PADDING);
+    let rows = use_memo((Shared(file.source.clone()), columns), |(file, columns)| match columns {
+        0 => Vec::new(),
+        _ => source_rows(&file.text, *columns),
+    });
+    let scroller = use_scroller(rows.len(), ROW);
+    let measure = {
+        let node = scroller.node.clone();
+        move || width.set(node.cast::<Element>().map_or(0, |element| element.get_bounding_client_rect().width() as i32))
+    };
+    use_effect(measure.clone());
+    use_window_event("resize", move |_: &Event| measure());
     let first_shown = props.current.or_else(|| file.hottest_line());
     {
-        let scroller = scroller.clone();
-        use_effect_with((file.source.name.clone(), props.current), move |_| {
-            let row = first_shown.unwrap_or(1) as f64 - 1.0;
+        let (scroller, rows) = (scroller.clone(), rows.clone());
+        use_effect_with((file.source.name.clone(), first_shown, rows.len()), move |_| {
+            let number = first_shown.unwrap_or(1);
+            let start = rows.partition_point(|row| row.number < number) as f64;
+            let end = rows.partition_point(|row| row.number <= number) as f64;
             scroller.scroll(|top, visible| {
-                let is_in_view = (top + MARGIN..top + visible - MARGIN - 1.0).contains(&row);
-                if is_in_view { top } else { (row - visible / 2.0).ceil() }
+                let is_in_view = top + MARGIN <= start && end + MARGIN <= top + visible;
+                if is_in_view { top } else { ((start + end - visible) / 2.0).round().min(start) }
             });
         });
     }
@@ -189,53 +210,34 @@ fn Lines(props: &LinesProps) -> Html {
             }
         }
     };
-    let widest_count =
-        if props.source.has_heat { props.source.gauge.cell(props.source.gauge.event, file.peak).len() } else { 0 };
-    let style = format!("--digits:{}ch;--count:{}ch", line_count.max(1).ilog10() + 2, widest_count + 1);
+    let style = format!("--digits:{digits}ch;--count:{count_width}ch");
     html! {
         <div class="scroller source-file" ref={&scroller.node} {style} tabindex="0" role="listbox" aria-label="Source lines"
             onscroll={scroller.onscroll()} {onclick} {onkeydown}>
-            {scroller.rows(|range| draw(props, range))}
+            {scroller.rows(|range| range.map(|index| draw(props, index, &rows[index])).collect())}
         </div>
     }
 }
 
-fn draw(props: &LinesProps, range: Range<usize>) -> Html {
+fn draw(props: &LinesProps, index: usize, row: &SourceRow) -> Html {
     let source = &props.source;
     let file = &source.layout.files[props.file];
-    let line = |(number, text): (usize, &str)| {
-        let heat = file.lines.get(&number);
-        let total = if source.has_heat { heat.map_or(0.0, |heat| heat.total) } else { 0.0 };
-        let is_current = props.current == Some(number);
-        let class = classes!(
-            "row",
-            "source-line",
-            heat.is_some().then_some("has-code"),
-            is_current.then_some("current"),
-            props.callers.contains(&number).then_some("lit")
-        );
-        html! {
-            <div key={number} {class} role="option" aria-selected={is_current.to_string()} data-line={number.to_string()}
-                style={heat_style(total / file.peak)}>
-                <span class="count">if total > 0.0 { {source.gauge.cell(source.gauge.event, total)} }</span>
-                <span class="line-number">{number}</span>
-                <span>{with_tabs(&narrowed(text))}</span>
-            </div>
-        }
-    };
-    (1..).zip(file.source.text.lines()).skip(range.start).take(range.len()).map(line).collect()
-}
-
-/// The pane is narrow, so indentation is halved.
-fn narrowed(line: &str) -> String {
-    let text = line.trim_start_matches(' ');
-    " ".repeat((line.len() - text.len()).div_ceil(2)) + text
-}
-
-/// As [`printable`], but tabs keep their width.
-pub fn with_tabs(line: &str) -> String {
-    if !line.contains(is_obeyed) {
-        return line.to_owned();
+    let heat = file.lines.get(&row.number);
+    let total = if source.has_heat { heat.map_or(0.0, |heat| heat.total) } else { 0.0 };
+    let is_current = props.current == Some(row.number);
+    let class = classes!(
+        "source-line",
+        heat.is_some().then_some("has-code"),
+        is_current.then_some("current"),
+        props.callers.contains(&row.number).then_some("calling")
+    );
+    let is_first = !row.is_continuation;
+    html! {
+        <div key={index} {class} role="option" aria-selected={is_current.to_string()} data-line={row.number.to_string()}
+            style={heat_style(total / file.peak)}>
+            <span class="count">if is_first && total > 0.0 { {source.gauge.cell(source.gauge.event, total)} }</span>
+            <span class="line-number">if is_first { {row.number} }</span>
+            <span>{printable(&row.text)}{" "}</span>
+        </div>
     }
-    line.split('\t').map(printable).collect::<Vec<_>>().join("\t")
 }

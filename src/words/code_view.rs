@@ -3,6 +3,7 @@
 use super::causes::{self, Worded};
 use super::numbers::{self, counted, grouped, short_address};
 use super::{advice, findings, loops, reading};
+use crate::explain::inlining::Outcomes;
 use crate::explain::ledger::Line;
 use crate::explain::{Analysis, Compiled, ExplainedLoop};
 use crate::flow::Carried;
@@ -246,7 +247,7 @@ pub fn qualifications(analysis: &Analysis) -> Vec<String> {
     advice.into_iter().map(|advice| advice.message).chain(warnings.map(|remark| remark.message())).collect()
 }
 
-pub const GRAPH_LEGEND: &str = "The red path is the hottest, as estimated from the samples.";
+pub const GRAPH_LEGEND: &str = "Red: the hottest path, estimated.";
 
 pub fn graph_too_large(blocks: usize) -> String {
     format!("{} are too many to draw. Fold the cold ones, or show only a loop.", counted(blocks, "block"))
@@ -274,3 +275,24 @@ pub fn ledger_line(analysis: &Analysis, line: &Line) -> Worded {
         insts: line.insts.clone(),
     }
 }
+
+/// The counts of a bytecode's branch, for the instruction that it became.
+pub fn outcomes(outcomes: Outcomes) -> String {
+    let times = |count: u64| counted(count as usize, "time");
+    format!(
+        "For this instruction, that means to jump {} and to fall through {}.",
+        times(outcomes.jumped),
+        times(outcomes.fell_through)
+    )
+}
+
+/// Beside an edge of the graph: `4,102×`.
+pub fn edge_count(count: u64) -> String {
+    format!("{}×", grouped(count as f64, 0))
+}
+
+pub const EDGE_COUNTS: &str = "Counts: the compiler's profile.";
+pub const DECISIONS_ARE_FROM: &str = "from the saved log, hottest first";
+pub const CALLEE_HEAT: &str = "The callee's own compiled code, from all of its callers";
+pub const ASK_FOR_DECISIONS: &str = "To see why the compiler inlined a call or did not, run with hotloop record, or open \
+    the file of perfasm's saveLog=true beside this log.";

@@ -1,9 +1,13 @@
 //! Heat by inline frames. Every instruction counts for the scope that closes its run, which is approximate.
 
+mod decided;
+mod outcomes;
 mod source;
 #[cfg(test)]
 mod tests;
 
+pub use decided::{Decided, decision_tree};
+pub use outcomes::{Outcomes, outcomes};
 pub use source::{Declarations, is_in_source};
 
 use crate::link::Profile;

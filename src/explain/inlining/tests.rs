@@ -1,5 +1,5 @@
 use super::*;
-use crate::tests::reading::profile;
+use crate::tests::analyse;
 
 /// `outer` inlines `inner`, which inlines a lambda that stands on the line of that call.
 const LISTING: &str = "
@@ -23,7 +23,7 @@ fn attribution(profile: &Profile) -> Attribution<'_> {
 
 #[test]
 fn a_method_holds_the_heat_of_what_it_inlines() {
-    let profile = profile(LISTING.as_bytes());
+    let profile = analyse(LISTING).profile;
     let tree = attribution(&profile).tree();
     let nodes: Vec<_> = tree.iter().map(|node| (node.method.as_str(), node.depth, node.total, node.own)).collect();
     let expected = [
@@ -37,7 +37,7 @@ fn a_method_holds_the_heat_of_what_it_inlines() {
 
 #[test]
 fn lines_come_by_their_own_heat() {
-    let profile = profile(LISTING.as_bytes());
+    let profile = analyse(LISTING).profile;
     let lines = attribution(&profile).lines();
     let lines: Vec<_> = lines.iter().map(|(position, heat)| (position.line.unwrap(), heat.own, heat.total)).collect();
     assert_eq!(lines, [(4, 8.0, 8.0), (4, 4.0, 4.0), (3, 2.0, 2.0), (7, 1.0, 1.0), (3, 0.0, 3.0), (8, 0.0, 2.0)]);
@@ -45,7 +45,7 @@ fn lines_come_by_their_own_heat() {
 
 #[test]
 fn a_line_that_methods_share_is_summed_and_counts_each_sample_once() {
-    let profile = profile(LISTING.as_bytes());
+    let profile = analyse(LISTING).profile;
     let lines = attribution(&profile).heat_by(|position| position.line);
     assert_eq!([lines[&3].total, lines[&4].total], [3.0, 12.0]);
 }

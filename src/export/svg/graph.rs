@@ -31,7 +31,8 @@ fn draw(graph: &FlowGraph) -> Picture {
     let mut edges: Vec<usize> = (0..graph.edges.len()).collect();
     edges.sort_by_key(|&edge| (graph.is_hot(edge), arrangement.routes[edge].is_back));
     for edge in edges {
-        draw_edge(&mut picture, &arrangement.routes[edge], graph.is_hot(edge), graph.edge_labels[edge].as_deref());
+        draw_edge(&mut picture, &arrangement.routes[edge], graph.is_hot(edge));
+        draw_label(&mut picture, graph, edge);
     }
     for (id, block) in graph.boxes.iter_enumerated() {
         draw_box(&mut picture, id, block, arrangement.rects[id], graph.count_width);
@@ -40,24 +41,29 @@ fn draw(graph: &FlowGraph) -> Picture {
     picture
 }
 
-fn draw_edge(picture: &mut Picture, route: &Route, is_hot: bool, label: Option<&str>) {
+fn draw_edge(picture: &mut Picture, route: &Route, is_hot: bool) {
     let (ink, stroke) = match (is_hot, route.is_back) {
         (true, _) => (HEAT, 2.5),
         (false, true) => (WARM, 1.6),
         (false, false) => (FAINT, 1.2),
     };
-    let [start, .., end] = route.points[..] else { return };
+    let Some(end) = route.points.last() else { return };
     let (class, colour) = (ink.class, ink.colour);
     let line = rounded_line(&route.points);
     picture.add(&format!(
         r#"<path class="edge {class}" d="{line}" fill="none" stroke="{colour}" stroke-width="{stroke}"/>"#
     ));
     picture.add(&format!(r#"<path class="tip {class}" d="M{} {}l-4.5 -8h9z" fill="{colour}"/>"#, end.x, end.y));
-    if let Some(label) = label {
-        // Beside the start of the edge, on the side away from the straight one.
-        let (offset, anchor) = if route.leaves_to_the_right { (6.0, "") } else { (-6.0, RIGHT) };
-        picture.text(start.x + offset, start.y + 13.0, MUTED, anchor, label);
-    }
+}
+
+/// Beside the start of the edge, on the side away from the branch's other edge.
+fn draw_label(picture: &mut Picture, graph: &FlowGraph, edge: usize) {
+    let Some(label) = &graph.edge_labels[edge] else { return };
+    let start = |edge: usize| graph.arrangement.routes[edge].points[0];
+    let is_sibling = |other: &usize| graph.edges[*other].from == graph.edges[edge].from;
+    let is_left_one = (0..graph.edges.len()).filter(is_sibling).any(|other| start(other).x > start(edge).x);
+    let (offset, anchor) = if is_left_one { (-6.0, RIGHT) } else { (6.0, "") };
+    picture.text(start(edge).x + offset, start(edge).y + 13.0, MUTED, anchor, label);
 }
 
 /// It stops short of its end, where the tip is.

@@ -3,6 +3,8 @@
 
 mod graph;
 mod listing;
+#[cfg(test)]
+mod tests;
 
 pub use graph::graph_picture;
 

@@ -45,7 +45,6 @@ pub struct Route {
     /// From the bottom of one box to the top of the other, in right angles.
     pub points: Vec<Point>,
     pub is_back: bool,
-    pub leaves_to_the_right: bool,
 }
 
 impl Route {

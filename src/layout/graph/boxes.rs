@@ -3,10 +3,11 @@
 use super::NodeId;
 use super::fold::{Group, Nodes};
 use crate::explain::Compiled;
+use crate::explain::inlining::outcomes;
 use crate::layout::{Gauge, Labels};
-use crate::model::{IndexVec, InstId};
+use crate::model::{DecisionKind, IndexVec, InstId};
 use crate::words::numbers::counted;
-use crate::words::{code_view, loops};
+use crate::words::{code_view, decisions, loops};
 
 pub const BOX_WIDTH: f64 = 328.0;
 /// The heights of a box's heading, and of each line below it.
@@ -111,7 +112,15 @@ impl Writer<'_> {
             lines.push(self.line(inst));
             next = inst + 1;
         }
+        lines.extend(self.unplaced_counts(insts[insts.len() - 1]));
         lines
+    }
+
+    /// The counts of a branch stand in its box where they cannot be put on its edges.
+    fn unplaced_counts(&self, last: InstId) -> Option<BoxLine> {
+        let mut decided = self.compiled.analysis.profile.decisions_at(self.compiled.reference(last));
+        let counts = decided.find(|decision| matches!(decision.kind, DecisionKind::Branch { .. }))?;
+        if outcomes(self.compiled, last).is_some() { None } else { Some(BoxLine::Remark(decisions::label(counts))) }
     }
 
     /// Ascending. The last two are the test and the branch.

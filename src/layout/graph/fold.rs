@@ -3,6 +3,8 @@
 use super::order::Order;
 use super::{Edge, NodeId};
 use crate::explain::Compiled;
+use crate::explain::inlining::{Outcomes, outcomes};
+use crate::isa::Kind;
 use crate::layout::Folding;
 use crate::model::{BlockId, EventId, IndexVec, LoopId, index_vec};
 use rustc_hash::FxHashMap;
@@ -27,7 +29,8 @@ impl Nodes {
         let all = &compiled.graph.blocks;
         let mut blocks: Vec<BlockId> =
             only.map_or_else(|| all.indices().collect(), |id| compiled.loops[id].blocks.clone());
-        blocks.retain(|&block| !is_dead_padding(compiled, block));
+        let is_opened = |block: BlockId| folding.is_opened(compiled, all[block].first, all[block].last);
+        blocks.retain(|&block| is_opened(block) || !is_dead_padding(compiled, block));
         let unfolded = Self::of(all.len(), blocks.iter().map(|&block| Group { blocks: vec![block], is_fold: false }));
 
         let kept = folding.kept(compiled);
@@ -42,7 +45,7 @@ impl Nodes {
             }
         }
         for blocks in cold.into_values() {
-            if blocks.iter().any(|&block| folding.is_opened(compiled, all[block].first, all[block].last)) {
+            if blocks.iter().any(|&block| is_opened(block)) {
                 groups.extend(blocks.into_iter().map(|block| Group { blocks: vec![block], is_fold: false }));
             } else {
                 groups.push(Group { blocks, is_fold: true });
@@ -108,8 +111,7 @@ impl Nodes {
 
 fn is_dead_padding(compiled: Compiled, block: BlockId) -> bool {
     let mut insts = compiled.graph.blocks[block].insts();
-    compiled.graph.block_predecessors(block).next().is_none()
-        && insts.all(|inst| compiled.ops[inst].kind == crate::isa::Kind::Nop)
+    compiled.graph.block_predecessors(block).next().is_none() && insts.all(|inst| compiled.ops[inst].kind == Kind::Nop)
 }
 
 fn loops_around(compiled: Compiled, block: BlockId) -> impl Iterator<Item = LoopId> {
@@ -121,7 +123,8 @@ fn closes_loop(compiled: Compiled, from: BlockId, to: BlockId) -> bool {
     loops_around(compiled, from).any(|id| compiled.loops[id].header == target && !compiled.loops[id].is_open())
 }
 
-/// A guess at how often an edge is taken, in samples per instruction. It only chooses the path that is drawn straight.
+/// A guess at how often an edge is taken, in samples per instruction, from the compiler's counts where there are any.
+/// It only chooses the path that is drawn straight.
 fn frequency(compiled: Compiled, event: EventId, from: BlockId, to: BlockId) -> f64 {
     let graph = compiled.graph;
     let density = |block: BlockId| {
@@ -129,12 +132,18 @@ fn frequency(compiled: Compiled, event: EventId, from: BlockId, to: BlockId) -> 
         insts.clone().map(|inst| compiled.heat.weight(event, inst)).sum::<f64>() / insts.len() as f64
     };
     let has_one_way_in = |block: BlockId| graph.block_predecessors(block).nth(1).is_none();
-    let mut estimate = density(to);
-    if !has_one_way_in(to) {
-        // What passes a block on the other arm does not also come this way.
-        let other_arm = graph.blocks[from].successors().find(|&other| other != to && has_one_way_in(other));
-        estimate = (density(from).max(estimate) - other_arm.map_or(0.0, density)).clamp(0.0, estimate);
-    }
+    let block = &graph.blocks[from];
+    let other_arm = block.successors().find(|&other| other != to && has_one_way_in(other));
+    let estimate = match (outcomes(compiled, block.last), other_arm) {
+        (Some(Outcomes { jumped, fell_through }), _) => {
+            let this_way = if block.target == Some(to) { jumped } else { fell_through };
+            density(from) * this_way as f64 / (jumped as f64 + fell_through as f64)
+        }
+        _ if has_one_way_in(to) => density(to),
+        // What passes the block on the other arm does not also come this way.
+        (None, Some(other)) => (density(from).max(density(to)) - density(other)).clamp(0.0, density(to)),
+        (None, None) => density(from).min(density(to)),
+    };
     let leaves_loop = compiled.loops.innermost(from).is_some_and(|id| !compiled.loops[id].holds_block(to));
     if leaves_loop { estimate * EXIT_DISCOUNT } else { estimate }
 }

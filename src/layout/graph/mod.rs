@@ -19,7 +19,9 @@ pub use boxes::{BOX_WIDTH, BlockBox, BoxLine, HEADING, LINE};
 
 use super::{Folding, Gauge, Labels};
 use crate::explain::Compiled;
-use crate::model::{BlockId, IndexVec, InstId, LoopId};
+use crate::explain::inlining::outcomes;
+use crate::model::{IndexVec, InstId, LoopId};
+use crate::words::code_view;
 use arrange::{Node, arrange};
 use fold::Nodes;
 
@@ -62,7 +64,7 @@ impl FlowGraph {
         let sizes = boxes.iter().map(|block| Node { height: block.height(), weight: block.weight }).collect();
         Ok(Self {
             arrangement: arrange(&sizes, &edges, BOX_WIDTH),
-            edge_labels: vec![None; edges.len()],
+            edge_labels: edges.iter().map(|edge| edge_label(compiled, &nodes, edge)).collect(),
             count_width: boxes.iter().map(BlockBox::count_width).max().unwrap_or(0),
             boxes,
             edges,
@@ -71,19 +73,16 @@ impl FlowGraph {
     }
 
     pub fn node_of(&self, compiled: Compiled, inst: InstId) -> Option<NodeId> {
-        self.node_of_block(compiled.graph.block_of(inst))
-    }
-
-    fn node_of_block(&self, block: BlockId) -> Option<NodeId> {
-        self.nodes.of_block[block]
+        self.nodes.of_block[compiled.graph.block_of(inst)]
     }
 
     /// Whether an edge is a step of the hot path between warm blocks, or closes a loop on it.
     pub fn is_hot(&self, edge: usize) -> bool {
-        let Edge { from, to, weight, .. } = self.edges[edge];
+        let Edge { from, to, .. } = self.edges[edge];
         let route = &self.arrangement.routes[edge];
         let is_on_path = |node: NodeId| self.arrangement.is_on_hot_path[node] && !self.boxes[node].is_fold;
-        weight > 0.0 && is_on_path(from) && is_on_path(to) && (route.is_back || route.is_straight())
+        let is_sampled = self.boxes[from].weight + self.boxes[to].weight > 0.0;
+        is_sampled && is_on_path(from) && is_on_path(to) && (route.is_back || route.is_straight())
     }
 
     /// Down and up follow the edges, a straight one first. Left and right go to the nearest box on that side.
@@ -103,4 +102,17 @@ impl FlowGraph {
         };
         candidates.into_iter().min_by_key(|&other| distance(other).map(|pixels| pixels as u64))
     }
+}
+
+/// How often the branch at the end of a block went this way. Both ways can lead into one fold.
+fn edge_label(compiled: Compiled, nodes: &Nodes, edge: &Edge) -> Option<String> {
+    let group = &nodes.groups[edge.from];
+    if group.is_fold {
+        return None;
+    }
+    let block = &compiled.graph.blocks[group.blocks[0]];
+    let outcomes = outcomes(compiled, block.last)?;
+    let ways = [(block.target, outcomes.jumped), (block.next, outcomes.fell_through)];
+    let along_edge = ways.into_iter().filter(|(way, _)| way.is_some_and(|way| nodes.of_block[way] == Some(edge.to)));
+    Some(code_view::edge_count(along_edge.map(|(_, count)| count).fold(0, u64::saturating_add)))
 }

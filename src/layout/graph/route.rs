@@ -258,10 +258,6 @@ impl Router<'_> {
                 vec![(exit, start), (exit, out), (lane, out), (lane, back_in), (entry, back_in), (entry, end)]
             }
         };
-        Route {
-            leaves_to_the_right: corners[0].0 > middle,
-            points: corners.into_iter().map(|(x, y)| Point { x, y }).collect(),
-            is_back: self.is_back[edge],
-        }
+        Route { points: corners.into_iter().map(|(x, y)| Point { x, y }).collect(), is_back: self.is_back[edge] }
     }
 }

@@ -138,3 +138,20 @@ proptest! {
         }
     }
 }
+
+/// `while (x < 0)` is an `iflt` that jumps back in 60% of its runs. C2 makes it a `jge` out of the loop.
+#[test]
+fn counts_stand_on_the_edges_also_where_the_compiler_turned_the_test_around() {
+    let files = ["library/jdk25-hsdis.log.gz", "library/side/h25b/lib.Varint.slow-AverageTime.log.gz"];
+    let examined = crate::layout::tests::examine(&files, "Varint.slow");
+    let compiled = first_compiled(examined.analysis.as_ref().unwrap());
+    let graph = graph_of(compiled, None, &BTreeSet::new());
+    let branch = compiled.code.ids().find(|&inst| compiled.code.address(inst) & 0xffff == 0x9dde).unwrap();
+    let label_towards = |inst: Option<InstId>| {
+        let ends = [branch, inst.unwrap()].map(|inst| graph.node_of(compiled, inst).unwrap());
+        graph.edge_labels[graph.edges.iter().position(|edge| [edge.from, edge.to] == ends).unwrap()].as_deref()
+    };
+    assert_eq!(compiled.code.mnemonic(branch), "jge");
+    assert_eq!(label_towards(compiled.graph.target(branch)), Some("553,688×"));
+    assert_eq!(label_towards(compiled.graph.next(branch)), Some("823,737×"));
+}

@@ -1,13 +1,13 @@
 use super::*;
+use crate::layout::tests::document;
 use crate::model::{CompilationId, EventId};
 use crate::session::Unit;
 use crate::tests::analyse_benchmark;
-use crate::tests::{bytes, reading};
 
 fn search_in(title: &str, unit: Unit, query: &str, most: usize) -> Hits {
-    let log = reading::log(&bytes("demo"));
+    let log = document("demo");
     let analysis = analyse_benchmark("demo", title);
-    let index = Index::new(&log.benchmarks, Some(&analysis), Some(CompilationId::new(0)), EventId::FIRST, unit);
+    let index = Index::new(log.benchmarks(), Some(&analysis), Some(CompilationId::new(0)), EventId::FIRST, unit);
     index.search(Some(&analysis), query, most)
 }
 
@@ -21,7 +21,7 @@ fn a_method_is_found_however_it_is_spelled() {
     for query in ["Square.area", "Square::area", "demo.Dispatch$Square#area()", "demo/Dispatch$Square.area"] {
         assert_eq!(first_hit("types=1", query), "Dispatch$Square::area | inlined", "{query}");
     }
-    assert!(first_hit("types=3", "Square.area").starts_with("Dispatch$Square::area | C2"));
+    assert!(first_hit("types=3", "Triangle.area").starts_with("Dispatch$Triangle::area | C2"));
     assert_eq!(first_hit("types=3", "demo.RangeCheck.kept"), "RangeCheck.kept | benchmark");
 }
 
@@ -43,15 +43,15 @@ fn a_label_leads_to_its_line_and_then_to_the_jumps() {
 
 #[test]
 fn hits_have_the_chosen_unit_and_are_all_counted() {
-    let hits = search_in("kept", Unit::Time, "mov", 2);
+    let hits = search_in("kept", Unit::Time, "%r8d", 2);
     assert_eq!(hits.first[0].detail, "kept:30 · 292.8 ns/op");
-    assert_eq!((hits.first.len(), hits.total), (2, search_in("kept", Unit::Time, "mov", usize::MAX).first.len()));
+    assert_eq!((hits.first.len(), hits.total), (2, search_in("kept", Unit::Time, "%r8d", usize::MAX).first.len()));
 
-    let log = reading::log(&bytes("demo"));
-    let in_text = lines(&log.text, "0x", 5);
+    let log = document("demo");
+    let in_text = lines(log.text(), "0x", 5);
     assert_eq!(
         (in_text.first.len(), in_text.total),
-        (5, log.text.as_str().lines().filter(|line| line.contains("0x")).count())
+        (5, log.text().as_str().lines().filter(|line| line.contains("0x")).count())
     );
 }
 

@@ -7,8 +7,8 @@ use crate::explain::idioms::{Callee, IdiomKind};
 use crate::export::printable;
 use crate::isa::{self, RegId, Token};
 use crate::layout::JumpText;
-use crate::model::{Flow, InstId};
-use crate::words::{code_view, idioms, instructions};
+use crate::model::{DecisionKind, Flow, InstId, short_method};
+use crate::words::{code_view, decisions, idioms, instructions};
 use yew::prelude::*;
 
 pub fn instruction(listing: &ShownListing, inst: InstId, register: Option<RegId>) -> Html {
@@ -34,8 +34,8 @@ pub fn instruction(listing: &ShownListing, inst: InstId, register: Option<RegId>
                     {destination(compiled, inst, jump)}
                 </span>
             </span>
-            <span class="remark">{instructions::remark(code, inst).map(|remark| printable(&remark))}</span>
-            {idiom_chip(compiled, inst)}
+            <span class="remark">{remark(compiled, inst).map(|remark| printable(&remark))}</span>
+            {decision_chip(compiled, inst).unwrap_or_else(|| idiom_chip(compiled, inst))}
             <span class="source"><bdi>{code_view::origin(code, inst).map(|origin| printable(&origin))}</bdi></span>
         </>
     }
@@ -55,6 +55,27 @@ fn count(listing: &ShownListing, column: Column, inst: InstId) -> Html {
             {weight.map(|weight| listing.gauge.cell(event, weight))}{" "}
         </span>
     }
+}
+
+/// What HotSpot's comment names, or else the method that the compiler's log says is called.
+fn remark(compiled: Compiled, inst: InstId) -> Option<String> {
+    let mut decided = compiled.analysis.profile.decisions_at(compiled.reference(inst));
+    let callee = decided.find_map(|decision| decision.kind.callee());
+    instructions::remark(compiled.code, inst).or_else(|| Some(short_method(callee?).to_owned()))
+}
+
+/// Why a call was not inlined, or else what the compiler counted. A branch that went one way only is no news.
+fn decision_chip(compiled: Compiled, inst: InstId) -> Option<Html> {
+    let decided: Vec<_> = compiled.analysis.profile.decisions_at(compiled.reference(inst)).collect();
+    let refusal = decided.iter().find(|decision| matches!(decision.kind, DecisionKind::NotInlined(_)));
+    let decision = refusal.or(decided.first())?;
+    if matches!(decision.kind, DecisionKind::Branch { taken: 0, .. } | DecisionKind::Branch { not_taken: 0, .. }) {
+        return None;
+    }
+    let title: Vec<String> = decided.iter().map(|decision| decisions::sentence(decision)).collect();
+    Some(html! {
+        <span class="idiom decided" title={printable(&title.join(" "))}>{printable(&decisions::label(decision))}</span>
+    })
 }
 
 /// An idiom is named on its anchor and, faintly, on the other instructions of a long one.

@@ -160,7 +160,8 @@ fn bar(props: &Props, viewport: &Viewport) -> Html {
             <span>
                 if !owner.name.is_empty() { {printable(&owner.short_name())}{" "} }
                 <small>{printable(&owner.compilation())}</small>
-                if has_hot_path { <small class="legend">{code_view::GRAPH_LEGEND}</small> }
+                if has_hot_path { <small>{code_view::GRAPH_LEGEND}</small> }
+                if props.shown.graph.edge_labels.iter().any(Option::is_some) { <small>{code_view::EDGE_COUNTS}</small> }
             </span>
             <div class="exports">
                 {button("−", "Zoom out", |viewport| viewport.zoom_by(1.0 / ZOOM_STEP, None))}

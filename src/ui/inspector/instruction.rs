@@ -2,14 +2,15 @@
 
 use super::Cards;
 use crate::explain::idioms::{Callee, Idiom};
+use crate::explain::inlining::outcomes;
 use crate::export::printable;
-use crate::model::{CompilationId, InlineSite, InstId, Share, is_harness, short_method};
+use crate::model::{CompilationId, Decision, InlineSite, InstId, Share, is_harness, short_method};
 use crate::session::{Place, Tab};
 use crate::ui::code::show_in_raw_log;
 use crate::ui::state::{Action, on};
 use crate::ui::widgets::link;
 use crate::words::numbers::capitalised;
-use crate::words::{code_view, idioms, instructions};
+use crate::words::{code_view, decisions, idioms, instructions};
 use yew::prelude::*;
 
 const MOST_FRAMES: usize = 40;
@@ -37,6 +38,7 @@ impl Cards<'_> {
                     }
                     {self.jumps(inst)}
                 </div>
+                {self.decisions(inst)}
                 {self.late_samples(inst).unwrap_or_default()}
                 <>{for held_by.map(|idiom| self.idiom(idiom))}</>
                 {note}
@@ -74,6 +76,23 @@ impl Cards<'_> {
                     </p>
                 }
             </>
+        }
+    }
+
+    fn decisions(&self, inst: InstId) -> Html {
+        let profile = &self.compiled.analysis.profile;
+        let decided: Vec<&Decision> = profile.decisions_at(self.compiled.reference(inst)).collect();
+        let paragraph = |decision: &Decision| html! { <p>{printable(&decisions::sentence(decision))}</p> };
+        let remedy = decided.iter().find_map(|decision| decisions::remedy(decision));
+        html! {
+            if !decided.is_empty() {
+                <div class="card decision">
+                    <h3>{"From the compiler's log"}</h3>
+                    {for decided.iter().copied().map(paragraph)}
+                    if let Some(outcomes) = outcomes(self.compiled, inst) { <p>{code_view::outcomes(outcomes)}</p> }
+                    if let Some(remedy) = remedy { <p class="remedy">{printable(&remedy)}</p> }
+                </div>
+            }
         }
     }
 

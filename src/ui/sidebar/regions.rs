@@ -7,20 +7,32 @@ use crate::model::{Body, CompilationId, EventId, InstRef, Origin, Region, Region
 use crate::session::{Tab, Unit};
 use crate::ui::hooks::use_page;
 use crate::ui::state::{Action, Props, Shared, Store};
-use crate::ui::widgets::bar;
+use crate::ui::widgets::{bar, link};
 use crate::words::code_view;
 use crate::words::numbers::{self, counted};
 use yew::prelude::*;
 
 const PAGE: usize = 12;
+/// A saved log has hundreds of methods. Those below this share wait behind a link.
+const LEAST_ADDITION: Share = Share(0.5);
 
 #[function_component]
 pub fn Regions(Props { store }: &Props) -> Html {
     let examined = store.current();
     let analysis = examined.analysis.as_ref();
-    let entries =
-        use_memo(Shared(examined.clone()), |_| analysis.map_or(Vec::new(), |analysis| entries(&analysis.profile)));
-    let current = analysis.and_then(|analysis| current_entry(store, analysis, &entries));
+    let lists_all = use_state(|| false);
+    let subject = (Shared(examined.clone()), store.compilation(), *lists_all);
+    let listing = use_memo(subject, |&(_, shown, lists_all)| {
+        let Some(Analysis { profile, .. }) = analysis else { return (Vec::new(), 0) };
+        let is_wanted = |&id: &RegionId| {
+            let region = &profile.regions[id];
+            lists_all || region.compilation == shown || !is_cold_addition(profile, region)
+        };
+        let (wanted, cold): (Vec<RegionId>, Vec<RegionId>) = entries(profile).into_iter().partition(is_wanted);
+        (wanted, cold.len())
+    });
+    let (entries, cold) = &*listing;
+    let current = analysis.and_then(|analysis| current_entry(store, analysis, entries));
     let (shown, pager) = use_page(current.unwrap_or(0), PAGE, entries.len());
     let Some(analysis) = analysis else { return html! {} };
     let profile = &analysis.profile;
@@ -29,6 +41,7 @@ pub fn Regions(Props { store }: &Props) -> Html {
         <div class="regions">
             {for shown.map(|number| entry(store, analysis, entries[number], Some(number) == current))}
             {pager}
+            if *cold > 0 { <small>{link(counted(*cold, "cold method"), Callback::from(move |_| lists_all.set(true)))}</small> }
             if let Some(listed) = listed { <small>{code_view::unlisted(Share::ALL - listed)}</small> }
             if entries.len() > PAGE { <small>{counted(entries.len(), "listing")}{"; search finds them by name"}</small> }
         </div>
@@ -42,6 +55,11 @@ fn entries(profile: &Profile) -> Vec<RegionId> {
         region.rank.is_some() || region.compilation.is_some_and(is_first)
     };
     profile.regions.iter_enumerated().filter(|&(id, region)| is_listed(id, region)).map(|(id, _)| id).collect()
+}
+
+/// Whether only a saved log has it, and it has few samples.
+fn is_cold_addition(profile: &Profile, region: &Region) -> bool {
+    profile.is_filled_in && region.rank.is_none() && share(profile, region, EventId::FIRST) < Some(LEAST_ADDITION)
 }
 
 /// The one that holds the cursor, or else the first of its compilation.

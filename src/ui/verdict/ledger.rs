@@ -10,7 +10,7 @@ use crate::words::{code_view, numbers};
 use yew::prelude::*;
 
 /// Smaller lines have a segment, but no entry in the legend.
-const LEAST_NAMED: Share = Share(1.0);
+const LEAST_NAMED: Share = Share(2.0);
 /// As many as views.css has. Further causes share the last.
 const CAUSE_COLOURS: usize = 4;
 
@@ -27,7 +27,7 @@ pub fn bar(
     let mut segments = Vec::new();
     let mut legend = Vec::new();
     for (rank, line) in lines.into_iter().enumerate() {
-        let class = colour(line.kind, rank);
+        let class = colour(line, rank);
         let name = kind_name(line.kind);
         let amount = amount(store, analysis, line);
         let onclick = {
@@ -51,15 +51,17 @@ pub fn bar(
         if !segments.is_empty() {
             <div class="ledger" role="group" aria-label="Where the time goes">
                 <div class="segments" aria-hidden="true">{for segments}</div>
-                <div class="legend">{for legend}<small title={code_view::LEDGER_IS_ESTIMATED}>{"estimated"}</small></div>
+                <small title={code_view::LEDGER_IS_ESTIMATED}>{"estimated"}</small>
+                <div class="kinds">{for legend}</div>
             </div>
         }
     }
 }
 
-fn colour(kind: CauseKind, rank: usize) -> String {
-    match kind {
-        _ if kind.is_cause() => format!("cause-{}", (rank + 1).min(CAUSE_COLOURS)),
+fn colour(line: &Line, rank: usize) -> String {
+    match line.kind {
+        kind if kind.is_cause() && line.share < LEAST_NAMED => "minor".to_owned(),
+        kind if kind.is_cause() => format!("cause-{}", (rank + 1).min(CAUSE_COLOURS)),
         CauseKind::Work => "work".to_owned(),
         CauseKind::Unknown => "unknown".to_owned(),
         _ => "apart".to_owned(),

@@ -14,6 +14,9 @@ use crate::words::causes::{self, Worded};
 use crate::words::code_view;
 use yew::prelude::*;
 
+/// In bytes: about four lines in a window of 1366 pixels.
+const LONGEST_DETAIL: usize = 380;
+
 /// What is worded once for a profile.
 struct Answer {
     verdict: Worded,
@@ -56,24 +59,81 @@ fn words(
     choose: &Callback<Option<CauseKind>>,
 ) -> Html {
     let other_line = answer.lines.iter().find(|line| Some(line.kind) == chosen && chosen != answer.verdict.kind);
-    let Some(line) = other_line else { return statement(store, &answer.verdict, html! {}) };
+    let Some(line) = other_line else {
+        return html! { <Statement store={store.clone()} worded={answer.verdict.clone()} /> };
+    };
     let cause = if line.kind.is_cause() { Cause::of(analysis, line.kind) } else { None };
     let worded = cause.map_or_else(|| code_view::ledger_line(analysis, line), |cause| causes::worded(analysis, &cause));
-    statement(store, &worded, link("Back to the verdict", choose.reform(|_| None)))
+    let way_back = link("Back to the verdict", choose.reform(|_| None));
+    html! { <Statement store={store.clone()} {worded} {way_back} /> }
 }
 
-fn statement(store: &Store, worded: &Worded, way_back: Html) -> Html {
+#[derive(Properties, PartialEq)]
+struct StatementProps {
+    store: Store,
+    worded: Worded,
+    /// A link that follows the others.
+    #[prop_or_default]
+    way_back: Html,
+}
+
+/// A long detail is cut to its first lines at first, so that the remedy and the code stay in view.
+#[function_component]
+fn Statement(StatementProps { store, worded, way_back }: &StatementProps) -> Html {
+    let opened = use_state(|| None::<String>);
+    let is_cut = worded.detail.len() > LONGEST_DETAIL && opened.as_ref() != Some(&worded.detail);
+    let open = {
+        let detail = worded.detail.clone();
+        Callback::from(move |_| opened.set(Some(detail.clone())))
+    };
     let insts = worded.insts.clone();
     html! {
         <div class="statement" aria-live="polite">
             <p>
-                <b>{printable(&worded.headline)}</b>{" "}{printable(&worded.detail)}{" "}
+                <span class={is_cut.then_some("cut")}>
+                    <b>{printable(&worded.headline)}</b>{" "}{printable(&worded.detail)}
+                </span>
+                {" "}
+                if is_cut { {link("More", open)}{" "} }
                 if let Some(certainty) = &worded.certainty { <span class="muted">{printable(certainty)}</span>{" "} }
                 if !insts.is_empty() { {link("Show", on(store, move || Action::Mark(insts.clone())))}{" "} }
-                {way_back}
+                {way_back.clone()}
             </p>
-            if let Some(remedy) = &worded.remedy { <p class="remedy">{printable(remedy)}</p> }
-            if let Some(command) = &worded.command { {widgets::command(store, command)} }
+            if worded.remedy.is_some() || worded.command.is_some() {
+                <div class="remedy">
+                    {worded.remedy.as_deref().map(printable)}{" "}
+                    if let Some(command) = &worded.command {
+                        <Rerun key={command.clone()} store={store.clone()} command={command.clone()}
+                            is_check={worded.kind.is_some()} />
+                    }
+                </div>
+            }
         </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct RerunProps {
+    store: Store,
+    command: String,
+    /// It would confirm a cause, as opposed to recording what is missing.
+    is_check: bool,
+}
+
+/// A command takes several lines, so it waits behind a link.
+#[function_component]
+fn Rerun(RerunProps { store, command, is_check }: &RerunProps) -> Html {
+    let is_open = use_state(|| false);
+    let flip = {
+        let is_open = is_open.clone();
+        move |_| is_open.set(!*is_open)
+    };
+    html! {
+        <>
+            <button class="link" aria-expanded={is_open.to_string()} onclick={flip}>
+                {if *is_check { "Command to check it" } else { "Command" }}
+            </button>
+            if *is_open { {widgets::command(store, command)} }
+        </>
     }
 }

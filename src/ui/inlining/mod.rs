@@ -1,4 +1,6 @@
-//! The Inlining view: a flame graph of the inline frames, and heat by source line.
+//! The Inlining view: a flame graph of the inline frames, the compiler's decisions, and heat by source line.
+
+mod decisions;
 
 use super::code::{gauge, unit_switch};
 use super::state::{Action, Props, Store, on};
@@ -64,6 +66,7 @@ fn content(store: &Store, compiled: Compiled) -> Option<Html> {
             </p>
             <h2>{"Inlined methods"}<span>{format!("widths are {measure}")}</span></h2>
             {page.flame_graph(&attribution.tree())}
+            {decisions::section(store, compiled, &compilations)}
             <h2>{"By method and line"}</h2>
             <div class="overflow">{page.lines(attribution.lines())}</div>
         </>
