@@ -1,6 +1,6 @@
 //! Names as JMH and HotSpot print them.
 
-use crate::input::unescape_xml;
+use crate::input::{changes_direction, unescape_xml};
 use std::borrow::Cow;
 
 /// Single spaces between words, which is all that collapsed text can keep.
@@ -26,7 +26,9 @@ pub fn method_name(printed: &str) -> String {
     for piece in pieces {
         match piece.get(..4).map(|digits| u16::from_str_radix(digits, 16)) {
             // HotSpot escapes nothing that is ASCII, and no name has a control character.
-            Some(Ok(unit @ 0xa0..)) => units.extend(std::iter::once(unit).chain(piece[4..].encode_utf16())),
+            Some(Ok(unit @ 0xa0..)) if !char::from_u32(unit.into()).is_some_and(changes_direction) => {
+                units.extend(std::iter::once(unit).chain(piece[4..].encode_utf16()))
+            }
             _ => units.extend("\\u".encode_utf16().chain(piece.encode_utf16())),
         }
     }

@@ -1,6 +1,6 @@
-//! Terminal codes, HTML escapes and look-alike spaces. A repair returns `None` when the text does not need it.
+//! Terminal codes, HTML escapes, look-alike spaces and direction marks. A repair returns `None` when the text does not need it.
 
-use memchr::{memchr_iter, memchr3, memchr3_iter};
+use memchr::{memchr_iter, memchr2_iter, memchr3, memchr3_iter};
 use std::borrow::Cow;
 
 const ESCAPE: u8 = 0x1b;
@@ -64,6 +64,29 @@ fn plain(character: char) -> Option<char> {
     }
 }
 
+/// The embeddings, overrides and isolates of Unicode. They can make a name or a number read backwards.
+pub fn changes_direction(character: char) -> bool {
+    matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Spells them as Java does.
+pub fn show_direction_marks(block: &str) -> Option<String> {
+    // Their middle bytes.
+    let mut candidates = memchr2_iter(0x80, 0x81, block.as_bytes());
+    if !candidates.any(|offset| block[block.floor_char_boundary(offset)..].starts_with(changes_direction)) {
+        return None;
+    }
+    let mut shown = String::with_capacity(block.len());
+    for character in block.chars() {
+        if changes_direction(character) {
+            shown.push_str(&format!("\\u{:04X}", u32::from(character)));
+        } else {
+            shown.push(character);
+        }
+    }
+    Some(shown)
+}
+
 /// HotSpot's comments are XML-escaped in every log. A log is HTML only if JMH's own text is escaped too.
 pub fn is_html(block: &str) -> bool {
     let marks = ["&amp;apos;", "&amp;lt;", "&lt;total", "&lt;none", "&lt;...", "&nbsp;", "&#x27;", "&#160;", "&#9474;"];
@@ -112,5 +135,5 @@ fn entity(text: &str) -> Option<(char, &str)> {
             char::from_u32(code.ok()?)?
         }
     };
-    if character.is_control() { None } else { Some((character, &text[length + 1..])) }
+    if character.is_control() || changes_direction(character) { None } else { Some((character, &text[length + 1..])) }
 }

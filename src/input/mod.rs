@@ -1,4 +1,4 @@
-//! Bytes to clean lines, as a stream: gzip, the encoding, terminal codes, line prefixes and lost line breaks.
+//! Bytes to clean lines, as a stream: gzip, the encoding, terminal codes, line prefixes, and lost or added line breaks.
 //!
 //! [`Gunzip`] takes off the compression. A [`Cleaner`] decodes what is left, cuts it into blocks of whole lines, and
 //! repairs one block after the other.
@@ -10,10 +10,11 @@ mod escapes;
 mod gzip;
 mod prefix;
 mod repair;
+mod wrap;
 
 pub use anchors::{address_before, is_setting};
 pub use cleaner::Cleaner;
-pub use escapes::unescape_xml;
+pub use escapes::{changes_direction, unescape_xml};
 pub use gzip::{Gunzip, GzipSize, compress, is_gzip};
 
 /// The most text that the page takes, and so the commands that write one. Browsers give wasm little more.

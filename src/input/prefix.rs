@@ -22,6 +22,11 @@ impl Stripper {
         self.sample.as_ref().is_some_and(|sample| !sample.is_empty())
     }
 
+    /// Of the last prefix, in characters.
+    pub fn width(&self) -> usize {
+        self.sample.as_ref().map_or(0, |sample| sample.chars().count())
+    }
+
     pub fn strip(&mut self, block: &str) -> Option<String> {
         if self.sample.is_none() {
             // The lines above the first anchor have its prefix too.

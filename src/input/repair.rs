@@ -3,6 +3,7 @@
 
 use super::collapse::Restorer;
 use super::prefix::Stripper;
+use super::wrap::Joiner;
 use super::{anchors, escapes};
 use crate::model::Repair;
 use std::borrow::Cow;
@@ -14,11 +15,12 @@ pub struct Repairer {
     is_html: bool,
     restorer: Restorer,
     stripper: Stripper,
+    joiner: Joiner,
     repairs: Vec<Repair>,
 }
 
 impl Repairer {
-    pub fn repair<'a>(&mut self, block: &'a str, _is_last: bool) -> Cow<'a, str> {
+    pub fn repair<'a>(&mut self, block: &'a str, is_last: bool) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(block);
         self.adopt(Repair::Controls, escapes::strip_controls(&text), &mut text);
         self.is_html = self.is_html || escapes::is_html(&text);
@@ -26,9 +28,15 @@ impl Repairer {
             self.adopt(Repair::HtmlEscapes, Some(escapes::undo_html(&text)), &mut text);
         }
         self.adopt(Repair::Typography, escapes::plain_typography(&text), &mut text);
+        self.adopt(Repair::DirectionMarks, escapes::show_direction_marks(&text), &mut text);
         if !self.has_begun || self.restorer.is_active() || self.stripper.is_active() || anchors::any_displaced(&text) {
             self.repair_lines(&mut text);
         }
+        if !self.has_begun && !self.restorer.is_active() {
+            self.joiner.detect(&text, self.stripper.width());
+        }
+        let joined = self.joiner.join(&text, is_last);
+        self.adopt(Repair::WrappedLines, joined, &mut text);
         self.has_begun |= !text.is_empty();
         text
     }

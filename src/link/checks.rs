@@ -1,25 +1,75 @@
 //! What a report's text lacks.
 
 use super::Profile;
-use crate::model::{Body, Diagnostic, EventId, InstRef, Instruction, Origin, RegionId, Report, Share, Text};
+use crate::formats::hotspot::{PrintedBody, PrintedInstruction, Printout};
+use crate::formats::jmh::PrintedReport;
+use crate::model::{Arch, Body, Diagnostic, EventId, InstRef, Origin, RegionId, Report, Share, Text};
 
 /// A region's lines can hold this much less than its total by rounding alone, beyond that of each line.
 const TOLERANCE: Share = Share(1.0);
+/// To check all of a JVM's compilations would be to parse them all.
+const COMPILATIONS_CHECKED: usize = 32;
 
-/// `strays` are the offsets of lines that have a count but no address.
-pub fn diagnose(profile: &Profile, text: &Text, report: &Report, strays: &[u32]) -> Vec<Diagnostic> {
+/// What only the printed lines show.
+pub fn of_lines(report: &PrintedReport, text: &Text) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    let bodies = || report.regions.iter().map(|region| &region.body);
+    if let Some(&first) = bodies().flat_map(|body| &body.strays).next() {
+        let lines = bodies().map(|body| body.strays.len()).sum();
+        diagnostics.push(Diagnostic::StrayCounts { lines, line: text.line_number(first) });
+    }
+    diagnostics.extend(report.cut_width.and_then(|width| truncation(bodies(), width, text)));
+    diagnostics
+}
+
+fn truncation<'a>(bodies: impl Iterator<Item = &'a PrintedBody<'a>>, width: usize, text: &Text) -> Option<Diagnostic> {
+    let lines: Vec<&PrintedInstruction> = bodies.flat_map(|body| &body.instructions).collect();
+    let first = lines.iter().find(|line| line.is_cut).or(lines.first())?;
+    let instructions = lines.iter().filter(|line| line.is_cut).count();
+    Some(Diagnostic::TruncatedLines { instructions, width, line: text.line_number(first.offset) })
+}
+
+/// Of HotSpot's own listing, as far as its first compilations show.
+pub fn of_printout(profile: &Profile, printout: &Printout) -> Vec<Diagnostic> {
+    let first = 0..printout.blobs.len().min(COMPILATIONS_CHECKED);
+    let mut diagnostics = Vec::new();
+    if let Some(width) = printout.cut_width {
+        let bodies: Vec<PrintedBody> = first.clone().map(|blob| printout.read(blob)).collect();
+        diagnostics.extend(truncation(bodies.iter(), width, &printout.text));
+    }
+    if profile.arch == Arch::Aarch64 {
+        let dumps =
+            profile.compilations.indices().zip(first).filter(|&(_, blob)| printout.blobs[blob].body == Body::HexDump);
+        let places = dumps.flat_map(|(compilation, _)| {
+            profile.listing(compilation).code.ids().map(move |inst| InstRef { compilation, inst })
+        });
+        diagnostics.extend(undecoded(profile, &printout.text, places));
+    }
+    diagnostics
+}
+
+fn undecoded(profile: &Profile, text: &Text, places: impl Iterator<Item = InstRef>) -> Option<Diagnostic> {
+    let is_undecoded = |place: &InstRef| {
+        let is_dump = profile.compilations[place.compilation]
+            .regions
+            .iter()
+            .any(|&region| profile.regions[region].body == Body::HexDump);
+        is_dump && profile.listing(place.compilation).code.mnemonic(place.inst) == ".inst"
+    };
+    let (words, line) = count(profile, text, places.filter(is_undecoded))?;
+    Some(Diagnostic::UndecodedWords { words, line })
+}
+
+/// A report's diagnostics, with those [of its lines](of_lines).
+pub fn diagnose(profile: &Profile, text: &Text, report: &Report, of_lines: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut diagnostics: Vec<Diagnostic> = report.excerpt.warnings.iter().cloned().map(Diagnostic::Quoted).collect();
-    let is_uncertain = |place: InstRef| profile.listing(place.compilation).heat.is_uncertain(place.inst);
-    if let Some((lines, line)) = count(profile, text, is_uncertain) {
+    let places = || profile.by_address.iter().map(|&(_, place)| place);
+    let uncertain = places().filter(|place| profile.listing(place.compilation).heat.is_uncertain(place.inst));
+    if let Some((lines, line)) = count(profile, text, uncertain) {
         diagnostics.push(Diagnostic::UncertainColumns { lines, line });
     }
-    if let Some(&first) = strays.first() {
-        diagnostics.push(Diagnostic::StrayCounts { lines: strays.len(), line: text.line_number(first) });
-    }
-    let is_undecoded = |place: InstRef| profile.listing(place.compilation).code.mnemonic(place.inst) == ".inst";
-    if let Some((words, line)) = count(profile, text, is_undecoded) {
-        diagnostics.push(Diagnostic::UndecodedWords { words, line });
-    }
+    diagnostics.extend(of_lines);
+    diagnostics.extend(undecoded(profile, text, places()));
     for (id, index) in profile.regions.indices().zip(&report.regions) {
         let name = &profile.regions[id].owner.name;
         let line = || text.line_number(index.title.start);
@@ -39,15 +89,11 @@ pub fn diagnose(profile: &Profile, text: &Text, report: &Report, strays: &[u32])
     diagnostics
 }
 
-fn instruction(profile: &Profile, place: InstRef) -> &Instruction {
-    &profile.listing(place.compilation).code.instructions[place.inst]
-}
-
-/// How many instructions are of a kind, and the line of the first. `None` when there is none.
-fn count(profile: &Profile, text: &Text, is_of_kind: impl Fn(InstRef) -> bool) -> Option<(usize, usize)> {
-    let mut of_kind = profile.by_address.iter().map(|&(_, place)| place).filter(|&place| is_of_kind(place));
-    let first = instruction(profile, of_kind.next()?).offset?;
-    Some((1 + of_kind.count(), text.line_number(first)))
+/// How many instructions these are, and the line of the first. `None` when there is none.
+fn count(profile: &Profile, text: &Text, mut places: impl Iterator<Item = InstRef>) -> Option<(usize, usize)> {
+    let first = places.next()?;
+    let offset = profile.listing(first.compilation).code.instructions[first.inst].offset?;
+    Some((1 + places.count(), text.line_number(offset)))
 }
 
 /// What a region's lines hold and what its total says, if the first is clearly less.

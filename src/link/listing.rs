@@ -5,7 +5,7 @@ use crate::formats::hotspot::annotation::{annotation, called_stub};
 use crate::formats::hotspot::{PrintedBody, PrintedInstruction, PrintedScope};
 use crate::isa::{self, Isa};
 use crate::model::{
-    Body, Code, Counts, Coverage, EventId, Flow, Heat, InlineSite, InstId, Instruction, Listing, MethodId, Scale,
+    Arch, Body, Code, Counts, Coverage, EventId, Flow, Heat, InlineSite, InstId, Instruction, Listing, MethodId, Scale,
     Scope, SiteId, Span,
 };
 use rustc_hash::FxHashMap;
@@ -68,7 +68,8 @@ fn fullness(entry: &Entry) -> (bool, bool, usize) {
 /// `entries` are [united](unite). `coverage` is that of their printed counts. Code that is not live has lost its
 /// addresses, and their samples, to later code.
 pub fn listing(entries: &[Entry], coverage: Coverage, is_live: bool, profile: &Profile) -> Listing {
-    let arch = profile.arch;
+    // A missing operand would be taken for none, so such code is left as text.
+    let arch = if entries.iter().any(|entry| entry.printed.is_cut) { Arch::Unknown } else { profile.arch };
     let mut builder = Builder { code: Code { arch, ..Code::default() }, ..Builder::default() };
     builder.code.instructions.reserve(entries.len());
     let isa = isa::of(arch);

@@ -1,6 +1,6 @@
 //! Profiles whose compilations are parsed on demand, from all that a JVM printed.
 
-use super::{Profile, decisions, listing, regions};
+use super::{Profile, checks, decisions, listing, regions};
 use crate::formats::SavedLog;
 use crate::formats::hotspot::{Blob, Printout};
 use crate::model::{Body, Compilation, CompilationId, Counts, Coverage, Decision, IndexVec, Listing, Origin, Region};
@@ -60,7 +60,7 @@ impl Unparsed {
             blobs.sort_by_cached_key(|(_, blob)| Reverse(weights(blob, &profile)[0].unwrap_or(0.0).to_bits()));
         }
         for (index, blob) in blobs {
-            let compilation = self.adopt(index, &mut profile);
+            let compilation = self.adopt(printout.last_copy_of(index), &mut profile);
             let region = profile.regions.push(Region {
                 owner: blob.owner.clone(),
                 body: blob.body,
@@ -124,5 +124,8 @@ fn coverage(blob: &Blob, profile: &Profile) -> Coverage {
 pub fn alone(printout: Arc<Printout>, saved_log: Option<SavedLog>) -> Profile {
     let origin = if saved_log.is_some() { Origin::SavedLog } else { Origin::Listing };
     let scale = Arc::new(regions::scale(&[], &printout.layout, &[]));
-    Unparsed::new(printout, saved_log, None).complete(Profile { origin, scale, ..Profile::default() })
+    let mut profile =
+        Unparsed::new(printout.clone(), saved_log, None).complete(Profile { origin, scale, ..Profile::default() });
+    profile.diagnostics = checks::of_printout(&profile, &printout);
+    profile
 }

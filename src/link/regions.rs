@@ -22,7 +22,7 @@ pub fn profile(
     samples: Option<Counted>,
 ) -> Profile {
     let arch = arch_of(&printed.regions);
-    let strays: Vec<u32> = printed.regions.iter().flat_map(|region| region.body.strays.iter().copied()).collect();
+    let of_lines = checks::of_lines(&printed, text);
     let native_functions = samples.as_ref().map_or(Vec::new(), |counted| counted.native_functions(&scale));
     let scale = Arc::new(scale);
     let [hottest_regions, hottest_methods, distribution] = printed.tables;
@@ -53,7 +53,7 @@ pub fn profile(
     profile.by_address.sort();
     settle_regions(&mut profile);
     profile.coverage = coverage(&profile, profile.regions.iter(), report.excerpt.is_partial);
-    profile.diagnostics = checks::diagnose(&profile, text, report, &strays);
+    profile.diagnostics = checks::diagnose(&profile, text, report, of_lines);
     profile
 }
 
@@ -73,6 +73,7 @@ pub fn scale(named: &[Event], layout: &Layout, tables: &[Table]) -> Scale {
     let whole = |(column, event): (usize, &Event)| {
         let total = totals.and_then(|totals| totals[column]);
         let whole = match layout.mode {
+            CountMode::Percent if !layout.has_counts => return None,
             CountMode::Percent => 100.0,
             CountMode::Raw => event.samples.map(|samples| samples as f64).or(total)?,
             CountMode::Normalised => total?,

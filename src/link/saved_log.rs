@@ -68,7 +68,7 @@ fn blob_of(printout: &Printout, owner: &Owner) -> Option<usize> {
             && (other.name == owner.name
                 || owner.compile_id.is_some() && other.name.rsplit("::").next() == owner.name.rsplit("::").next())
     };
-    printout.blobs.iter().position(|blob| is_same(&blob.owner))
+    Some(printout.last_copy_of(printout.blobs.iter().position(|blob| is_same(&blob.owner))?))
 }
 
 /// The report's regions and tables over the saved log's code. Each of its blobs follows as a further region.

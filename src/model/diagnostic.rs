@@ -73,9 +73,9 @@ pub enum Diagnostic {
         total: Share,
         line: usize,
     },
-    /// The ends of lines are gone, and with them operands.
+    /// The lines end at a column, and with them the operands of so many instructions.
     TruncatedLines {
-        lines: usize,
+        instructions: usize,
         width: usize,
         line: usize,
     },

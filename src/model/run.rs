@@ -144,7 +144,7 @@ pub struct Secondary {
 #[derive(Clone, Debug, Default)]
 pub struct Benchmark {
     pub name: Option<String>,
-    /// What the text before an excerpt calls it, such as `Before`.
+    /// What the text before an excerpt calls it, such as `Before`, or its number as `#2`. Only in a text with several.
     pub caption: Option<String>,
     pub params: Vec<(String, String)>,
     pub mode: Option<Mode>,
@@ -157,6 +157,8 @@ pub struct Benchmark {
     /// The one that JMH announced, whether or not its report follows.
     pub profiler: Option<Profiler>,
     pub reports: Vec<Report>,
+    /// It is only a row of scores, in a text that has excerpts of code. Its run may well have had a profiler.
+    pub is_beside_code: bool,
     pub span: Span,
     /// The closing table's heading and this benchmark's row in it, when the score stands only there.
     pub closing: Option<[Span; 2]>,

@@ -40,6 +40,8 @@ pub enum Repair {
     Controls,
     HtmlEscapes,
     Typography,
+    /// They became visible escapes.
+    DirectionMarks,
     LostLineBreaks,
     Prefixes,
     WrappedLines,

@@ -30,6 +30,8 @@ pub struct Layout {
     pub events: usize,
     pub mode: CountMode,
     pub decimals: usize,
+    /// Whether there is any count at all.
+    pub has_counts: bool,
     grid: Option<Grid>,
     /// The numbers before the addresses are line numbers.
     is_numbered: bool,
@@ -48,7 +50,8 @@ impl Layout {
             is_headless && !is_percent && !evidence.is_sampled_only && leads().all(|lead| !lead.cells.is_empty());
         let first_count = cells().find(|cell| cell.is_percent == is_percent && !is_numbered);
         let decimals = first_count.map_or(PERCENT_DECIMALS, |cell| cell.decimals);
-        let mut layout = Self { events: evidence.events, is_numbered, ..Self::default() };
+        let mut layout =
+            Self { events: evidence.events, has_counts: first_count.is_some(), is_numbered, ..Self::default() };
         layout.decimals = if is_percent { decimals.max(PERCENT_DECIMALS) } else { decimals };
         layout.mode = match evidence.mode {
             Some(mode) => mode,
@@ -67,7 +70,7 @@ impl Layout {
         layout
     }
 
-    fn has_counts(&self, lead: &Lead) -> bool {
+    fn is_counted(&self, lead: &Lead) -> bool {
         let is_percent = self.mode == CountMode::Percent;
         !self.is_numbered && lead.cells.first().is_some_and(|cell| cell.is_percent == is_percent)
     }
@@ -75,11 +78,11 @@ impl Layout {
     /// The counts of the regions whose addresses stand in one column.
     fn aligned_cells(&self, evidence: &Evidence) -> Vec<Cell> {
         let aligned = evidence.leads.iter().filter(|leads| columns::is_aligned(leads)).flatten();
-        aligned.filter(|lead| self.has_counts(lead)).flat_map(|lead| lead.cells.iter().copied()).collect()
+        aligned.filter(|lead| self.is_counted(lead)).flat_map(|lead| lead.cells.iter().copied()).collect()
     }
 
     fn count_columns(&self, evidence: &Evidence) -> usize {
-        let lines = evidence.leads.iter().flatten().filter(|lead| self.has_counts(lead)).map(|lead| lead.cells.len());
+        let lines = evidence.leads.iter().flatten().filter(|lead| self.is_counted(lead)).map(|lead| lead.cells.len());
         let rows = evidence.rows.iter().map(Cells::len);
         let on_grid = self.aligned_cells(evidence).into_iter().filter_map(|cell| Some(self.grid?.column(&cell)? + 1));
         lines.chain(rows).chain(on_grid).max().unwrap_or(0).min(MOST_EVENTS)
@@ -99,7 +102,7 @@ impl Layout {
         let blank = Lead::default();
         let counted: Vec<&Lead> = leads
             .iter()
-            .map(|&lead| if lead.cells.is_empty() || self.has_counts(lead) { lead } else { &blank })
+            .map(|&lead| if lead.cells.is_empty() || self.is_counted(lead) { lead } else { &blank })
             .collect();
         columns::place_lines(&counted, self.events, self.grid, total)
     }

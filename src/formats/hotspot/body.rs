@@ -26,6 +26,8 @@ pub struct PrintedInstruction<'a> {
     pub placed: Placed,
     pub mnemonic: Cow<'a, str>,
     pub operands: Cow<'a, str>,
+    /// The text was cut off within the operands, or may have been.
+    pub is_cut: bool,
     /// Other than scopes, and unescaped.
     pub comments: Vec<Cow<'a, str>>,
     pub label: String,
@@ -158,6 +160,7 @@ impl<'a> Reader<'a, '_> {
             operands: Cow::Borrowed(parts.operands),
             comments: if parts.remark.is_empty() { Vec::new() } else { vec![Cow::Borrowed(parts.remark)] },
             label: std::mem::take(&mut self.label),
+            is_cut: false,
             scope: None,
         });
         self.is_attached = true;

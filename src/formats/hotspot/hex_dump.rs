@@ -82,6 +82,7 @@ fn instruction<'a>(piece: &Decoded, lines: &[PrintedInstruction<'a>]) -> Printed
         operands: Cow::Owned(parts.operands.to_owned()),
         comments: Vec::new(),
         label: labelled.map(|line| line.label.clone()).unwrap_or_default(),
+        is_cut: false,
         scope: None,
     }
 }

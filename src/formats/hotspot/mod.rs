@@ -8,9 +8,11 @@ mod hex_dump;
 mod line;
 mod outline;
 mod printout;
+mod truncation;
 
 pub use body::{Frame, PrintedBody, PrintedInstruction, PrintedScope};
 pub use heading::heading;
 pub use line::{AssemblyLine, classify};
 pub use outline::Outliner;
 pub use printout::{Blob, Printout};
+pub use truncation::cut_width;

@@ -100,7 +100,8 @@ impl Outliner {
         let outline = region.outline.get_or_insert_default();
         outline.first = outline.first.min(address);
         outline.last = outline.last.max(address);
-        if outline.body == Body::Nothing && !text.is_empty() {
+        // A method's constants come before its code.
+        if outline.body == Body::Nothing && !text.is_empty() && !text.starts_with("0x") {
             outline.body = if is_hex_dump(text) { Body::HexDump } else { Body::Assembly };
         }
         if lead.bytes().any(|byte| byte.is_ascii_digit()) {

@@ -1,8 +1,8 @@
 //! All that one JVM printed: whole compilations, ranked by heat and found by address, with none of their code parsed.
 
-use super::PrintedBody;
 use super::hex_dump::BYTES_PER_LINE;
 use super::line::{AssemblyLine, classify};
+use super::{PrintedBody, cut_width};
 use crate::formats::counts::{Evidence, Layout, Lead};
 use crate::isa;
 use crate::model::{Arch, Body, Counts, Outline, Owner, RegionIndex, Span, Text};
@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The first stubs that a JVM prints can be too short to tell the instruction set.
-const MOST_TRIED_FOR_ARCH: usize = 64;
+const MOST_TRIED: usize = 64;
 
 /// A compiled method, a stub or a piece of the interpreter: what HotSpot calls a code blob.
 #[derive(Debug)]
@@ -46,6 +46,8 @@ pub struct Printout {
     pub blobs: Vec<Blob>,
     pub layout: Layout,
     pub arch: Arch,
+    /// The column at which its lines were cut off.
+    pub cut_width: Option<usize>,
     /// The live blobs, by their first address.
     by_address: BTreeMap<u64, usize>,
 }
@@ -65,10 +67,12 @@ impl Printout {
         }
         settle_addresses(&mut blobs);
         let arch = detect_arch(text.as_str(), &blobs);
+        let cut_width = cut_width(text.as_str(), blobs.iter().take(MOST_TRIED).flat_map(|blob| &blob.parts));
+        // The order of floats that are not negative is that of their bits.
         blobs.sort_by_cached_key(|blob| std::cmp::Reverse(blob.sum(0).unwrap_or(0.0).to_bits()));
         let live = blobs.iter().enumerate().filter(|(_, blob)| blob.is_live);
         let by_address = live.map(|(index, blob)| (blob.addresses.start, index)).collect();
-        Self { text, blobs, layout, arch, by_address }
+        Self { text, blobs, layout, arch, cut_width, by_address }
     }
 
     /// The live blob that spans an address.
@@ -77,11 +81,23 @@ impl Printout {
         if self.blobs[index].addresses.contains(&address) { Some(index) } else { None }
     }
 
+    /// HotSpot prints a native wrapper twice.
+    pub fn last_copy_of(&self, index: usize) -> usize {
+        let blob = &self.blobs[index];
+        match self.blob_at(blob.addresses.start) {
+            Some(live) if blob.owner.compile_id.is_some() && self.blobs[live].owner == blob.owner => live,
+            _ => index,
+        }
+    }
+
     /// The lines of a blob, with their counts. A hex dump is not decoded yet.
     pub fn read(&self, index: usize) -> PrintedBody<'_> {
         let blob = &self.blobs[index];
         let mut body = PrintedBody::read(self.text.as_str(), &blob.parts);
         body.instructions.retain(|instruction| instruction.address < blob.addresses.end);
+        if let Some(width) = self.cut_width {
+            body.mark_cut(self.text.as_str(), width);
+        }
         for instruction in &mut body.instructions {
             instruction.placed.counts =
                 (0..self.layout.events).map(|event| blob.count_at(instruction.address, event)).collect();
@@ -132,7 +148,7 @@ fn settle_addresses(blobs: &mut [Blob]) {
 }
 
 fn detect_arch(text: &str, blobs: &[Blob]) -> Arch {
-    for blob in blobs.iter().take(MOST_TRIED_FOR_ARCH) {
+    for blob in blobs.iter().take(MOST_TRIED) {
         let body = PrintedBody::read(text, &blob.parts);
         let arch = match body.kind {
             Body::HexDump => body.dump_arch(),

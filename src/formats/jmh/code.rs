@@ -3,7 +3,7 @@
 use super::owner;
 use super::table::{self, Names};
 use crate::formats::counts::{Cells, Evidence, Layout, leading_cells};
-use crate::formats::hotspot::PrintedBody;
+use crate::formats::hotspot::{PrintedBody, cut_width};
 use crate::model::{Counts, Owner, RegionIndex, Report, Table};
 
 /// How many lines of a total or a table are looked at for indentation.
@@ -14,6 +14,8 @@ pub struct PrintedReport<'a> {
     pub regions: Vec<PrintedRegion<'a>>,
     /// Hottest regions, hottest methods, distribution.
     pub tables: [Table; 3],
+    /// The column at which its lines were cut off.
+    pub cut_width: Option<usize>,
 }
 
 pub struct PrintedRegion<'a> {
@@ -41,11 +43,15 @@ impl<'a> PrintedReport<'a> {
             is_sampled_only: false,
         });
 
+        let cut_width = cut_width(text, report.regions.iter().flat_map(|region| &region.parts));
         let mut regions = Vec::new();
         for ((index, mut body), total) in report.regions.iter().zip(bodies).zip(totals) {
             let total =
                 if total.is_empty() || layout.events == 0 { None } else { Some(layout.place_row(&total).counts) };
             body.place_counts(&layout, total.as_ref());
+            if let Some(width) = cut_width {
+                body.mark_cut(text, width);
+            }
             regions.push(PrintedRegion { index, owner: owner_of(text, report, index, &body), total, body });
         }
 
@@ -57,7 +63,7 @@ impl<'a> PrintedReport<'a> {
             table::table(tables[1], names, &layout),
             table::table(tables[2], Names::Sources, &layout),
         ];
-        Self { layout, regions, tables }
+        Self { layout, regions, tables, cut_width }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod closing;
 mod code;
+mod excerpts;
 mod iterations;
 mod loose;
 mod owner;
@@ -78,7 +79,8 @@ impl Indexer {
             diagnostics.push(Diagnostic::CutGzip);
         }
         diagnostics.extend(self.benchmarks.iter().find_map(|benchmark| undecodable_name(&text, benchmark)));
-        Ok(Log { diagnostics, ..Log::new(text, self.benchmarks) })
+        let benchmarks = excerpts::separate(text.as_str(), self.benchmarks);
+        Ok(Log { diagnostics, ..Log::new(text, benchmarks) })
     }
 
     fn end_benchmark(&mut self, end: usize) {

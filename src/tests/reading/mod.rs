@@ -1,6 +1,9 @@
 //! Runs, dialects and dead ends. The helpers here read logs for the tests of other layers too.
 
+mod dead_ends;
+mod excerpts;
 pub mod model;
+mod runs;
 
 use crate::formats::{self, Source};
 use crate::input::CLI_LIMIT;

@@ -3,7 +3,7 @@
 mod names;
 mod refusals;
 
-use super::numbers::{counted, percent};
+use super::numbers::{counted, grouped, percent};
 use crate::model::{Diagnostic, Mismatch, PrintedCount, Repair, SideFileKind};
 use serde::Serialize;
 
@@ -97,17 +97,20 @@ pub fn message(diagnostic: &Diagnostic) -> Message {
             );
             Message::new("missing_lines", text).on_line(*line)
         }
-        Diagnostic::TruncatedLines { lines, width, line } => {
-            let text = format!(
-                "The text is cut off at column {width}, and {} may have lost operands. These instructions are shown as they \
-                 stand, and nothing is concluded from them. Open the original text.",
-                counted(*lines, "instruction")
-            );
+        Diagnostic::TruncatedLines { instructions, width, line } => {
+            let loss = match instructions {
+                0 => "The instructions are whole, but comments and source lines may be missing.".to_owned(),
+                _ => format!(
+                    "The operands of {} may be incomplete, so their code is shown with its heat, but is not analysed.",
+                    counted(*instructions, "instruction")
+                ),
+            };
+            let text = format!("The lines are cut off at column {width}. {loss} Open the original text.");
             Message::new("truncated_lines", text).on_line(*line)
         }
         Diagnostic::UndecodedWords { words, line } => {
             let text = format!(
-                "hotloop could not decode {} of the hex dump, shown as .inst. What these read and write is unknown. With \
+                "hotloop could not decode at least {} of the hex dump, shown as .inst. What these read and write is unknown. With \
                  hsdis the JVM prints them as text.",
                 counted(*words, "instruction")
             );
@@ -132,8 +135,9 @@ fn mismatch(file: &str, kind: SideFileKind, why: &Mismatch) -> Message {
         }
         Mismatch::TooFewSamples { event, here, there } => {
             format!(
-                "it has {} of {event} after the warm-up, and JMH counted {here}",
-                counted(*there as usize, "sample")
+                "it has {} of {event} after the warm-up, and JMH counted {}",
+                counted(*there as usize, "sample"),
+                grouped(*here as f64, 0)
             )
         }
     };
@@ -164,6 +168,7 @@ pub fn repair(repair: Repair) -> &'static str {
         Repair::Controls => "carriage returns and terminal codes were removed",
         Repair::HtmlEscapes => "HTML escapes were decoded",
         Repair::Typography => "typographic spaces or punctuation were replaced",
+        Repair::DirectionMarks => "marks that change the direction of text were spelled out",
         Repair::LostLineBreaks => "lost line breaks were restored",
         Repair::Prefixes => "line prefixes were removed",
         Repair::WrappedLines => "wrapped lines were joined",

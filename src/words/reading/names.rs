@@ -33,6 +33,9 @@ impl Benchmark {
     }
 
     pub fn title(&self) -> String {
+        if let Some(number) = self.caption.as_ref().and_then(|caption| caption.strip_prefix('#')) {
+            return format!("Excerpt {number}");
+        }
         if self.params.is_empty() {
             self.short_name().to_owned()
         } else {
