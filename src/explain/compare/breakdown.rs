@@ -117,7 +117,7 @@ impl Breakdown {
     pub fn misleading_part(&self) -> Option<&Part> {
         const LARGE: Share = Share(15.0);
         self.parts.iter().find(|part| {
-            matches!(part.subject, Subject::Method(CodeRole::Other(_)))
+            matches!(&part.subject, Subject::Method(CodeRole::Other(owner)) if owner.source.is_empty())
                 && part.shares.iter().all(|&share| share >= Some(LARGE))
                 && part.share_misleads()
         })

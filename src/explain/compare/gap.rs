@@ -13,6 +13,7 @@
 
 use super::budget::Budget;
 use super::likeness::{Likeness, waits_as_long};
+use super::same_program;
 use super::trip::{ORDINARY, dominant_loop};
 use super::work::{self, WorkDifference};
 use super::{Ratio, Side};
@@ -65,8 +66,10 @@ pub struct Gap {
     pub causes: Vec<GapCause>,
     /// The time that the slower side takes beyond the faster one, if it has a time per operation.
     pub extra: Option<Timing>,
-    /// The causes cost much more than the gap, because the slower side saves time elsewhere.
+    /// The causes cost much more than a small gap, because the slower side saves time elsewhere.
     pub is_exceeded: bool,
+    /// How much more time the slower side has in code that is not listed, in percent of the gap.
+    pub unknown: f64,
     pub likeness: Likeness,
     /// What keeps causes from being found.
     pub obstacle: Option<Obstacle>,
@@ -112,19 +115,21 @@ impl Gap {
             causes: Vec::new(),
             extra: timings.map(|[slow, fast]| Timing { nanos: slow.nanos - fast.nanos, unit: slow.unit }),
             is_exceeded: false,
+            unknown: 0.0,
             likeness: Likeness::of([slow, fast]),
             obstacle: None,
             scaling_param: scaling_param(slow, fast, factor),
         };
         let budgets = [Budget::new(slow, factor), Budget::new(fast, 1.0)];
         let unknown = budgets[0].fraction_of(Unknown);
+        gap.unknown = 100.0 * (budgets[0].time_of(&[Unknown]) - budgets[1].time_of(&[Unknown])) / (factor - 1.0);
         if budgets[0].analysis.is_none() {
             gap.obstacle = Some(Obstacle::NoSamples);
         } else if factor < LEAST_FACTOR {
             gap.obstacle = Some(Obstacle::SmallGap);
         } else {
             gap.causes = gap.find_causes(budgets);
-            gap.fit_causes();
+            gap.fit_causes(factor);
             if gap.causes.is_empty() && unknown > 0.5 {
                 gap.obstacle = Some(Obstacle::Unknown { percent: (100.0 * unknown).round() as u32 });
             }
@@ -132,9 +137,9 @@ impl Gap {
         Some(gap)
     }
 
-    fn fit_causes(&mut self) {
+    fn fit_causes(&mut self, factor: f64) {
         let explained: f64 = self.causes.iter().map(|cause| cause.share_of_gap).sum();
-        self.is_exceeded = explained > 100.0 * GROWTH;
+        self.is_exceeded = explained > 100.0 * GROWTH && factor < LEAST_FACTOR_OF_CHECKS;
         for cause in &mut self.causes {
             cause.share_of_gap *= (100.0 / explained).min(1.0);
         }
@@ -175,13 +180,18 @@ impl Gap {
         if let Some((scalar, kinds)) = work::not_vectorised(budgets) {
             return (vec![scalar], kinds);
         }
-        if let Some(barriers) = work::other_collector(budgets) {
+        if let Some(barriers) = same_program::other_collector(budgets) {
             return (vec![barriers], [&ORDINARY[..], &[GcBarriers]].concat());
         }
         if self.scaling_param.is_none()
-            && let Some(branches) = work::unpredictable(budgets)
+            && let Some(branches) = same_program::unpredictable(budgets)
         {
             return (vec![branches], [&ORDINARY[..], &[BranchMisprediction]].concat());
+        }
+        if self.scaling_param.is_some()
+            && let Some(loads) = same_program::stalled_loads(budgets)
+        {
+            return (vec![loads], same_program::MAY_BE_LOADS.to_vec());
         }
         match work::more_instructions(budgets) {
             Some(causes) => (causes, ORDINARY.to_vec()),

@@ -10,6 +10,7 @@ mod one_sided;
 mod pairing;
 mod ratio;
 mod roles;
+mod same_program;
 mod settings;
 mod trip;
 mod work;

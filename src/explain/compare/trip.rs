@@ -6,7 +6,7 @@ use crate::explain::{Analysis, Compiled, ExplainedLoop, Role};
 use crate::isa::Kind;
 use crate::model::{BlockId, EventId, Flow, InstId, InstRef, Share};
 
-/// A loop speaks for its side if it holds this part of the benchmark's samples.
+/// A loop or a method speaks for its side if it holds this part of the benchmark's samples.
 const DOMINANT: f64 = 0.5;
 
 /// Code is straight if loops, calls and unlisted code hold less than this part of its samples.
@@ -82,7 +82,13 @@ impl Trip {
         let repeated: Share = ledger.entries.iter().filter(is_repeated).map(|entry| entry.share).sum();
         // Two compilations of one method would each count its instructions, so only the hotter does.
         let compiled = analysis.compiled(ledger.entries_of(CauseKind::Work).next()?.compilation()?);
-        if repeated > ledger.benchmark_share().times(MOST_REPEATED) {
+        let is_counted = |entry: &&Entry| {
+            entry.kind == CauseKind::Harness
+                || (entry.compilation() == Some(compiled.id) && ORDINARY.contains(&entry.kind))
+        };
+        let counted: Share = ledger.entries.iter().filter(is_counted).map(|entry| entry.share).sum();
+        let all = ledger.benchmark_share();
+        if repeated > all.times(MOST_REPEATED) || counted < all.times(DOMINANT) {
             return None;
         }
         let mut insts = Vec::new();

@@ -1,18 +1,14 @@
-//! What only a comparison can say about ordinary work: that it is scalar, that there is more of it, or that the same
-//! work waits for something.
+//! What only a comparison can say about ordinary work: that it is scalar, or that there is more of it.
 //!
 //! In each function the slower side comes first.
 
 use super::budget::Budget;
 use super::gap::GapCause;
-use super::likeness::has_same_instructions;
-use super::settings::{self, Setting};
-use super::trip::{ORDINARY, Trip, dominant_loop, loop_of};
+use super::trip::{ORDINARY, Trip, loop_of};
 use crate::explain::causes::{Cause, source_of};
-use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence, Holder, follows_data};
+use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence, Holder};
 use crate::explain::{Analysis, ExplainedLoop, Role};
-use crate::isa::Kind;
-use crate::model::{EventId, InstId, InstRef, LoopRef, Share};
+use crate::model::{InstId, InstRef, LoopRef, Share};
 
 /// The faster side must spend this part of its time in vector loops.
 const LEAST_VECTOR_TIME: f64 = 0.2;
@@ -29,10 +25,6 @@ const NOTICEABLY_MORE: f64 = 1.15;
 /// More instructions explain a time that is longer by as much, times this.
 const SLACK: f64 = 1.5;
 
-/// How many times as long as its estimate allows a loop takes when its branches are mispredicted. Even a branch that
-/// fails every other time adds only about ten cycles to an element.
-const MISPREDICTED: std::ops::Range<f64> = 2.0..20.0;
-
 #[derive(Clone, Debug)]
 pub enum WorkDifference {
     /// The faster side's hottest vector loop.
@@ -41,6 +33,8 @@ pub enum WorkDifference {
     More { instructions: [f64; 2], is_per_operation: bool },
     /// The estimates are alike, and the slower loop has this many branches on data.
     Unpredictable { branches: usize },
+    /// One program waits much longer for these loads with other data.
+    Loads { addresses: Vec<u64> },
     /// One program under two collectors.
     OtherCollector,
 }
@@ -59,7 +53,7 @@ fn cause_from(analysis: &Analysis, kind: CauseKind, entries: &[&Entry]) -> Cause
 }
 
 /// The same for instructions of one compilation, which need not be any entry's.
-fn cause_at(analysis: &Analysis, kind: CauseKind, mut insts: Vec<InstRef>) -> Option<Cause> {
+pub(super) fn cause_at(analysis: &Analysis, kind: CauseKind, mut insts: Vec<InstRef>) -> Option<Cause> {
     insts.sort();
     let compiled = analysis.compiled(insts.first()?.compilation);
     let insts: Vec<InstId> = insts.into_iter().map(|inst| inst.inst).collect();
@@ -69,7 +63,7 @@ fn cause_at(analysis: &Analysis, kind: CauseKind, mut insts: Vec<InstRef>) -> Op
     Some(cause_from(analysis, kind, &[&entry]))
 }
 
-fn gap_cause(budgets: [Budget; 2], cause: Cause, extra_time: f64, difference: WorkDifference) -> GapCause {
+pub(super) fn gap_cause(budgets: [Budget; 2], cause: Cause, extra_time: f64, difference: WorkDifference) -> GapCause {
     GapCause {
         cause,
         share_of_gap: 100.0 * extra_time / (budgets[0].whole - budgets[1].whole),
@@ -156,64 +150,4 @@ pub(super) fn more_instructions(budgets: [Budget; 2]) -> Option<Vec<GapCause>> {
         causes.push(gap_cause(budgets, cause, extra_time * surplus(kind) / all_surplus, difference));
     }
     Some(causes)
-}
-
-/// Where two loops should be about equally fast and are not, the cause is in the data. Of what the data can do to a
-/// loop, the ledger sees waits for memory well, and mispredictions only if they fall on a few of its branches.
-pub(super) fn unpredictable(budgets: [Budget; 2]) -> Option<GapCause> {
-    let [slow, fast] = budgets;
-    let loops = [dominant_loop(slow.analysis?)?, dominant_loop(fast.analysis?)?];
-    let [compiled, other] = loops.map(|explained| explained.compiled);
-    let is_one_loop =
-        has_same_instructions(loops) || loops[0].position().is_some_and(|own| Some(own) == loops[1].position());
-    let selects = loops[1].shape.insts.iter().any(|&inst| other.ops[inst].kind == Kind::Select);
-    let expected = loops[0].bound()?.cycles_per_element()? / loops[1].bound()?.cycles_per_element()?;
-    if !(is_one_loop || selects) || !MISPREDICTED.contains(&(slow.whole / expected.max(1.0))) {
-        return None;
-    }
-    let is_sampled = |start: InstId| {
-        let mut block = compiled.graph.blocks[compiled.graph.block_of(start)].insts();
-        block.any(|inst| compiled.heat.weight(EventId::FIRST, inst) > 0.0)
-    };
-    let is_suspect = |&branch: &InstId| {
-        compiled.idioms.of(branch).is_none()
-            && compiled.graph.successors(branch).all(is_sampled)
-            && follows_data(compiled, branch)
-    };
-    let suspects = loops[0].facts.forks.iter().copied().filter(is_suspect);
-    let branches: Vec<InstRef> = suspects.map(|branch| compiled.reference(branch)).collect();
-    let difference = WorkDifference::Unpredictable { branches: branches.len() };
-    let cause = Cause {
-        certainty: Certainty::Likely,
-        ..cause_at(compiled.analysis, CauseKind::BranchMisprediction, branches)?
-    };
-    // The ledger's own line is missing only if a counter refutes it.
-    let is_refuted = slow.fraction_of(cause.kind) > 0.0 && Cause::of(compiled.analysis, cause.kind).is_none();
-    let in_loops = |budget: Budget| budget.time_of(&ORDINARY) + budget.time_of(&[CauseKind::BranchMisprediction]);
-    let extra_time = in_loops(slow) - in_loops(fast).max(fast.whole * expected);
-    if is_refuted { None } else { Some(gap_cause(budgets, cause, extra_time, difference)) }
-}
-
-/// If only the collector differs, so that the Java and its data are the same, then the spills and the other instructions
-/// that the slower side has more of are there for its barriers.
-pub(super) fn other_collector(budgets: [Budget; 2]) -> Option<GapCause> {
-    /// Less than this part of the time in barriers cannot be what the rest hangs on.
-    const LEAST_BARRIERS: f64 = 0.05;
-    let [slow, fast] = budgets;
-    let [one, other] = budgets.map(|budget| budget.side.benchmark);
-    let picks_collector = |option: &String| option.starts_with("-XX:+Use") && option.ends_with("GC");
-    let only_collector_differs = match &settings::differing([slow.side, fast.side])[..] {
-        [Setting::Options(options)] => options.iter().flatten().all(picks_collector),
-        _ => false,
-    };
-    let positions = budgets.map(|budget| budget.analysis?.main_loop()?.position());
-    let is_one_program = one.params == other.params
-        && (one.name == other.name || (positions[0].is_some() && positions[0] == positions[1]));
-    if !only_collector_differs || !is_one_program || slow.fraction_of(CauseKind::GcBarriers) < LEAST_BARRIERS {
-        return None;
-    }
-    let in_code = |budget: Budget| budget.time_of(&ORDINARY) + budget.time_of(&[CauseKind::GcBarriers]);
-    let extra_time = in_code(slow) - in_code(fast) - fast.time_of(&[CauseKind::Unknown]);
-    let cause = Cause { certainty: Certainty::Likely, ..Cause::of(slow.analysis?, CauseKind::GcBarriers)? };
-    Some(gap_cause(budgets, cause, extra_time, WorkDifference::OtherCollector))
 }

@@ -19,6 +19,7 @@ pub(super) fn is_redundant(analysis: &Analysis, finding: &Finding) -> bool {
         }
         // It only guesses at a cause.
         Fact::Branches { .. } => !causes.is_empty(),
+        Fact::Spills { id, .. } if analysis.explained_loop(*id).facts.work.calls > 0 => !causes.is_empty(),
         Fact::Spills { .. } | Fact::ParkedRegister { .. } => is_cause(Spills) || finding.insts.iter().all(is_in_cause),
         Fact::MegamorphicCall { .. } => is_cause(MegamorphicCall),
         Fact::HotSpot(spot) => is_in_cause(&InstRef { inst: spot.skid.inst, ..spot.inst }),

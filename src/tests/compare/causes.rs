@@ -4,6 +4,7 @@ use super::{Contender, compare, compare_texts};
 use crate::explain::compare::Likeness;
 use crate::explain::ledger::CauseKind::{self, *};
 use crate::explain::ledger::Certainty;
+use crate::tests::assembly::Assembly;
 use crate::tests::{bytes, reading, text};
 use crate::words::compare::ComparisonText;
 
@@ -29,14 +30,14 @@ fn kinds(text: &ComparisonText) -> Vec<CauseKind> {
 #[test]
 fn each_small_pair_has_its_cause_on_the_slower_side_in_either_order() {
     let cases = [
-        ("01", 1, Spills, "6 instructions per operation, against 0"),
+        ("01", 1, Spills, "per operation: 6, against 0"),
         ("02", 1, BranchMisprediction, "cannot prove a misprediction"),
         ("03", 0, NotVectorised, "256-bit vectors"),
         ("04", 1, Recursion, "Ladder::climb calls itself"),
         ("06", 0, DependencyChain, "stored"),
         ("07", 1, CallOverhead, "Zoo::serve"),
         ("08", 1, CallOverhead, "Drain::ignore"),
-        ("09", 1, MoreWork, "instructions per element"),
+        ("09", 1, MoreWork, "per element: 2.8, against 0.75"),
     ];
     for (number, slower, kind, part) in cases {
         let [a, b] = case(number);
@@ -140,4 +141,47 @@ fn loops_pair_by_their_line_and_not_by_their_heat() {
     let parts = text.breakdown.unwrap().parts;
     let first = parts.iter().find(|part| part.name == "Loop in B::sum, near line 7").unwrap();
     assert_eq!(first.values.map(f64::round), [60.0, 20.0]);
+}
+
+#[test]
+fn the_pairs_of_the_library_have_their_causes() {
+    let pairs = [
+        ("jdk25-hsdis-2", "Csv", Copying),
+        ("jdk25-hsdis-2", "Dot", DependencyChain),
+        ("jdk21-hsdis-printinlining", "Frames", CallOverhead),
+        ("jdk25-hsdis-2", "LongMap", Boxing),
+        ("jdk25-hsdis", "Mask", NotVectorised),
+        ("jdk25-hsdis-2", "Metrics", Locking),
+        ("jdk25-hsdis", "Orders", MegamorphicCall),
+        ("jdk25-hsdis", "Ports", Exceptions),
+        ("jdk25-hsdis", "Segments", NonConstantHandle),
+        ("jdk25-hsdis", "Varint", BranchMisprediction),
+    ];
+    for (log, class, kind) in pairs {
+        let text = siblings(&format!("library/{log}.log.gz"), [&format!("{class}.fast"), &format!("{class}.slow")]);
+        assert_eq!((text.facts.ratio.slower(), kinds(&text).first()), (Some(1), Some(&kind)), "{class}");
+    }
+    for faster in ["Lru.parallel", "Lru.zgc"] {
+        let text = siblings("library/jdk25-hsdis-collectors.log.gz", [faster, "Lru.shenandoah"]);
+        assert_eq!(kinds(&text).first(), Some(&GcBarriers), "{faster}");
+    }
+}
+
+#[test]
+fn a_load_that_only_the_larger_input_waits_for_is_no_boxing() {
+    let run = |size: u32, nanos: u32, [after_load, after_add]: [u32; 2]| {
+        let code = Assembly::new(&format!(
+            "1.0%             mov 0x10(%rsi),%rax ;*getfield value ; - java.lang.Long::longValue@1 (line 1)
+             {after_load}.0%  add %rax,%rcx
+             {after_add}.0%   ret"
+        ));
+        format!(
+            "# Benchmark: a.B.get\n# Parameters: (size = {size})\nResult \"a.B.get\":\n {nanos}.000 ns/op\n \
+             Column 1: cycles (9000 events)\n....[Hottest Region 1]\nc2, level 4, a.B::get, version 1\n{}{}\n 91.00%  <total>\n",
+            code.log,
+            ".".repeat(100)
+        )
+    };
+    let text = compare_texts([run(1000, 4, [10, 80]), run(1_000_000, 40, [85, 5])]);
+    assert_eq!(kinds(&text), [MemoryLatency]);
 }

@@ -1,7 +1,7 @@
 //! Why one side is slower.
 
 use super::ratio;
-use crate::explain::causes::SourceLine;
+use crate::explain::causes::{Cause, SourceLine};
 use crate::explain::compare::{Comparison, Gap, GapCause as Fact, Likeness, Obstacle, Side, WorkDifference};
 use crate::explain::counters::allocated_bytes;
 use crate::explain::ledger::{CauseKind, Certainty};
@@ -62,7 +62,7 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
         }
         sentences.extend(match fact.work {
             Some(WorkDifference::OtherCollector) => {
-                Some("Likely: few of those instructions are the barriers' own.".to_owned())
+                Some("Certainty: likely, since few of those instructions are the barriers' own.".to_owned())
             }
             _ => own.certainty,
         });
@@ -113,16 +113,31 @@ fn work_story(kind: CauseKind, difference: &WorkDifference, analyses: [Option<&A
         WorkDifference::More { instructions, is_per_operation } => {
             let unit = if is_per_operation { "operation" } else { "element" };
             let [many, few] = instructions.map(|count| significant(count, if count.fract() == 0.0 { 1 } else { 2 }));
-            let (headline, subject, fact) = match kind {
-                CauseKind::RangeChecks => ("Indexes are checked as it goes.", "range checks", "They take"),
-                CauseKind::TypeChecks => ("Classes are checked as it goes.", "type checks", "They take"),
-                CauseKind::Spills => ("The registers run out.", "spills and reloads", "They take"),
-                _ => ("It runs more instructions.", "ordinary work", "Without bookkeeping, it has"),
+            let (headline, subject) = match kind {
+                CauseKind::RangeChecks => ("Range checks stay in the hot code.", "range checks"),
+                CauseKind::TypeChecks => ("Type checks stay in the hot code.", "type checks"),
+                CauseKind::Spills => ("The code needs more registers than there are.", "spills and reloads"),
+                _ => ("The code runs more instructions.", "ordinary work"),
             };
+            let counted =
+                if kind == CauseKind::MoreWork { "Instructions besides bookkeeping" } else { "Their instructions" };
             Story {
                 headline: headline.to_owned(),
                 subject: subject.to_owned(),
-                facts: vec![format!("{fact} {many} instructions per {unit}, against {few} in {fast}.")],
+                facts: vec![format!("{counted}, per {unit}: {many}, against {few} in {fast}.")],
+                remedy: usual_remedy,
+            }
+        }
+        WorkDifference::Loads { ref addresses } => {
+            let places: Vec<String> = addresses.iter().map(|&address| numbers::short_address(address)).collect();
+            Story {
+                headline: "The code waits for memory.".to_owned(),
+                subject: format!(
+                    "the {} at {}",
+                    if places.len() == 1 { "load" } else { "loads" },
+                    numbers::listed(&places)
+                ),
+                facts: vec![format!("With the smaller input of {fast}, loads take far less of the time.")],
                 remedy: usual_remedy,
             }
         }
@@ -160,22 +175,28 @@ pub(super) fn notes(sides: [Side; 2], facts: &Comparison, names: &[String; 2]) -
     sentences
 }
 
-fn split(gap: &Gap, is_established: bool, names: &[String; 2]) -> String {
-    let part = |fact: &Fact| {
-        let name = match fact.cause.kind {
-            CauseKind::NotVectorised => "scalar code",
-            CauseKind::NotCompiled => "unoptimised code",
-            CauseKind::DependencyChain => "a dependency chain",
-            CauseKind::NonConstantHandle => "a non-constant handle",
-            kind => causes::kind_name(kind),
-        };
-        let likely = if fact.cause.certainty == Certainty::Likely { "likely " } else { "" };
-        format!("{:.0}% is {likely}{name}", fact.share_of_gap)
+/// A noun phrase.
+fn cause_name(cause: &Cause) -> String {
+    let name = match cause.kind {
+        CauseKind::NotVectorised => "scalar code",
+        CauseKind::NotCompiled => "unoptimised code",
+        CauseKind::DependencyChain => "a dependency chain",
+        CauseKind::NonConstantHandle => "a non-constant handle",
+        kind => causes::kind_name(kind),
     };
+    format!("{}{name}", if cause.certainty == Certainty::Likely { "likely " } else { "" })
+}
+
+fn split(gap: &Gap, is_established: bool, names: &[String; 2]) -> String {
+    let part = |fact: &Fact| format!("{:.0}% is {}", fact.share_of_gap.round(), cause_name(&fact.cause));
     let parts: Vec<String> = gap.causes.iter().map(part).collect();
-    let rest = match gap.unexplained() {
+    let explained: f64 = gap.causes.iter().map(|fact| fact.share_of_gap.round()).sum();
+    let rest = match 100.0 - explained {
         _ if gap.is_exceeded => " That costs more than the gap, so other things are cheaper there.".to_owned(),
-        ..0.5 => String::new(),
+        ..=1.0 => String::new(),
+        percent if 2.0 * gap.unknown >= percent => {
+            format!(" The other {percent:.0}% is unexplained, and mostly has no listing.")
+        }
         percent => format!(" The other {percent:.0}% is unexplained."),
     };
     let measured = if is_established { "" } else { "measured " };
@@ -213,11 +234,7 @@ fn without_cause(gap: &Gap, names: &[String; 2]) -> Vec<String> {
 /// Without a gap to split, each side can still have a cause of its own.
 fn own_verdict(side: Side, name: &str) -> Option<String> {
     let first = side.analysis?.causes().first()?;
-    Some(format!(
-        "About {} of the samples of {name} go to {}.",
-        numbers::share(first.share),
-        causes::kind_name(first.kind)
-    ))
+    Some(format!("About {:.0}% of the samples of {name} are {}.", first.share.0, cause_name(first)))
 }
 
 fn allocation(sides: [Side; 2], names: &[String; 2]) -> Option<String> {
