@@ -128,6 +128,9 @@ fn use_drops(store: &Store) -> bool {
 fn use_history(store: &Store) {
     let dispatcher = store.dispatcher();
     use_window_event("popstate", move |_: &Event| {
+        if history::hash() == load::FRESH_START {
+            return;
+        }
         let address = history::current();
         let own = dispatcher.session().address();
         dispatcher.history.arrive(own.step.map_or(0, |step| step.depth), &address);

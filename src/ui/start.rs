@@ -1,7 +1,7 @@
 //! The screen without a log.
 
 use super::browser;
-use super::load::{self, Input};
+use super::load;
 use super::state::Props;
 use super::widgets::command;
 use crate::export::DEMO;
@@ -34,10 +34,7 @@ pub fn Start(Props { store }: &Props) -> Html {
         move || drop(timer)
     });
     let dispatcher = store.dispatcher();
-    let demo = move |_| {
-        let files = DEMO.iter().map(|&(name, bytes)| Input::File(name.to_owned(), browser::blob(bytes)));
-        load::open(&dispatcher, files.collect());
-    };
+    let demo = move |_| load::demo(&dispatcher);
     html! {
         <main class="start">
             <h1>{"See why a JMH benchmark is slow"}</h1>

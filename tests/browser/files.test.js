@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { test } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { crc32, deflateRawSync, gzipSync } from "node:zlib";
 import { BROWSER, DEMO, ROOT, drop, own, pageWith, paste, scratchFile } from "./harness.js";
 import { chooseLog, clickText, count, file, hasKept, inFreshProfile, pageTest, save, session, shows } from "./support.js";
@@ -34,7 +36,7 @@ async function hasJoinedRun(page) {
 }
 
 pageTest("a zip opens as its log, side file and source, and the rest is passed over", empty, async (page) => {
-  const files = { "run/savelog.log": "savelog.log", [`run/side/${SAVED_LOG}`]: SAVED_LOG, "run/src/Sum.java": "src/Sum.java", "run/result.json": "with-gc.json" };
+  const files = { "run/savelog.log": "savelog.log", [`run/side/${SAVED_LOG}`]: SAVED_LOG, "run/src/Max.java": "src/Max.java", "run/result.json": "with-gc.json" };
   const content = Object.fromEntries(Object.entries(files).map(([name, path]) => [name, readFileSync(own(path))]));
   await drop(page, file("run.zip", zip({ ...content, "run/README.txt": Buffer.from("Run it twice.") })));
   await hasJoinedRun(page);
@@ -47,13 +49,25 @@ pageTest("a zip opens as its log, side file and source, and the rest is passed o
 
 // Firefox's driver cannot drag from outside the page, and a page cannot make a folder.
 if (BROWSER === "chrome") {
+  const folder = scratchFile("run");
+  mkdirSync(join(folder, "src"), { recursive: true });
+  for (const name of ["savelog.log", SAVED_LOG, "src/Max.java", "with-gc.json"]) copyFileSync(own(name), join(folder, name));
+  writeFileSync(join(folder, "notes.txt"), "Run it twice.");
+
   pageTest("a folder opens likewise", empty, async (page) => {
-    const folder = scratchFile("run");
-    mkdirSync(join(folder, "src"), { recursive: true });
-    for (const name of ["savelog.log", SAVED_LOG, "src/Sum.java", "with-gc.json"]) copyFileSync(own(name), join(folder, name));
-    writeFileSync(join(folder, "notes.txt"), "Run it twice.");
     await drop(page, folder);
     await hasJoinedRun(page);
+  });
+
+  test("a folder also opens without handles, which other browsers lack", async () => {
+    const html = readFileSync(fileURLToPath(empty()));
+    const server = createServer((_, response) => response.setHeader("content-type", "text/html").end(html));
+    await new Promise((done) => server.listen(0, "127.0.0.1", done));
+    await inFreshProfile(`http://127.0.0.1:${server.address().port}/`, async (page) => {
+      await page.evaluate(() => delete DataTransferItem.prototype.getAsFileSystemHandle);
+      await drop(page, folder);
+      await hasJoinedRun(page);
+    }).finally(() => server.close());
   });
 }
 
@@ -109,7 +123,9 @@ pageTest("a browser that will not keep a log is reported, before and after the r
 });
 
 pageTest("logs of one name, and pastes, are told apart", empty, async (page) => {
-  await drop(page, ...["pair-before.log", "pair-after.log"].map((name) => file("perfasm.log", readFileSync(own(name)))));
+  await drop(page, file("perfasm.log", readFileSync(own("pair-before.log"))));
+  await (await page.waitForSelector("[data-tab=compare]")).click();
+  await drop(page, file("perfasm.log", readFileSync(own("pair-after.log"))));
   await shows(page, ".verdict h1", "perfasm.log (2) is 3.36× faster than perfasm.log");
   for (const [name, title] of [["two-columns.txt", "pasted text"], ["bare-loop.txt", "pasted text (2)"], ["riscv.txt", "pasted text (3)"]]) {
     await paste(page, readFileSync(`${ROOT}/tests/logs/pasted/${name}`, "utf8"));
@@ -145,7 +161,7 @@ pageTest("the page asks for the side files that its log names, and a saved page 
   await clickText(page, "dialog label", "only Frames.slow");
   await shows(page, ".side-files", "2 side files, and nothing of 1 more");
   await inFreshProfile(pathToFileURL(await save(page, session.downloads)).href, async (copy) => {
-    await shows(copy, "main", "exact heat", "326 bytes");
+    await shows(copy, "main", "exact heat", "filled in from the saved log", "decodeBig");
     assert.equal(await count(copy, ".lacking"), 0);
   });
 });

@@ -31,6 +31,7 @@ pageTest("pasted text opens, and bad input leaves it open", empty, async (page) 
 
 pageTest("the demo button and the file picker open logs side by side", empty, async (page) => {
   await clickText(page, ".start button", "Open the demo");
+  await shows(page, "h1", "Frames.slow");
   await chooseLog(page, "demo.log");
   await shows(page, ".sidebar", "RangeCheck.kept", "551.6");
   await (await page.$("#files")).uploadFile(own("toobig-20.log"));
@@ -40,7 +41,7 @@ pageTest("the demo button and the file picker open logs side by side", empty, as
 });
 
 pageTest("two logs open compared", () => pageWith(own("pair-before.log"), own("pair-after.log")), async (page) => {
-  await shows(page, ".verdict", "pair-after.log is 3.36× faster", "only pair-before.log has allocation");
+  await shows(page, ".verdict", "pair-after.log is 3.36× faster", "The code allocates");
   await clickText(page, ".scoreboard .link", "Sum.ints");
   await shows(page, ".compare", "11.3× faster", "from scalar to 512-bit", "-XX:-UseSuperWord");
   await page.keyboard.press("d");

@@ -1,7 +1,5 @@
 //! The session, driven as the page drives it, in a model of a browser.
 
-#![cfg(feature = "cli")]
-
 mod navigation;
 mod notes;
 mod opening;

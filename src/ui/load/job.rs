@@ -5,9 +5,9 @@ use crate::export::{Bundle, bundle_in_page, printable};
 use crate::formats::{Reader, Source};
 use crate::input::{GzipSize, PAGE_LIMIT, is_gzip};
 use crate::model::{Diagnostic, Log};
-use crate::session::{Arrival, Document, Origin, Place, Progress, SourceFile, hash_value, is_worth_reading};
+use crate::session::{Arrival, Document, Origin, Place, Progress, SourceFile, View, hash_value, is_worth_reading};
 use crate::ui::browser::kept::{self, Keeping};
-use crate::ui::browser::{self, Pieces, folders};
+use crate::ui::browser::{self, Pieces};
 use crate::ui::state::{Action, Dispatcher, Message};
 use crate::words::page;
 use std::sync::Arc;
@@ -71,6 +71,11 @@ impl Job {
             slice_start: browser::now(),
             last_report: browser::now(),
         }
+    }
+
+    pub fn showing(mut self, view: View) -> Self {
+        self.arrival.view = Some(view);
+        self
     }
 
     pub async fn open(mut self, inputs: Vec<Input>) {
@@ -155,7 +160,7 @@ impl Job {
                 source => self.add(name, source, bytes, None),
             },
             Input::Folder(folder) => {
-                let files = folders::files_in(folder, is_worth_reading).await.ok_or_else(unreadable)?;
+                let files = folder.files(is_worth_reading).await.map_err(|_| unreadable())?;
                 self.collection(files.into_iter().map(|(path, file)| (path, file.into())).collect()).await
             }
             Input::Link(hash) => {

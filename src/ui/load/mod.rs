@@ -3,20 +3,23 @@
 mod archive;
 mod job;
 
-use super::browser::folders::{self, Dropped};
+use super::browser::folders::{self, Dropped, Folder};
 use super::browser::{self, history, kept, notes};
 use super::state::{Action, Dispatcher, Message};
-use crate::export::Bundle;
+use crate::export::{Bundle, DEMO, demo_view};
 use crate::model::Diagnostic;
 use crate::session::{Address, hash_value};
 use crate::words::{page, reading};
 use job::Job;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Blob, DataTransfer, FileList, FileSystemDirectoryEntry};
+use web_sys::{Blob, DataTransfer, FileList};
+
+/// The crash screen's way out: it reloads the page at this address.
+pub const FRESH_START: &str = "#start";
 
 pub enum Input {
     File(String, Blob),
-    Folder(FileSystemDirectoryEntry),
+    Folder(Folder),
     /// The part of an address after `#`.
     Link(String),
 }
@@ -51,10 +54,14 @@ pub fn open(dispatcher: &Dispatcher, inputs: Vec<Input>) {
     }
 }
 
+pub fn demo(dispatcher: &Dispatcher) {
+    let logs = DEMO.iter().map(|&(name, bytes)| Input::File(name.to_owned(), browser::blob(bytes)));
+    spawn_local(Job::new(dispatcher).showing(demo_view()).open(logs.collect()));
+}
+
 /// Opens what the page holds, what the tab had before a reload, and what the address carries.
 pub fn at_start(dispatcher: &Dispatcher) {
-    // The crash screen's way out.
-    let is_fresh_start = history::hash() == "#start";
+    let is_fresh_start = history::hash() == FRESH_START;
     let address = if is_fresh_start { Address::default() } else { history::current() };
     let hash = history::hash();
     let has_link = address.link.is_some();
