@@ -29,6 +29,7 @@ impl Session {
         let place = self.view.place;
         self.view.versus = if self.view.tab == Tab::Compare { self.workspace.counterpart(place) } else { None };
         self.view.is_second = self.view.versus.is_some_and(|versus| versus.log < place.log);
+        self.suggested = self.view.versus;
     }
 
     /// The current view, moved to another place. It keeps as much of the comparison as still makes sense.
@@ -51,7 +52,7 @@ impl Session {
         }
         // A side that merely went with the old place is replaced by what goes with the new one.
         let versus = if versus.log == place.log {
-            let was_chosen = self.workspace.counterpart(view.place).map(Place::whole) != Some(versus.whole());
+            let was_chosen = self.suggested != Some(versus);
             if was_chosen || self.workspace.are_siblings(place, versus) { Some(versus) } else { None }
         } else {
             let partner = |place: Place| self.workspace.partner_in(versus.log, place);
@@ -89,6 +90,7 @@ impl Session {
     }
 
     pub(super) fn compare(&mut self, [first, second]: [Place; 2]) {
+        self.suggested = None;
         let mut view = View { versus: Some(second), tab: Tab::Compare, ..self.view.of(first) };
         let is_swap = self.view.pair().map(|pair| pair.map(Place::whole)) == Some([second.whole(), first.whole()]);
         if is_swap {

@@ -2,7 +2,7 @@
 //! what the browser should do.
 
 use super::{Action, Address, Dialog, Document, Effect, Examined, Message, Note, Notebook, Progress, Setting, Shared};
-use super::{Tab, View, Workspace};
+use super::{Place, Tab, View, Workspace};
 use crate::isa::RegId;
 use crate::model::InstRef;
 use std::collections::BTreeSet;
@@ -44,6 +44,8 @@ pub struct Session {
     pub(super) awaited: Option<View>,
     /// The `data` of the link that holds exactly the open logs.
     pub(super) link: Option<String>,
+    /// The other side of the comparison, if the user has not chosen it.
+    pub(super) suggested: Option<Place>,
     /// How many entries of the history Back can undo.
     pub(super) depth: u32,
     pub(super) writer: String,

@@ -1,5 +1,6 @@
 //! The session, driven as the page drives it, in a model of a browser.
 
+mod copies;
 mod navigation;
 mod notes;
 mod opening;
@@ -153,4 +154,13 @@ fn arrival(bundle: &Bundle) -> Arrival {
 
 fn typed(hash: &str) -> Address {
     Address { view: View::parse(hash), ..Address::default() }
+}
+
+/// One benchmark of a run, with no profile.
+fn benchmark(name: &str, params: &str, score: f64) -> String {
+    let params = if params.is_empty() { String::new() } else { format!("# Parameters: ({params})\n") };
+    format!(
+        "# JMH version: 1.37\n# Benchmark mode: Average time, time/op\n# Benchmark: demo.{name}\n{params}\n\
+         # Fork: 1 of 1\nIteration   1: {score:.3} ns/op\n\n\nResult \"demo.{name}\":\n  {score:.3} ±(99.9%) 0.100 ns/op [Average]\n\n\n"
+    )
 }

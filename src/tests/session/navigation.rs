@@ -59,7 +59,7 @@ fn a_unit_leaves_opened_folds_open() {
 
 #[test]
 fn a_selected_loop_is_its_own_instructions_also_after_a_reload() {
-    let mut page = Page::with(&["demo"]);
+    let mut page = Page::with(&["library/jdk25-hsdis.log.gz"]);
     let mut scattered = 0;
     for place in page.workspace.all_places(0).collect::<Vec<_>>() {
         page.act(Action::Go(place));
@@ -72,7 +72,7 @@ fn a_selected_loop_is_its_own_instructions_also_after_a_reload() {
             scattered += usize::from(page.insts_in(analysis, page.view.selection.unwrap()) != chosen.shape.insts);
         }
     }
-    assert!(scattered > 0, "no loop of the demo has other code between its blocks");
+    assert!(scattered > 0, "no loop of this log has other code between its blocks");
 }
 
 #[test]
@@ -92,6 +92,7 @@ fn back_passes_over_a_closed_log_and_finds_the_others_by_what_they_are() {
     page.act(Action::NextBenchmark);
     let in_before = page.title();
     page.act(Action::Compare([Place::new(0, 3), Place::new(1, 0)]));
+    page.act(Action::Tab(Tab::Code));
     page.drop_logs(&[AFTER]);
     page.act(Action::Close(0));
     page.act(Action::Back);
@@ -146,6 +147,14 @@ fn the_next_benchmark_keeps_a_chosen_b_and_passes_over_it() {
         page.act(Action::NextBenchmark);
         assert_eq!(page.view.pair().unwrap().map(|place| place.benchmark), [expected, 7]);
     }
+}
+
+#[test]
+fn a_suggested_b_gives_way_to_a_sibling_of_the_next_benchmark() {
+    let mut page = Page::with(&["demo"]);
+    page.act(Action::Tab(Tab::Compare));
+    page.act(Action::NextBenchmark);
+    assert_eq!(page.sides(), ["demo Divide.byConstant", "demo Divide.byVariable"]);
 }
 
 #[test]

@@ -4,15 +4,6 @@ use super::*;
 use crate::session::Workspace;
 use crate::session::plots::{Axis, MOST_LINES, Plot};
 
-/// One benchmark of a run, with no profile.
-fn benchmark(name: &str, params: &str, score: f64) -> String {
-    let params = if params.is_empty() { String::new() } else { format!("# Parameters: ({params})\n") };
-    format!(
-        "# JMH version: 1.37\n# Benchmark mode: Average time, time/op\n# Benchmark: demo.{name}\n{params}\n\
-         # Fork: 1 of 1\nIteration   1: {score:.3} ns/op\n\n\nResult \"demo.{name}\":\n  {score:.3} ±(99.9%) 0.100 ns/op [Average]\n\n\n"
-    )
-}
-
 fn open(logs: &[String]) -> Workspace {
     Workspace::new(logs.iter().map(|text| document("a.log", text.as_bytes())).collect())
 }
