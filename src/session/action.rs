@@ -109,6 +109,8 @@ pub struct Arrival {
     pub link: Option<String>,
     /// What was shown while the only log was read. The log takes its place or, if reading failed, nothing does.
     pub preview: Option<Arc<Document>>,
+    /// The workspace of [`Session::outlook`](super::Session::outlook), with what has been analysed in it since.
+    pub prepared: Option<Workspace>,
     /// They were open before a reload, or are part of the page, so they are no news.
     pub is_restored: bool,
 }

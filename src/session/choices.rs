@@ -12,10 +12,14 @@ impl Workspace {
         if logs.is_empty() { all.collect() } else { logs }
     }
 
-    /// The code of a log's first benchmark that has any, or else its overview.
+    /// A log's first benchmark that has code, or else its first.
+    pub fn first_place(&self, log: usize) -> Place {
+        Place::new(log, self.benchmarks(log).iter().position(Benchmark::has_regions).unwrap_or(0))
+    }
+
+    /// The code of that place, or else its overview.
     pub fn first_view(&self, log: usize) -> View {
-        let with_code = self.benchmarks(log).iter().position(Benchmark::has_regions);
-        let place = Place::new(log, with_code.unwrap_or(0));
+        let place = self.first_place(log);
         let examined = self.open(place);
         let has_code = examined.analysis.as_ref().is_some_and(|analysis| !analysis.profile.compilations.is_empty());
         View { place, tab: if has_code { Tab::Code } else { Tab::Overview }, ..View::default() }

@@ -39,6 +39,22 @@ impl Session {
         }
     }
 
+    /// The workspace that an arrival will probably make, and the place that it will show, to be analysed beforehand.
+    pub fn outlook(&self, arrival: &Arrival) -> Option<(Workspace, Place)> {
+        let first = self.workspace.documents.len();
+        let first_log = arrival.documents.iter().position(|document| !document.is_side_file());
+        let workspace = Workspace::new([&self.workspace.documents[..], &arrival.documents].concat());
+        let bookmarked = self.bookmark.as_ref().and_then(|bookmark| bookmark.view_in(&workspace));
+        let place = match (bookmarked, &arrival.view, first_log) {
+            _ if arrival.documents.is_empty() => return None,
+            (Some(view), ..) => view.place,
+            (None, Some(view), _) => Place { log: view.place.log.checked_add(first)?, ..view.place },
+            (None, None, Some(log)) => workspace.first_place(first + log),
+            (None, None, None) => self.view.place,
+        };
+        if workspace.has(place) { Some((workspace, place)) } else { None }
+    }
+
     pub(super) fn admit(&mut self, mut arrival: Arrival) {
         let first_open = self.workspace.documents.first();
         if arrival.preview.as_ref().zip(first_open).is_some_and(|(preview, open)| Arc::ptr_eq(preview, open)) {
@@ -75,6 +91,9 @@ impl Session {
         let already_open = self.workspace.documents.len();
         let had_logs = self.workspace.documents.iter().any(|document| !document.is_side_file());
         let landings = self.land(arrival.documents);
+        if let Some(prepared) = arrival.prepared.filter(|prepared| prepared.has_documents_of(&self.workspace)) {
+            self.set_workspace(prepared.with_sources(self.workspace.sources.clone()));
+        }
         let workspace = self.workspace.clone();
         let renumber = |place: Place| {
             let Landing { log, arrived } = landings.get(place.log)?;

@@ -42,6 +42,10 @@ impl Workspace {
         Self { sources, ..self.clone() }
     }
 
+    pub(super) fn has_documents_of(&self, other: &Self) -> bool {
+        self.documents.iter().map(Arc::as_ptr).eq(other.documents.iter().map(Arc::as_ptr))
+    }
+
     /// A file's name, with a number if an earlier one has it too.
     pub fn name(&self, log: usize) -> &str {
         &self.names[log]

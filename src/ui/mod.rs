@@ -18,6 +18,7 @@ mod keys;
 mod load;
 mod messages;
 mod overview;
+mod pacing;
 mod raw;
 mod search;
 mod share;

@@ -28,7 +28,7 @@ pub fn title(store: &Store, controls: Option<Html>) -> Html {
             </div>
             <div class="controls">{controls}</div>
             if let Some(request) = lacking {
-                <p class="lacking">{request}{" "}{link("Choose…", Callback::from(|_| pick_files()))}</p>
+                <p class="lacking"><span title={request.clone()}>{request}</span>{link("Choose…", Callback::from(|_| pick_files()))}</p>
             }
         </div>
     }

@@ -144,8 +144,8 @@ pub fn lacking_side_files([samples, saved_log]: [Option<&str>; 2]) -> Option<Str
     let name = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or(path).to_owned();
     let mut wanted = Vec::new();
     wanted.extend(samples.map(|path| format!("{} for exact heat", name(path))));
-    wanted.extend(saved_log.map(|path| format!("{} for the compiler's decisions", name(path))));
-    if wanted.is_empty() { None } else { Some(format!("JMH saved more of this run. Drop {}.", listed(&wanted))) }
+    wanted.extend(saved_log.map(|path| format!("{} for the JIT's decisions", name(path))));
+    if wanted.is_empty() { None } else { Some(format!("Drop {}.", listed(&wanted))) }
 }
 
 #[derive(Clone, Copy)]

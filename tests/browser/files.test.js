@@ -165,3 +165,13 @@ pageTest("the page asks for the side files that its log names, and a saved page 
     assert.equal(await count(copy, ".lacking"), 0);
   });
 });
+
+if (BROWSER === "chrome") {
+  test("a log that does not fit the memory gets a message, and the open one stays", () =>
+    inFreshProfile(pageWith(DEMO), async (page) => {
+      await drop(page, file("huge.log.gz", Buffer.concat(Array(300).fill(gzipSync(readFileSync(DEMO))))));
+      await shows(page, ".toast.error", "huge.log.gz", "not enough memory");
+      await page.keyboard.press("]");
+      await shows(page, "h1", "types=3");
+    }, { wasmMegabytes: 40 }));
+}

@@ -42,10 +42,11 @@ function executable() {
   return found;
 }
 
-/** A browser with a fresh profile. @param {{dark?: boolean}} [options] */
-export async function launch({ dark = false } = {}) {
+/** A browser with a fresh profile. `wasmMegabytes` caps the wasm's memory, in Chromium. @param {{dark?: boolean, wasmMegabytes?: number}} [options] */
+export async function launch({ dark = false, wasmMegabytes } = {}) {
   const downloads = mkdtempSync(join(scratch, "downloads"));
   const chromeArguments = ["--disable-gpu", "--disable-quic", "--disable-component-update", `--blink-settings=preferredColorScheme=${dark ? 0 : 1}`];
+  if (wasmMegabytes) chromeArguments.push(`--js-flags=--wasm-max-mem-pages=${wasmMegabytes * 16}`);
   if (process.getuid?.() === 0) chromeArguments.push("--no-sandbox");
   const browser = await puppeteer.launch({
     browser: BROWSER,

@@ -178,6 +178,7 @@ pageTest("a note that one tab corrects or deletes stays so in the other", () => 
   await other.close();
   await replaceNote(page, "");
   await page.reload();
+  await hasNote(page, "");
   await drop(page, sent, own("src/Sum.java"));
   await hasKept(page, 1);
   await hasNote(page, "");
@@ -244,5 +245,5 @@ pageTest("Share lists the source files that the code comes from, and can leave t
   await clickText(page, "dialog label", "Include the source files");
   const without = readFileSync(await save(page, session.downloads), "utf8");
   assert.equal(JSON.parse(/id="hotloop-data">([^<]*)<\/script>\n<!--hotloop:end/.exec(without)[1]).sources, undefined);
-  assert.ok(!without.split("<!--hotloop:start-->")[1].includes("[i]"));
+  assert.doesNotMatch(without.split(/<!--hotloop:\w+-->/)[1], /for \(|\+= /);
 });

@@ -65,6 +65,22 @@ fn a_preview_gives_way_to_its_log_or_to_nothing() {
 }
 
 #[test]
+fn what_was_analysed_before_an_arrival_is_shown_unless_other_files_came_between() {
+    for is_overtaken in [false, true] {
+        let mut page = Page::with(&[]);
+        let arrival = Arrival { documents: vec![document("demo", &bytes("demo"))], ..Arrival::default() };
+        let (prepared, place) = page.outlook(&arrival).unwrap();
+        let examined = prepared.open(place);
+        if is_overtaken {
+            page.drop_logs(&["own/single-default.log"]);
+        }
+        page.act(Action::Arrived(Arrival { prepared: Some(prepared), ..arrival }));
+        assert_eq!(page.title(), "Dispatch.totalArea (types=1)");
+        assert_eq!(Arc::ptr_eq(&page.current(), &examined), !is_overtaken);
+    }
+}
+
+#[test]
 fn a_saved_log_joins_its_report_in_either_order() {
     let names = ["own/savelog.log", "own/savelog.hotspot-annotated.txt.gz"];
     for order in [[0, 1], [1, 0]] {

@@ -6,7 +6,7 @@ pub mod kept;
 pub mod notes;
 mod pieces;
 
-pub use pieces::Pieces;
+pub use pieces::{Content, Pieces};
 
 use super::state::{Message, Store};
 use crate::words::page;

@@ -5,16 +5,18 @@ use crate::export::{Bundle, bundle_in_page, printable};
 use crate::formats::{Reader, Source};
 use crate::input::{GzipSize, PAGE_LIMIT, is_gzip};
 use crate::model::{Diagnostic, Log};
-use crate::session::{Arrival, Document, Origin, Place, Progress, SourceFile, View, hash_value, is_worth_reading};
+use crate::session::{
+    Arrival, Document, Origin, Place, Progress, SourceFile, View, Workspace, hash_value, is_worth_reading,
+};
 use crate::ui::browser::kept::{self, Keeping};
-use crate::ui::browser::{self, Pieces};
+use crate::ui::browser::{self, Content, Pieces};
+use crate::ui::pacing::Pacer;
 use crate::ui::state::{Action, Dispatcher, Message};
 use crate::words::page;
 use std::sync::Arc;
 use web_sys::Blob;
 
-/// Milliseconds of work between pauses, and between reports of progress.
-const SLICE: f64 = 12.0;
+/// Milliseconds between reports of progress.
 const REPORT_EVERY: f64 = 80.0;
 /// Bytes that are read in one go. Gzip can grow a thousandfold.
 const PIECE: u32 = 256 << 10;
@@ -37,7 +39,7 @@ pub struct Job {
     allowance: usize,
     may_preview: bool,
     cancellations_at_start: u32,
-    slice_start: f64,
+    pacer: Pacer,
     last_report: f64,
 }
 
@@ -68,7 +70,7 @@ impl Job {
             allowance: PAGE_LIMIT,
             may_preview: false,
             cancellations_at_start: dispatcher.cancellations.get(),
-            slice_start: browser::now(),
+            pacer: Pacer::new(),
             last_report: browser::now(),
         }
     }
@@ -136,7 +138,13 @@ impl Job {
     }
 
     /// A log that opens clears old errors, so this job's own come after it.
-    async fn deliver(self) {
+    async fn deliver(mut self) {
+        if self.arrival.preview.is_none()
+            && let Some((workspace, place)) = self.dispatcher.session().outlook(&self.arrival)
+        {
+            self.analyse(&workspace, place).await;
+            self.arrival.prepared = Some(workspace);
+        }
         browser::pause().await;
         for (identity, original, keeping) in self.originals {
             self.dispatcher.keeper.register(identity, original, keeping);
@@ -195,10 +203,9 @@ impl Job {
         let first = self.arrival.documents.len();
         let count = bundle.logs.len();
         for log in bundle.logs {
-            let bytes = browser::blob(&log.bytes);
             self.name = printable(&log.name).into();
-            let source = self.read_as("", &bytes).await?;
-            self.add(&log.name, source, bytes, log.origin)?;
+            let source = self.read_as("", Content::Bytes(&log.bytes)).await?;
+            self.add(&log.name, source, browser::blob(&log.bytes), log.origin)?;
         }
         for source in bundle.sources {
             let bytes = browser::blob(source.text.as_bytes());
@@ -243,13 +250,12 @@ impl Job {
 
     async fn read(&mut self, name: &str, bytes: &Blob) -> Result<Source, Stop> {
         self.name = printable(name).into();
-        self.read_as(name, bytes).await
+        self.read_as(name, Content::Blob(bytes)).await
     }
 
     /// `name` tells a source file from a log.
-    async fn read_as(&mut self, name: &str, bytes: &Blob) -> Result<Source, Stop> {
-        let head = bytes.slice_with_i32_and_i32(0, 16).map_err(|_| unreadable())?;
-        let is_gzipped = is_gzip(&browser::read(&head).await.ok_or_else(unreadable)?.to_vec());
+    async fn read_as(&mut self, name: &str, bytes: Content<'_>) -> Result<Source, Stop> {
+        let is_gzipped = is_gzip(&bytes.head(16).await.map_err(|_| unreadable())?);
         let size = if is_gzipped { self.measure(bytes).await? } else { bytes.size() as usize };
         self.allowance = self.allowance.checked_sub(size).ok_or(Diagnostic::TooLarge { limit: PAGE_LIMIT })?;
         self.may_preview &= size >= LARGE;
@@ -271,7 +277,7 @@ impl Job {
     }
 
     /// The size after decompression.
-    async fn measure(&mut self, bytes: &Blob) -> Result<usize, Stop> {
+    async fn measure(&mut self, bytes: Content<'_>) -> Result<usize, Stop> {
         let mut counter = GzipSize::new(PAGE_LIMIT);
         let mut pieces = Pieces::new(bytes, GZIP_PIECE);
         while let Some(piece) = pieces.next().await.map_err(|_| unreadable())? {
@@ -285,14 +291,20 @@ impl Job {
         let document = Arc::new(Document::new(&self.name, Source::Log(opening)));
         self.arrival.preview = Some(document.clone());
         self.may_preview = false;
-        // Analysing and drawing are slow the first time, so they get a task each.
-        browser::pause().await;
-        let workspace = crate::session::Workspace::new(vec![document]);
-        workspace.first_view(0);
-        browser::pause().await;
+        let workspace = Workspace::new(vec![document]);
+        self.analyse(&workspace, workspace.first_place(0)).await;
         self.report(done);
         self.dispatcher.dispatch(Action::Preview(workspace));
         browser::pause().await;
+    }
+
+    /// Does the slow part of showing a place, so that drawing it gets a task of its own.
+    async fn analyse(&mut self, workspace: &Workspace, place: Place) {
+        self.pacer.breathe().await;
+        let examined = workspace.open(place);
+        self.pacer.analyse(&examined).await;
+        examined.findings();
+        self.pacer.breathe().await;
     }
 
     fn report(&mut self, done: f64) {
@@ -301,14 +313,10 @@ impl Job {
     }
 
     async fn breathe(&mut self, done: f64) -> Result<(), Stop> {
-        let now = browser::now();
-        if now - self.last_report > REPORT_EVERY {
+        if browser::now() - self.last_report > REPORT_EVERY {
             self.report(done);
         }
-        if now - self.slice_start > SLICE {
-            browser::pause().await;
-            self.slice_start = browser::now();
-        }
+        self.pacer.breathe().await;
         if self.dispatcher.cancellations.get() == self.cancellations_at_start { Ok(()) } else { Err(Stop::Cancelled) }
     }
 }

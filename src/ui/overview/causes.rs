@@ -1,8 +1,9 @@
 //! The cause of each benchmark in the table of scores. They are found one at a time, after the table is drawn.
 
 use super::PlaceProps;
-use crate::session::{Place, Workspace};
+use crate::session::{Examined, Place};
 use crate::ui::browser;
+use crate::ui::pacing::Pacer;
 use crate::ui::state::{Action, Dispatcher};
 use crate::ui::widgets::link;
 use crate::words::causes::{self, Worded};
@@ -22,9 +23,9 @@ pub struct Brief {
 
 impl Brief {
     /// `None` for a benchmark without heat.
-    fn of(workspace: &Workspace, place: Place) -> Option<Self> {
-        let analysis = workspace.examine(place).analysis?;
-        let verdict = causes::verdict(&analysis)?;
+    fn of(examined: &Examined) -> Option<Self> {
+        let analysis = examined.analysis.as_ref()?;
+        let verdict = causes::verdict(analysis)?;
         let cause = analysis.causes().iter().find(|cause| Some(cause.kind) == verdict.kind);
         Some(Self { label: page::cause_in_brief(cause), verdict })
     }
@@ -58,7 +59,10 @@ pub fn use_briefs(props: &PlaceProps, benchmarks: Range<usize>) -> Option<Rc<Vec
                 if should_stop.get() {
                     return;
                 }
-                briefs.push(Brief::of(workspace, Place::new(*log, benchmark)));
+                let mut pacer = Pacer::new();
+                let examined = workspace.examine(Place::new(*log, benchmark));
+                pacer.analyse(&examined).await;
+                briefs.push(Brief::of(&examined));
             }
             setter.set(Some((wanted, Rc::new(briefs))));
         });
