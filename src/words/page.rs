@@ -244,6 +244,8 @@ pub fn only_in(log: &str, titles: &[String]) -> String {
     format!("Only in {log}: {named}{more}")
 }
 
+pub const IN_FIRST_FORK: &str = " in fork 1";
+
 /// `dependency chain, 83%`
 pub fn cause_in_brief(cause: Option<&Cause>) -> String {
     let Some(cause) = cause else { return "no cause found".to_owned() };

@@ -43,7 +43,7 @@ pageTest("the demo button and the file picker open logs side by side", empty, as
 pageTest("two logs open compared", () => pageWith(own("pair-before.log"), own("pair-after.log")), async (page) => {
   await shows(page, ".verdict", "pair-after.log is 3.36× faster", "The code allocates");
   await clickText(page, ".scoreboard .link", "Sum.ints");
-  await shows(page, ".compare", "11.3× faster", "from scalar to 512-bit", "-XX:-UseSuperWord");
+  await shows(page, ".compare", "11.3× faster", "The loop is not vectorised", "512-bit", "-XX:-UseSuperWord");
   await page.keyboard.press("d");
   await shows(page, ".side-by-side .row.lit", "55f3", "vmovdqu32");
   await page.keyboard.press("s");

@@ -39,6 +39,10 @@ impl Axis {
         Self { low, high, is_logarithmic: false }
     }
 
+    pub fn holds(&self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
     /// What lies beyond an end is drawn at that end.
     pub fn fraction(&self, value: f64) -> f64 {
         let value = value.max(self.low).min(self.high);

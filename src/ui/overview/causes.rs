@@ -27,7 +27,11 @@ impl Brief {
         let analysis = examined.analysis.as_ref()?;
         let verdict = causes::verdict(analysis)?;
         let cause = analysis.causes().iter().find(|cause| Some(cause.kind) == verdict.kind);
-        Some(Self { label: page::cause_in_brief(cause), verdict })
+        let mut label = page::cause_in_brief(cause);
+        if analysis.benchmark().is_some_and(|benchmark| benchmark.reports.len() > 1) {
+            label += page::IN_FIRST_FORK;
+        }
+        Some(Self { label, verdict })
     }
 
     pub fn cell(&self, dispatcher: &Dispatcher, place: Place) -> Html {

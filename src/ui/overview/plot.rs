@@ -187,8 +187,13 @@ impl<'a> Drawing<'a> {
     fn point(&self, line: &Line, Point { position, score, place }: &Point) -> Html {
         let (x, place) = (self.x(*position), *place);
         let error_bar = score.error.map(|error| {
-            let (low, high) = (self.y(score.value - error), self.y(score.value + error));
-            html! { <path class="error" d={format!("M{x:.1} {low:.1}V{high:.1}m-3 0h6M{:.1} {low:.1}h6", x - 3.0)} /> }
+            let ends = [score.value - error, score.value + error];
+            let mut path = format!("M{x:.1} {:.1}V{:.1}", self.y(ends[0]), self.y(ends[1]));
+            // An end that lies beyond the axis gets no cap.
+            for end in ends.into_iter().filter(|&end| self.up.holds(end)) {
+                path += &format!("M{:.1} {:.1}h6", x - 3.0, self.y(end));
+            }
+            html! { <path class="error" d={path} /> }
         });
         html! {
             <>
