@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, statSync, utimesSync } from "node:fs";
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";
-import { ROOT, scratchFile } from "../tests/browser/harness.js";
+import { DEMO, ROOT, scratchFile } from "../tests/browser/harness.js";
 import { cost, inTurns, median, sizeOf } from "./command.js";
 import { printAssembly, repeatedDemo, savedLog } from "./inputs.js";
 import { asPlainText, dropped, graphed, opened } from "./page.js";
@@ -69,6 +69,17 @@ async function largeFileRows(kind, path) {
   taskRow(`${name}, dropped`, loads);
 }
 
+/** @param {string} what @param {string} input */
+async function openingRow(what, input) {
+  const [page, baseline] = [HOTLOOP, BASELINE].map((binary) => {
+    const path = scratchFile("demo.html");
+    execFileSync(binary, [input, "--no-open", "-o", path]);
+    return path;
+  });
+  const rounds = await repeat(ROUNDS, async () => ({ now: await opened(page), before: await opened(baseline) }));
+  ratioRow(what, 0.65, ` release ${BASELINE_COMMIT}`, median(rounds.map((round) => round.now)), median(rounds.map((round) => round.before)));
+}
+
 /** The command comes first, because a closed browser keeps the machine busy for a while. @type {Record<string, () => void | Promise<void>>} */
 const GROUPS = {
   size() {
@@ -112,14 +123,8 @@ const GROUPS = {
   listing: () => largeFileRows("A PrintAssembly log", printAssembly(100 * SCALE)),
 
   async open() {
-    const [page, baseline] = [HOTLOOP, BASELINE].map((binary) => {
-      const path = scratchFile("demo.html");
-      execFileSync(binary, ["--demo", "--no-open", "-o", path]);
-      return path;
-    });
-    const rounds = await repeat(ROUNDS, async () => ({ now: await opened(page), before: await opened(baseline) }));
-    const [now, before] = [median(rounds.map((round) => round.now)), median(rounds.map((round) => round.before))];
-    ratioRow("A saved demo page, to the hot loop", 0.65, ` release ${BASELINE_COMMIT}`, now, before);
+    await openingRow("A saved page of demo.log, to the hot loop", DEMO);
+    await openingRow("The page of `--demo`, to the hot loop", "--demo");
   },
 
   async graph() {
