@@ -116,8 +116,10 @@ pub fn chain_holder<'a>(compiled: Compiled<'a>, chain: &Chain) -> &'a str {
 pub fn estimate(explained: &ExplainedLoop) -> Option<String> {
     let bound = explained.bound()?;
     let cycles = |cycles: f64| significant(cycles, 2);
-    let per_element = bound.cycles_per_element().filter(|_| bound.elements > Some(1));
-    let per_element = per_element.map(|each| format!(", {} per element", cycles(each))).unwrap_or_default();
+    let per_element = match bound.cycles_per_element() {
+        Some(each) if bound.elements > Some(1) => format!(", {} per element", cycles(each)),
+        _ => String::new(),
+    };
     let resource = match bound.resource {
         Resource::Issue => "the number of its instructions",
         Resource::Loads => "its loads",

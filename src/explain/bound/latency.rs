@@ -153,7 +153,7 @@ impl<'a> Run<'a> {
 
     fn execute(&mut self, place: usize, op: &Op) -> Step {
         let address = op.mem.map(|mem| self.address(mem));
-        let stored = address.filter(|_| op.loads).and_then(|address| self.memory.get(&address).copied());
+        let stored = if op.loads { address.and_then(|address| self.memory.get(&address).copied()) } else { None };
         let step = self.schedule(op, stored);
         let result = Held { value: self.result(place, op, stored), ready: step.ready, producer: Some(place) };
         for register in op.writes.ids().filter(|&register| Some(register) != self.stack) {

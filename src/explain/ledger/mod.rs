@@ -6,7 +6,9 @@
 
 mod account;
 mod branches;
+mod calls;
 mod chains;
+mod entailed;
 mod families;
 mod idioms;
 mod kinds;
@@ -16,10 +18,10 @@ mod roles;
 mod tables;
 
 pub use branches::follows_data;
+pub use calls::{bare_name, invoked, may_be_java, warm_calls};
+pub use entailed::{listed_callees, reads_of_new_result, takers_of_quotient};
 pub use families::builds_stack_trace;
-pub use idioms::{listed_callees, reads_of_new_result, takers_of_quotient};
 pub use kinds::{CauseKind, Certainty};
-pub use roles::{bare_name, invoked, may_be_java, warm_calls};
 
 use super::Analysis;
 use super::bound::CriticalChain;

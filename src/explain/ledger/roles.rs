@@ -1,12 +1,11 @@
 //! What each method and each call is to the benchmark: JMH's, the compiler's, recursive or megamorphic.
 
 use super::CauseKind;
+use super::calls::{bare_name, calls_itself, invoked, is_in_harness, warm_calls, warm_idioms};
 use super::families::{self, Family};
-use crate::explain::idioms::{Callee, Idiom, IdiomKind, Meaning, Target};
+use crate::explain::idioms::{Idiom, IdiomKind};
 use crate::explain::{Analysis, Compiled, Role};
-use crate::model::{
-    BlockId, CallKind, CompilationId, EventId, Flow, IndexVec, InstId, Mode, Owner, Share, Tier, is_harness,
-};
+use crate::model::{CompilationId, EventId, Flow, InstId, Mode, Owner, Share, Tier, is_harness};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A name counts as hot from this share on.
@@ -224,17 +223,6 @@ fn kind_of_nameless(compiled: Compiled) -> Option<CauseKind> {
     })
 }
 
-/// Whether an instruction's scope is JMH's generated code, with nothing inlined there.
-pub fn is_in_harness(compiled: Compiled, inst: InstId) -> bool {
-    compiled.code.attributed(inst).next().is_some_and(|frame| is_harness(compiled.code.method(frame)))
-}
-
-/// `sum` out of `demo.Dot::sum` or Zing's `demo.Dot::sum[Falcon]`.
-pub fn bare_name(method: &str) -> &str {
-    let name = method.rsplit("::").next().unwrap_or(method);
-    name.split('[').next().unwrap_or(name)
-}
-
 fn hot_code(analysis: &Analysis) -> Vec<(&Owner, Share)> {
     let profile = &analysis.profile;
     let share = |counts: &[Option<f64>]| profile.scale.share_of(EventId::FIRST, counts).unwrap_or_default();
@@ -274,45 +262,4 @@ fn allocates_only_boxes(analysis: &Analysis) -> bool {
     let sampled = analysis.relevant().flat_map(warm_idioms);
     let mut allocations = sampled.filter(|idiom| idiom.kind() == IdiomKind::Allocation).peekable();
     allocations.peek().is_some() && allocations.all(|allocation| allocation.class().is_some_and(families::is_box))
-}
-
-/// The idioms that samples show to run.
-fn warm_idioms(compiled: Compiled<'_>) -> impl Iterator<Item = &Idiom> {
-    let is_sampled = move |inst: InstId| compiled.heat.weight(EventId::FIRST, inst) > 0.0;
-    let runs: IndexVec<BlockId, bool> =
-        compiled.graph.blocks.iter().map(|block| block.insts().any(is_sampled)).collect();
-    compiled.idioms.all.iter().filter(move |idiom| runs[compiled.graph.block_of(idiom.anchor)])
-}
-
-pub fn warm_calls(compiled: Compiled<'_>) -> impl Iterator<Item = &Idiom> {
-    warm_idioms(compiled).filter(|idiom| matches!(idiom.meaning, Meaning::Call(_)))
-}
-
-/// The bare name of the method that a call's bytecode names.
-pub fn invoked<'a>(compiled: Compiled<'a>, call: &'a Idiom) -> Option<&'a str> {
-    let Meaning::Call(details) = &call.meaning else { return None };
-    match &details.target {
-        Target::Java { method: Some(method), .. } => Some(method),
-        Target::Runtime(_) => None,
-        // An excerpt can have lost the relocation. Intrinsics call their stubs through a register.
-        Target::Java { .. } | Target::Unnamed => {
-            let instruction = &compiled.body.code.instructions[call.anchor];
-            instruction.destination?;
-            Some(compiled.body.code.bytecode(instruction.scope).strip_prefix("invoke")?.split_once(' ')?.1)
-        }
-    }
-}
-
-pub fn may_be_java(compiled: Compiled, call: &Idiom) -> bool {
-    let is_java = matches!(&call.meaning, Meaning::Call(details) if matches!(details.target, Target::Java { .. }));
-    is_java || invoked(compiled, call).is_some()
-}
-
-/// The caller has made sure that no other hot method has the name.
-fn calls_itself(compiled: Compiled, call: &Idiom) -> bool {
-    if call.callee() == Some(&Callee::Exact(compiled.id)) && compiled.flow(call.anchor) == Flow::Call {
-        return true;
-    }
-    let is_dispatched = matches!(&call.meaning, Meaning::Call(details) if matches!(details.target, Target::Java { kind: Some(CallKind::Virtual), .. }));
-    !is_dispatched && invoked(compiled, call) == Some(bare_name(&compiled.owner().name))
 }
