@@ -22,7 +22,7 @@ pub fn is_mark_access(scene: Scene, inst: InstId) -> bool {
             .constant_add()
             .is_some_and(|(source, offset)| offset != 0 && !scene.is_stack_pointer(source.reg()))
     };
-    op.accesses_memory()
+    scene.is_heap_access(inst)
         && op.bytes == 8
         && mem.offset == 0
         && !scene.register_origin(inst, object).is_some_and(is_field_address)
@@ -55,7 +55,7 @@ pub fn is_stack_address(scene: Scene, mut reader: InstId, mut operand: Operand) 
 
 pub fn is_record_access(scene: Scene, inst: InstId) -> bool {
     let base = scene.ops[inst].mem.and_then(|mem| mem.base);
-    scene.ops[inst].accesses_memory() && base.is_some_and(|base| is_stack_address(scene, inst, Operand::whole(base)))
+    scene.is_heap_access(inst) && base.is_some_and(|base| is_stack_address(scene, inst, Operand::whole(base)))
 }
 
 pub fn tests_mark(scene: Scene, inst: InstId) -> bool {

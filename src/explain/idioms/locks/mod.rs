@@ -235,6 +235,8 @@ mod tests {
     fn an_exit_whose_swap_is_cut_off_is_still_one() {
         check(
             "
+            sub $0x30,%rsp         // prologue
+            mov (%rsp),%r11        // reload
             cmpq $0x0,(%rax)       // unlock
             je @done               // unlock
             mov (%r11),%r10        // unlock
