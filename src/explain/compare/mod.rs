@@ -4,6 +4,7 @@ mod align;
 mod breakdown;
 mod budget;
 mod gap;
+mod kinship;
 mod likeness;
 mod loops;
 mod one_sided;

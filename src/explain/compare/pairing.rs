@@ -1,7 +1,9 @@
 //! Which benchmarks belong together, in two logs or in one.
 
+use super::kinship::Kinship;
 use crate::model::{Benchmark, Log, class_and_method};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
 /// Where no sibling differs in just one thing, this many of the latest are searched for the most alike.
@@ -49,14 +51,15 @@ fn class_of(benchmark: &Benchmark) -> Option<&str> {
     Some(benchmark.name.as_ref()?.rsplit_once('.').map_or("", |(class, _)| class))
 }
 
-/// Sorts the most alike first: one thing differs before several do, and then the nearer in the log comes first.
-fn sort_by_likeness(log: &Log, of: usize, others: &mut [usize]) {
+/// Sorts the most alike first: by how many things differ, then by the names, and then by the distance in the log.
+fn sort_by_likeness(log: &Log, of: usize, others: &mut [usize], kinship: &Kinship) {
     let this = &log.benchmarks[of];
     let own_params: FxHashSet<&(String, String)> = this.params.iter().collect();
     others.sort_by_cached_key(|&index| {
         let other = &log.benchmarks[index];
         let params = other.params.iter().filter(|param| !own_params.contains(param)).count();
-        (usize::from(other.name != this.name) + params + usize::from(other.mode != this.mode), index.abs_diff(of))
+        let differences = usize::from(other.name != this.name) + params + usize::from(other.mode != this.mode);
+        (differences, Reverse(kinship.between(this, other)), index.abs_diff(of))
     });
 }
 
@@ -65,12 +68,20 @@ pub fn siblings(log: &Log, of: usize) -> Vec<usize> {
     let class = class_of(&log.benchmarks[of]);
     let mut siblings: Vec<usize> =
         (0..log.benchmarks.len()).filter(|&index| index != of && class_of(&log.benchmarks[index]) == class).collect();
-    sort_by_likeness(log, of, &mut siblings);
+    let mut kinship = Kinship::default();
+    for &index in siblings.iter().chain([&of]) {
+        kinship.add(&log.benchmarks[index]);
+    }
+    sort_by_likeness(log, of, &mut siblings, &kinship);
     siblings
 }
 
 /// Each benchmark that has an earlier sibling, after the most alike of those. The time is linear in the log.
 pub fn nearest_earlier_siblings(log: &Log) -> Vec<[usize; 2]> {
+    let mut kinships: FxHashMap<Option<&str>, Kinship> = FxHashMap::default();
+    for benchmark in &log.benchmarks {
+        kinships.entry(class_of(benchmark)).or_default().add(benchmark);
+    }
     let mut pairs = Vec::new();
     let mut classes: FxHashMap<Option<&str>, Vec<usize>> = FxHashMap::default();
     let mut latest: FxHashMap<(Option<&str>, u64), usize> = FxHashMap::default();
@@ -82,7 +93,7 @@ pub fn nearest_earlier_siblings(log: &Log) -> Vec<[usize; 2]> {
         candidates.sort();
         candidates.dedup();
         candidates.retain(|&candidate| candidate != index);
-        sort_by_likeness(log, index, &mut candidates);
+        sort_by_likeness(log, index, &mut candidates, &kinships[&class]);
         pairs.extend(candidates.first().map(|&sibling| [sibling, index]));
         earlier.push(index);
     }

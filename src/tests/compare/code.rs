@@ -36,7 +36,7 @@ fn registers_stack_offsets_and_syntax_are_not_differences() {
 
 #[test]
 fn swapping_the_sides_only_swaps_the_alignment() {
-    let log = reading::log(&bytes("demo"));
+    let log = reading::log(bytes("demo"));
     let contenders: Vec<Contender> = (0..log.benchmarks.len()).map(|index| Contender::new(&log, index)).collect();
     for pair in contenders.windows(2) {
         let [first, second] = [0, 1].map(|side| pair[side].analysis.as_ref().unwrap().compiled(CompilationId::new(0)));
@@ -50,7 +50,7 @@ fn swapping_the_sides_only_swaps_the_alignment() {
 
 #[test]
 fn the_code_opens_on_the_loop_that_the_facts_describe() {
-    let log = reading::log(&bytes("demo"));
+    let log = reading::log(bytes("demo"));
     let contenders = ["Max.branchy", "Max.cmov"].map(|title| Contender::titled(&log, title));
     let sides = contenders.each_ref().map(Contender::side);
     assert_eq!(compilation_pairs(sides)[0], sides.map(|side| Some(side.main_loop().unwrap().compiled.id)));

@@ -50,7 +50,7 @@ fn compare_texts(texts: [impl AsRef<[u8]>; 2]) -> ComparisonText {
 #[test]
 fn a_log_does_not_differ_from_itself() {
     for name in ["demo", "own/modes-all.log", "own/printassembly-jdk25-binutils.log"] {
-        let log = reading::log(&bytes(name));
+        let log = reading::log(bytes(name));
         for index in (0..log.benchmarks.len()).filter(|&index| log.benchmarks[index].has_regions()) {
             let text = compare([Contender::new(&log, index), Contender::new(&log, index)]);
             assert_eq!((text.facts.ratio.slower(), text.settings.len()), (None, 0));

@@ -19,7 +19,7 @@ fn log_of(benchmarks: impl IntoIterator<Item = (&'static str, String)>) -> Log {
 
 #[test]
 fn logs_pair_by_name_parameters_and_mode() {
-    let logs = ["demo", "own/pair-after.log"].map(|name| reading::log(&bytes(name)));
+    let logs = ["demo", "own/pair-after.log"].map(|name| reading::log(bytes(name)));
     let pairing = pair_logs(logs.each_ref());
     let titles: Vec<String> = pairing.pairs.iter().map(|&[first, _]| logs[0].benchmarks[first].title()).collect();
     assert_eq!(titles, ["Escape.local", "Sum.ints (size=4096)"]);
@@ -42,4 +42,17 @@ fn the_nearest_sibling_differs_in_one_thing_however_far_back_it_is() {
     let pairs = nearest_earlier_siblings(&log);
     assert_eq!(pairs, (0..120).filter_map(by_search).collect::<Vec<_>>());
     assert!(pairs.contains(&[0, 40]));
+}
+
+#[test]
+fn two_ways_to_do_one_job_pair_although_other_methods_stand_between_them() {
+    for names in [
+        ["a.B.plain_count", "a.B.plain_max", "a.B.plain_sum", "a.B.wide_count", "a.B.wide_max", "a.B.wide_sum"],
+        ["a.B.plainCount", "a.B.plainMax", "a.B.plainSum", "a.B.wideCount", "a.B.wideMax", "a.B.wideSum"],
+    ] {
+        let log = log_of(names.map(|name| (name, String::new())));
+        assert_eq!([3, 4, 5].map(|wide| siblings(&log, wide)[0]), [0, 1, 2]);
+        let pairs = nearest_earlier_siblings(&log);
+        assert!([[0, 3], [1, 4], [2, 5]].iter().all(|pair| pairs.contains(pair)), "{pairs:?}");
+    }
 }
