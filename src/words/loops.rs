@@ -125,7 +125,7 @@ pub fn estimate(explained: &ExplainedLoop) -> Option<String> {
         Resource::Loads => "its loads",
         Resource::Stores => "its stores",
         Resource::Branches => "its branches",
-        Resource::Multiplier => "the multiplier",
+        Resource::Multiplier => "its multiplications and bit counts",
         Resource::Divider => "the divider",
         Resource::VectorUnits => "the vector units",
     };

@@ -52,7 +52,8 @@ pub fn allocation(case: Case) -> Story {
         );
         let fences: Share = fences.map(|entry| entry.share).sum();
         let storing = format!(
-            "{} are in the slow path of G1's post-barrier, which a new box takes when it is stored in an old object.",
+            "{} of the samples are in the slow path of G1's post-barrier, which a new box takes when it is stored in an \
+             old object.",
             rough(fences)
         );
         Story::new("The code works on boxed primitives.", subject)
@@ -68,7 +69,8 @@ pub fn allocation(case: Case) -> Story {
         return story;
     }
     story.fact(format!(
-        "{} are page faults, as the heap is touched for the first time; -XX:+AlwaysPreTouch takes those out.",
+        "{} of the samples are page faults, as the heap is touched for the first time; -XX:+AlwaysPreTouch takes those \
+         out.",
         rough(page_faults)
     ))
 }
@@ -116,7 +118,9 @@ pub fn locking(case: Case) -> Story {
     if in_jvm >= case.analysis.ledger().share_of(case.kind).times(CONTENDED) && case.threads() > 1.0 {
         return Story::new("Threads contend for a monitor.", "entering and leaving it")
             .fact(
-                functions(case).map(|functions| format!("{} are in the JVM's slow path: {functions}.", rough(in_jvm))),
+                functions(case).map(|functions| {
+                    format!("{} of the samples are in the JVM's slow path: {functions}.", rough(in_jvm))
+                }),
             )
             .remedy("Share less: give each thread its own state, or use a striped structure such as LongAdder.");
     }

@@ -64,6 +64,9 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
             Some(WorkDifference::OtherCollector) => {
                 Some("Certainty: likely, since few of those instructions are the barriers' own.".to_owned())
             }
+            Some(WorkDifference::Scalar { .. } | WorkDifference::More { .. }) => {
+                Some("Certainty: seen in the code.".to_owned())
+            }
             _ => own.certainty,
         });
         let detail = sentences.join(" ");

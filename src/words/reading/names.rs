@@ -1,18 +1,7 @@
 //! What benchmarks and pieces of code are called.
 
-use crate::model::{Arch, Benchmark, Origin, Owner, class_and_method, method_label};
+use crate::model::{Benchmark, Origin, Owner, class_and_method, method_label};
 use cpp_demangle::{DemangleOptions, Symbol};
-
-impl Arch {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::X86Att | Self::X86Intel => "x86-64",
-            Self::Aarch64 => "AArch64",
-            Self::Riscv => "RISC-V",
-            Self::Unknown => "an unknown instruction set",
-        }
-    }
-}
 
 impl Benchmark {
     /// `Class.method`, or what the text is when it has no name.
