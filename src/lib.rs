@@ -3,6 +3,8 @@
 //! This crate is the `hotloop` command and the page that it writes. It has no Rust API: programs use the
 //! command's JSON output, or `window.hotloop.parse` in the page.
 
+// The tests read files and run natively. The page itself is tested in browsers.
+#![cfg(not(all(test, target_arch = "wasm32")))]
 // The command and the page each use only a part of the core. With both features on, as in CI, nothing is unused.
 #![cfg_attr(not(all(feature = "cli", feature = "ui")), allow(dead_code, unused_imports))]
 
@@ -42,7 +44,7 @@ pub mod internal {
     pub use crate::cli::main;
 }
 
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
 mod tests;
 
 /// Parsing makes many small allocations, on several threads.

@@ -1,7 +1,7 @@
 //! The compiler's decisions, with the code and the heat that they are about.
 
 use crate::link::Profile;
-use crate::model::{Code, CompilationId, Decision, DecisionKind, EventId, InstId, Listing, Share};
+use crate::model::{Code, CompilationId, Decision, DecisionKind, InstId};
 
 /// Those of every compilation that has samples, hottest compilation first.
 pub fn sampled(profile: &Profile) -> impl Iterator<Item = (CompilationId, &Decision)> {
@@ -27,9 +27,4 @@ pub fn instructions(code: &Code, decision: &Decision) -> Vec<InstId> {
     }
     let site_of = |inst: InstId| code.instructions[inst].run_scope?.site;
     code.ids().filter(|&inst| site_of(inst).is_some_and(|site| is_below[site.index()])).collect()
-}
-
-/// The share of those [instructions]. `None` when the heat is not known.
-pub fn share(listing: &Listing, decision: &Decision) -> Option<Share> {
-    listing.heat.share(EventId::FIRST, &instructions(&listing.code, decision))
 }

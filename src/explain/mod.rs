@@ -18,5 +18,5 @@ mod timing;
 
 pub use analysis::{Analysis, Run};
 pub use compiled::Compiled;
-pub use loops::{ExplainedLoop, LoopFacts, Role, Work};
+pub use loops::{ExplainedLoop, LoopFacts, Role};
 pub use timing::*;

@@ -20,7 +20,7 @@ pub use excerpt::Excerpt;
 pub use json::{ComparisonJson, Json};
 pub use page::{bundle_in_page, page};
 pub use prose::{Prose, is_obeyed, printable};
-pub use scrub::{Removals, Scrubber};
+pub use scrub::Removals;
 pub use share::{Part, Scope, Share};
 pub use summary::{summary, verdicts};
 pub use svg::graph_picture;

@@ -44,7 +44,8 @@ enum Extent {
 }
 
 impl<'a> Share<'a> {
-    /// `originals` has the bytes that each file was read from, where they are still at hand.
+    /// Both steps at once. The command spreads the parts over cores, and the page over tasks.
+    #[cfg(test)]
     pub fn bundle(&self, originals: Vec<Option<Vec<u8>>>) -> Bundle {
         let parts: Vec<Part> = (0..self.workspace.documents.len()).filter_map(|log| self.part(log)).collect();
         self.pack(&parts, originals)
@@ -67,6 +68,7 @@ impl<'a> Share<'a> {
         matches!(part.extent, Extent::Whole) && !self.strip_paths
     }
 
+    /// `originals` has the bytes that each file was read from, where they are still at hand.
     pub fn pack(&self, parts: &[Part], mut originals: Vec<Option<Vec<u8>>>) -> Bundle {
         let mut bundle = self.without_logs(parts);
         let mut scrubber = if self.strip_paths { Some(scrubber_for(self.workspace)) } else { None };

@@ -11,7 +11,7 @@ mod safepoints;
 mod values;
 
 pub use carried::{Carried, Chain, NotFollowed};
-pub use graph::{Block, Graph};
+pub use graph::Graph;
 pub use loops::{Loop, Loops};
 pub use safepoints::trap_request;
 pub use values::{Location, Value, ValueId, Values};

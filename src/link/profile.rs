@@ -70,14 +70,6 @@ impl Profile {
         self.compilations.indices().filter(|&id| self.compilations[id].weights.iter().any(Option::is_some))
     }
 
-    /// The compilation that spans `address`, in the code that was live last. This parses nothing.
-    pub fn compilation_at(&self, address: u64) -> Option<CompilationId> {
-        match &self.unparsed {
-            Some(unparsed) => unparsed.compilation_at(address),
-            None => Some(self.find(address)?.compilation),
-        }
-    }
-
     /// The instruction at `address`, in the code that was live last.
     pub fn find(&self, address: u64) -> Option<InstRef> {
         let Some(unparsed) = &self.unparsed else {

@@ -128,13 +128,6 @@ pub enum InlineReason {
 }
 
 impl DecisionKind {
-    pub fn call(&self) -> Option<&Call> {
-        match self {
-            Self::Inlined(call) | Self::NotInlined(call) => Some(call),
-            _ => None,
-        }
-    }
-
     pub fn callee(&self) -> Option<&str> {
         match self {
             Self::Inlined(call) | Self::NotInlined(call) => Some(&call.callee),

@@ -173,11 +173,6 @@ impl Heat {
         self.coverage
     }
 
-    /// Whether [`Self::share`] has answers for the first event.
-    pub fn is_measured(&self) -> bool {
-        self.share(EventId::FIRST, &[]).is_some()
-    }
-
     /// The share of all samples that these instructions hold. `None` when it is unknown, and never 0 for that reason.
     pub fn share(&self, event: EventId, of: &[InstId]) -> Option<Share> {
         match self.coverage {

@@ -1,6 +1,6 @@
 //! Typed indices. Each indexes an [`IndexVec`] of its own kind, so that they cannot be mixed up.
 
-pub use index_vec::{IndexSlice, IndexVec, index_vec};
+pub use index_vec::{IndexVec, index_vec};
 
 use index_vec::define_index_type;
 

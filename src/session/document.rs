@@ -78,11 +78,6 @@ impl Document {
         self.source.text().map_or(&NONE, |text| text)
     }
 
-    /// Identifies the text across visits.
-    pub fn fingerprint(&self) -> &str {
-        &self.fingerprint
-    }
-
     /// What its notes are filed under.
     pub fn key(&self) -> &str {
         self.origin.as_ref().map_or(&self.fingerprint, |origin| &origin.key)

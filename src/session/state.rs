@@ -65,10 +65,6 @@ impl Session {
         self.bookmark.is_some()
     }
 
-    pub fn link(&self) -> Option<&str> {
-        self.link.as_deref()
-    }
-
     pub fn document(&self) -> &Document {
         &self.workspace.documents[self.view.place.log]
     }

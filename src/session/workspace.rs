@@ -17,9 +17,11 @@ pub struct Workspace {
     /// One per document, each different.
     names: Vec<String>,
     logs_by_key: FxHashMap<String, Vec<usize>>,
-    /// The most recently used first.
-    cache: Arc<Mutex<VecDeque<(Place, Arc<Examined>)>>>,
+    cache: Arc<Mutex<Cache>>,
 }
+
+/// The most recently used first.
+type Cache = VecDeque<(Place, Arc<Examined>)>;
 
 impl Workspace {
     pub fn new(documents: Vec<Arc<Document>>) -> Self {

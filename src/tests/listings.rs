@@ -47,7 +47,8 @@ fn a_saved_log_alone_ranks_whole_methods() {
         let listing = profile.listing(id);
         let all: Vec<_> = listing.code.ids().collect();
         assert_eq!(listing.heat.weight_of(EventId::FIRST, &all), compilation.weights[0].unwrap_or(0.0));
-        let own = all.iter().filter(|&&inst| profile.compilation_at(listing.code.address(inst)) == Some(id)).count();
+        let is_own = |address| profile.find(address).is_some_and(|found| found.compilation == id);
+        let own = all.iter().filter(|&&inst| is_own(listing.code.address(inst))).count();
         assert!(own == all.len() || compilation.weights[0].is_none(), "{:?}", compilation.owner);
         instructions += own;
     }

@@ -68,7 +68,7 @@ fn format_1_opens_whole() {
         );
         let workspace = workspace_of(&bundle);
         assert_eq!(workspace.documents[1].text().as_str(), text("pasted/two-columns.txt"));
-        assert_eq!(workspace.documents[0].fingerprint(), "8ccd2659799abdc9-504");
+        assert_eq!(workspace.documents[0].key(), "8ccd2659799abdc9-504");
     }
 }
 
@@ -162,7 +162,7 @@ fn an_excerpt_reads_back_with_its_counts_and_jumps() {
         "pasted/aarch64-relative.txt",
         "pasted/two-columns.txt",
     ] {
-        let original = analyse(&text(name));
+        let original = analyse(text(name));
         let compiled = hottest(&original);
         let insts: Vec<InstId> = compiled.code.ids().collect();
         let title = "A.b · 1.000 ns/op".to_owned();

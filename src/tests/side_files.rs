@@ -188,7 +188,8 @@ fn a_call_that_is_not_inlined_has_its_size_and_the_limit() {
 
     let parent = &profile.decisions(compilation)[decision.parent.unwrap()];
     assert_eq!(parent.kind.callee(), Some("lib.Frames::slow"));
-    assert!(decisions::share(profile.listing(compilation), parent) > Some(Share(30.0)));
+    let listing = profile.listing(compilation);
+    assert!(listing.heat.share(EventId::FIRST, &decisions::instructions(&listing.code, parent)) > Some(Share(30.0)));
 }
 
 #[test]
@@ -199,9 +200,8 @@ fn the_compiler_tells_of_allocations_handles_receivers_and_branches() {
     let removes_header = |decision: &Decision| label(decision) == "Frames$Header not allocated";
     assert!(has(STOCK, "Frames.fast", &removes_header) && !has(STOCK, "Frames.slow", &removes_header));
     assert!(has(HSDIS, "Segments.slow", &|decision| {
-        decision.kind.call().is_some_and(|call| {
-            call.reason == "member_name not constant" && call.why == InlineReason::HandleNotConstant
-        })
+        matches!(&decision.kind, DecisionKind::NotInlined(call)
+            if call.reason == "member_name not constant" && call.why == InlineReason::HandleNotConstant)
     }));
     assert!(has(HSDIS, "Orders.slow", &|decision| {
         decision.site.is_some()

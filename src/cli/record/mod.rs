@@ -13,7 +13,7 @@ use super::echo::{Console, Echo};
 use super::inputs::{Inputs, Purpose};
 use super::output::Output;
 use super::{Failure, Interrupts, pages, print, side_files, tell};
-use crate::export::{self, Prose};
+use crate::export::{self};
 use crate::session::{Place, View, Workspace};
 use command::UserCommand;
 use forks::Forks;

@@ -21,7 +21,7 @@ mod scene;
 mod simple;
 mod spills;
 mod supertypes;
-#[cfg(all(test, not(target_arch = "wasm32")))]
+#[cfg(test)]
 pub mod testing;
 mod traps;
 mod zeroing;

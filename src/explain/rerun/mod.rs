@@ -18,7 +18,6 @@ const LONGER: f64 = 5.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
     None,
-    Forks(usize),
     Iterations(u32),
     LongerMeasurement,
     LongerWarmup,
@@ -106,7 +105,6 @@ impl Invocation {
         let setup = &benchmark.setup;
         match *change {
             Change::None => {}
-            Change::Forks(forks) => self.flags.set("-f", forks),
             Change::Iterations(iterations) => self.flags.set("-i", iterations),
             Change::LongerMeasurement => {
                 // A single shot cannot be made to last longer.

@@ -11,7 +11,7 @@ pub use comparison::ComparisonJson;
 
 use super::parallel;
 use crate::model::{Benchmark, Fork, Score, Setup};
-use crate::session::{Examined, Place, Workspace};
+use crate::session::{Place, Workspace};
 use crate::words::{self, reading::Message};
 use facts::FindingJson;
 use profile::ProfileJson;

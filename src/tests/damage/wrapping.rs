@@ -53,7 +53,9 @@ fn after_spaces(text: &str, width: usize) -> String {
     wrapped
 }
 
-const WRAPS: [(&str, fn(&str, usize) -> String); 3] =
+type Wrap = fn(&str, usize) -> String;
+
+const WRAPS: [(&str, Wrap); 3] =
     [("within words", within_words), ("between words", between_words), ("after spaces", after_spaces)];
 
 #[test]

@@ -153,7 +153,7 @@ fn an_excerpt_of_hotloops_own_keeps_what_qualifies_it() {
     let [benchmark] = &log.benchmarks[..] else { panic!("{} benchmarks", log.benchmarks.len()) };
     assert_eq!((benchmark.title().as_str(), benchmark.score.as_ref().unwrap().value), ("Sum.ints (size=4096)", 153.5));
     let profile = profile(&excerpt);
-    assert_eq!((profile.coverage, profile.listing(0.into()).heat.is_measured()), (Coverage::Partial, false));
+    assert_eq!((profile.coverage, profile.listing(0.into()).heat.share(0.into(), &[])), (Coverage::Partial, None));
     assert_eq!(profile.compilations[0].owner.compilation(), "C2 #491");
     assert_eq!(profile.scale.events[0].name.as_deref(), Some("cpu-clock"));
     assert_eq!(profile.diagnostics, [Diagnostic::Quoted("Most heat is missing.".to_owned())]);

@@ -121,7 +121,7 @@ fn a_page_of_format_1_revives_nothing() {
 /// written a third.
 #[test]
 fn stored_notes_of_format_1_keep_their_edits_and_deletions() {
-    let other = arrival(&format_1_page()).documents[1].fingerprint().to_owned();
+    let other = arrival(&format_1_page()).documents[1].key().to_owned();
     let item = format!(
         r#"{{"notes":[{{"note":{{"at":"0.0.0","rows":"7f31c4a1b2c5-7f31c4a1b2c0","text":"Corrected."}},"other_log":null}},
                      {{"note":{{"at":"0.0.0","text":"Own."}},"other_log":null}}],
@@ -141,7 +141,7 @@ fn stored_notes_of_format_1_keep_their_edits_and_deletions() {
 
 #[test]
 fn a_note_whose_log_has_another_key_or_other_places_is_listed_and_attached_again() {
-    let key = document("demo", text("demo").as_bytes()).fingerprint().to_owned();
+    let key = document("demo", text("demo").as_bytes()).key().to_owned();
     let item = |place: &str, rows: &str, text: &str| {
         format!(r#"{{"notes":[{{"note":{{"at":"{place}",{rows}"text":"{text}"}},"other_log":null}}],"seen":[]}}"#)
     };

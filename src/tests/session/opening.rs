@@ -50,7 +50,7 @@ fn a_reload_finds_its_view_whatever_order_the_logs_come_back_in() {
 #[test]
 fn a_preview_gives_way_to_its_log_or_to_nothing() {
     let whole = text("demo");
-    let start = document("demo", whole[..whole.match_indices("# JMH version").nth(2).unwrap().0].as_bytes());
+    let start = document("demo", &whole.as_bytes()[..whole.match_indices("# JMH version").nth(2).unwrap().0]);
     for documents in [vec![document("demo", whole.as_bytes())], Vec::new()] {
         let is_read = !documents.is_empty();
         let mut page = Page::with(&[]);

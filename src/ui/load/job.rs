@@ -203,7 +203,7 @@ impl Job {
         let first = self.arrival.documents.len();
         let count = bundle.logs.len();
         for log in bundle.logs {
-            self.name = printable(&log.name).into();
+            self.name = printable(&log.name);
             let source = self.read_as("", Content::Bytes(&log.bytes)).await?;
             self.add(&log.name, source, browser::blob(&log.bytes), log.origin)?;
         }
@@ -232,7 +232,7 @@ impl Job {
             Source::Java(text) => {
                 let lines: Vec<_> =
                     text.lines().map(|line| printable(&line.replace('\t', "    ")).to_string()).collect();
-                let file = SourceFile { name: name.into(), text: lines.join("\n") };
+                let file = SourceFile { name, text: lines.join("\n") };
                 let identity = file.identity();
                 self.arrival.sources.push(file);
                 identity
@@ -249,7 +249,7 @@ impl Job {
     }
 
     async fn read(&mut self, name: &str, bytes: &Blob) -> Result<Source, Stop> {
-        self.name = printable(name).into();
+        self.name = printable(name);
         self.read_as(name, Content::Blob(bytes)).await
     }
 
@@ -323,8 +323,8 @@ impl Job {
 
 fn input_name(input: &Input) -> String {
     match input {
-        Input::File(name, _) => printable(name).into(),
-        Input::Folder(folder) => printable(&folder.name()).into(),
+        Input::File(name, _) => printable(name),
+        Input::Folder(folder) => printable(&folder.name()),
         Input::Link(_) => page::LINK.to_owned(),
     }
 }
