@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { basename } from "node:path";
 
 /** @typedef {{address: string, mnemonic: string, operands: string, target: string | null}} Instruction */
-/** @typedef {{bound: string, cycles_per_trip: number, path: string[]}} Estimate */
+/** @typedef {{cycles_per_trip: number, throughput: number, path: string[]}} Estimate */
 /** @typedef {{counts: (number | null)[], estimate: Estimate | null}} Loop */
 /** @typedef {{arch: string, count_mode: string, regions: {instructions: Instruction[]}[], loops: Loop[]}} Profile */
 /** @typedef {{bound: string, cycles: number}} Answer */
@@ -25,6 +25,22 @@ const TARGETS = {
 /** @param {string} program @param {string[]} args @param {string} [input] */
 const run = (program, args, input) => spawnSync(program, args, { input, encoding: "utf8", maxBuffer: 1 << 30 });
 
+/** @param {number} cycles @param {number} throughput */
+const boundOf = (cycles, throughput) => (cycles > CLEARLY * throughput ? "latency" : "throughput");
+
+/**
+ * A core loads the operand of `xor 8(%rsp),%edx` ahead of time. llvm-mca starts both parts together, which puts the
+ * load on the chain through `%edx`. So it gets two instructions, with the thread's register between them.
+ * @param {string} line
+ */
+function withLoadApart(line) {
+  const parts = /^(add|sub|and|or|xor)[lq]? (.*\)), ?(%e\w+|%r\d+d|(%r[a-z]+|%r\d+))$/.exec(line);
+  if (!parts) return line;
+  const [, operation, memory, register, wide] = parts;
+  const spare = wide ? "%r15" : "%r15d";
+  return `mov ${memory},${spare}\n${operation} ${spare},${register}`;
+}
+
 /** @param {Instruction} instruction */
 function assembly({ mnemonic, operands, target }) {
   if (/\bnop|^data16/.test(mnemonic)) return "nop";
@@ -36,13 +52,15 @@ function assembly({ mnemonic, operands, target }) {
  * @param {string} arch @param {Instruction[]} path @returns {Answer | null} `null` if it cannot read the text.
  */
 function oracle(arch, path) {
-  const source = [arch === "x86_intel" ? ".intel_syntax noprefix" : "", "top:", ...path.map(assembly), ""].join("\n");
+  const source = [arch === "x86_intel" ? ".intel_syntax noprefix" : "", "top:", ...path.map(assembly).map(withLoadApart), ""].join("\n");
   const { stdout, stderr } = run("llvm-mca", [...TARGETS[arch], `-iterations=${TRIPS}`, "-instruction-info=false"], source);
   const total = /Total Cycles:\s+(\d+)/.exec(stdout);
   const throughput = /Block RThroughput:\s+([\d.]+)/.exec(stdout);
   if (stderr.includes("error") || !total || !throughput) return null;
+  // RThroughput is for an ideal choice of ports. The pressure is that of the ports that the simulation chose.
+  const pressures = /pressure per iteration:\n.*\n(.*)/.exec(stdout)?.[1].match(/[\d.]+/g) ?? [];
   const cycles = Number(total[1]) / TRIPS;
-  return { bound: cycles > CLEARLY * Number(throughput[1]) ? "latency" : "throughput", cycles };
+  return { bound: boundOf(cycles, Math.max(Number(throughput[1]), ...pressures.map(Number))), cycles };
 }
 
 /** @param {string} log @returns {Generator<{name: string, arch: string, estimate: Estimate, path: Instruction[]}>} */
@@ -80,10 +98,11 @@ for (const log of process.argv.slice(2)) {
       continue;
     }
     ratios.push(Math.max(answer.cycles / estimate.cycles_per_trip, estimate.cycles_per_trip / answer.cycles));
-    if (answer.bound === estimate.bound) {
+    const bound = boundOf(estimate.cycles_per_trip, estimate.throughput);
+    if (answer.bound === bound) {
       agreed += 1;
     } else {
-      const ours = `${estimate.bound}, ${estimate.cycles_per_trip.toFixed(1)}`;
+      const ours = `${bound}, ${estimate.cycles_per_trip.toFixed(1)}`;
       console.log(`${name} at ${path[0].address}: hotloop ${ours}; llvm-mca ${answer.bound}, ${answer.cycles.toFixed(1)}`);
     }
   }

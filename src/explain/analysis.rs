@@ -3,11 +3,13 @@
 use super::causes::{self, Cause};
 use super::compiled::Explained;
 use super::findings::{self, Finding};
-use super::ledger::Ledger;
+use super::ledger::{Ledger, untimed};
 use super::{Compiled, ExplainedLoop, Timing};
 use crate::isa::{self, Abi};
 use crate::link::Profile;
-use crate::model::{Benchmark, CompilationId, Coverage, EventId, IndexVec, InstRef, LoopRef, Setup, Share, Tier};
+use crate::model::{
+    Benchmark, CompilationId, Coverage, EventId, IndexVec, InstRef, LoopRef, Setup, Share, Tier, is_harness,
+};
 use std::sync::OnceLock;
 
 /// A listing without heat can hold every method of a JVM's life. Only this many, the last compiled, are searched for
@@ -33,6 +35,7 @@ pub struct Analysis {
     pub abi: Abi,
     explained: IndexVec<CompilationId, OnceLock<Explained>>,
     ranked_loops: OnceLock<Vec<LoopRef>>,
+    has_untimed_code: OnceLock<bool>,
     ledger: OnceLock<Ledger>,
     causes: OnceLock<Vec<Cause>>,
     findings: OnceLock<Vec<Finding>>,
@@ -45,6 +48,7 @@ impl Analysis {
             abi: abi_of(&profile),
             explained: profile.compilations.iter().map(|_| OnceLock::new()).collect(),
             ranked_loops: OnceLock::new(),
+            has_untimed_code: OnceLock::new(),
             ledger: OnceLock::new(),
             causes: OnceLock::new(),
             findings: OnceLock::new(),
@@ -91,6 +95,8 @@ impl Analysis {
             let mut compilations: Vec<Compiled> = self.relevant().collect();
             compilations.sort_by_key(|compiled| compiled.code.instructions.first().map(|first| first.address));
             let mut loops: Vec<ExplainedLoop> = compilations.into_iter().flat_map(Compiled::explained_loops).collect();
+            // A stub that is not linked yet jumps to itself.
+            loops.retain(|candidate| candidate.shape.insts.len() > 1);
             loops.sort_by(ExplainedLoop::rank);
             loops.iter().map(ExplainedLoop::reference).collect()
         });
@@ -129,7 +135,18 @@ impl Analysis {
     pub fn timing_for(&self, event: EventId) -> Option<Timing> {
         let scale = &self.profile.scale;
         let is_time = scale.events.get(event)?.measures_time() && scale.whole[event].is_some();
-        if is_time { self.timing } else { None }
+        if is_time && !self.has_untimed_code() { self.timing } else { None }
+    }
+
+    /// Whether JMH's loop spends samples outside the timestamps that make the score.
+    fn has_untimed_code(&self) -> bool {
+        *self.has_untimed_code.get_or_init(|| {
+            let mut stubs = self.profile.sampled_compilations();
+            stubs.any(|id| {
+                is_harness(&self.profile.compilations[id].owner.name)
+                    && !untimed::instructions(self.compiled(id)).is_empty()
+            })
+        })
     }
 
     pub fn ledger(&self) -> &Ledger {

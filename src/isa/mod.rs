@@ -63,8 +63,6 @@ pub trait Isa: Sync {
             return (Flow::Data, None);
         }
         match self.control_flow(without_prefixes(mnemonic), operands) {
-            // A stub that is not linked yet jumps to itself.
-            Flow::Jump if self.destination(address, operands, comment) == Some(address) => (Flow::Jump, None),
             flow @ (Flow::Branch | Flow::Jump | Flow::Call) => (flow, self.destination(address, operands, comment)),
             flow => (flow, None),
         }

@@ -21,7 +21,7 @@ pub use trim::trim;
 use crate::formats::hotspot::Printout;
 use crate::formats::jmh::PrintedReport;
 use crate::formats::{Samples, SavedLog, Source};
-use crate::model::{Diagnostic, Log, Mismatch, Origin, Report, Scale, SideFileKind};
+use crate::model::{Diagnostic, Log, Mismatch, Origin, Owner, Report, Scale, SideFileKind};
 use samples::Counted;
 use std::sync::Arc;
 
@@ -57,6 +57,7 @@ pub fn join(log: &Log, report: &Report, files: &[SideFile]) -> Profile {
         profile = saved_log::fill_in(profile, saved);
     }
     profile.joined = joined;
+    profile.misnamed = fork.misnamed;
     profile.diagnostics.extend(refusals);
     profile
 }
@@ -107,14 +108,15 @@ struct Fork<'a> {
     report: &'a Report,
     printed: PrintedReport<'a>,
     scale: Scale,
+    misnamed: Vec<(Owner, String)>,
 }
 
 impl<'a> Fork<'a> {
     fn read(log: &'a Log, report: &'a Report) -> Self {
         let mut printed = PrintedReport::read(log.text.as_str(), report);
-        stubs::rename(&mut printed);
+        let misnamed = stubs::rename(&mut printed);
         let scale = regions::scale(&report.events, &printed.layout, &printed.tables);
-        Self { report, printed, scale }
+        Self { report, printed, scale, misnamed }
     }
 
     /// The proof is the report's own lines. Without any, it is those of its saved log, or else its last table.

@@ -5,7 +5,7 @@ use super::printout::Unparsed;
 use super::samples::Counted;
 use crate::model::{
     Arch, Compilation, CompilationId, Coverage, Decision, Diagnostic, EventId, IndexVec, InstRef, Listing, Origin,
-    Region, RegionId, Scale, Share, Table, TableRow,
+    Owner, Region, RegionId, Scale, Share, Table, TableRow,
 };
 use std::sync::{Arc, OnceLock};
 
@@ -30,6 +30,8 @@ pub struct Profile {
     /// With exact samples: every sampled function of the kernel and of libraries, hottest first. The counts are in the unit
     /// of the cells, and not rounded.
     pub native_functions: Vec<TableRow>,
+    /// Stubs, each with the name of the method that old JMH took it for.
+    pub misnamed: Vec<(Owner, String)>,
     pub diagnostics: Vec<Diagnostic>,
     pub(super) listings: IndexVec<CompilationId, OnceLock<Listing>>,
     /// The addresses printed under the headings of the first regions, ascending. A later region is a whole compilation.

@@ -3,8 +3,9 @@
 use crate::formats::jmh::{PrintedRegion, PrintedReport};
 use crate::model::{Counts, Owner, Table, TableRow};
 
-/// Renames such regions and their rows in the tables.
-pub fn rename(report: &mut PrintedReport) {
+/// Renames such regions and their rows in the tables. Returns each stub with the name that JMH printed for it.
+pub fn rename(report: &mut PrintedReport) -> Vec<(Owner, String)> {
+    let mut misnamed = Vec::new();
     for region in &mut report.regions {
         let Some(stub) = misnamed_stub(region) else { continue };
         let method = std::mem::replace(&mut region.owner, stub.clone());
@@ -16,7 +17,9 @@ pub fn rename(report: &mut PrintedReport) {
             move_counts(methods, total, &method, &stub);
             move_counts(sources, total, &source_of(&method), &source_of(&stub));
         }
+        misnamed.push((stub, method.name));
     }
+    misnamed
 }
 
 /// The stub that holds most of a region's samples, if the title names something else.

@@ -62,11 +62,11 @@ fn small_cases_have_their_verdicts() {
         ("08a-no-calls.log", None, "No cause found"),
         ("08b-calls-to-empty-method.log", Some(CallOverhead), "calls of Drain::ignore"),
         ("09b-byte-loads.log", None, "ordinary work"),
-        ("10-jmh-loop-spills.log", None, "JMH's own loop"),
-        ("11-compiler-threads.log", None, "JMH's own loop"),
+        ("10-jmh-loop-spills.log", None, "JMH's own"),
+        ("11-compiler-threads.log", None, "JMH's own"),
         ("12-grouped-allocation.log", Some(Allocation), "demo.Pair and demo.Egg"),
         ("15-vector-zeroing.log", Some(Zeroing), "zeroed"),
-        ("17-range-checks-missed.log", Some(RangeChecks), "3 sampled range checks"),
+        ("17-range-checks-missed.log", Some(RangeChecks), "3 range checks"),
         ("18-class-list-cut.log", Some(TypeChecks), "demo.Ant, demo.Bee, demo.Cat and demo.Dog"),
         ("19-divisions.log", Some(Division), "About 78% of the samples are in 2 hardware divisions"),
         ("20-exceptions-in-jvm.log", Some(Exceptions), "fills in their stack traces"),
@@ -77,11 +77,11 @@ fn small_cases_have_their_verdicts() {
         ("25-biased-lock.log", Some(Locking), "with a biased lock"),
         ("26-g1-post-barrier-graal.log", Some(GcBarriers), "G1 post-barrier"),
         ("27-fast-throw.log", Some(Exceptions), "preallocated java.lang.NullPointerException"),
-        ("28-class-in-constant-pool.log", Some(TypeChecks), "1 sampled type check"),
+        ("28-class-in-constant-pool.log", Some(TypeChecks), "1 type check"),
         ("29-zing-allocation.log", Some(Allocation), "(Nest::egg)"),
         ("30-zing-read-barrier.log", Some(GcBarriers), "read barrier"),
         ("32-nameless-stub.log", Some(LibraryCall), "a stub that JMH has no name for"),
-        ("34b-blackhole-frame.log", None, "JMH's own loop"),
+        ("34b-blackhole-frame.log", None, "JMH's own"),
         ("35-vector-zeroing-c2.log", Some(Zeroing), "zeroed"),
         ("36-middle-of-a-loop.txt", Some(DependencyChain), "chain of 6 imul/add instructions"),
     ];
@@ -313,4 +313,83 @@ fn independent_elements_are_bound_by_throughput() {
 #[test]
 fn a_loop_that_calls_has_no_estimate() {
     assert!(analyse_benchmark(FRAMES, "Frames.slow").main_loop().unwrap().bound().is_none());
+}
+
+#[test]
+fn what_runs_outside_the_timestamps_of_an_invocation_is_jmhs() {
+    let log = |between: &str| {
+        format!(
+            "....[Hottest Region 1]....
+c2, level 4, demo.jmh_generated.Till_ring_jmhTest::ring_avgt_jmhStub, version 7
+   0.10%  0x00007f0000001000:  lock cmpxchg %r10d,0x12c(%r8)
+  60.00%  0x00007f0000001004:  call   0x00007f0000900000  ;*invokestatic nanoTime
+                                     ; - demo.jmh_generated.Till_ring_jmhTest::ring_avgt_jmhStub@40 (line 190)
+   0.10%  0x00007f0000001008:  imul   %r9d,%ebx           ;*imul
+                                     ; - demo.Till::ring@4 (line 12)
+                                     ; - demo.jmh_generated.Till_ring_jmhTest::ring_avgt_jmhStub@45 (line 191)
+  30.00%  0x00007f000000100c:  {between}
+                                     ; - demo.jmh_generated.Till_ring_jmhTest::ring_avgt_jmhStub@50 (line 192)
+   0.10%  0x00007f0000001010:  lock xadd %r10d,0x10(%r9)  ;*invokevirtual getAndAddInt
+                                     ; - demo.Till::refill@2 (line 8)
+                                     ; - demo.jmh_generated.Till_ring_jmhTest::ring_avgt_jmhStub@20 (line 180)
+   9.70%  0x00007f0000001014:  jne    0x00007f0000001000
+....................................................................................................
+ 100.00%  <total for region 1>
+"
+        )
+    };
+    let timed = analyse(log("call   0x00007f0000900000  ;*invokestatic nanoTime"));
+    assert_eq!(timed.ledger().share_of(Atomics).0, 0.0);
+    assert_verdict(&timed, None, "JMH's own, and 30% the benchmark's ordinary work");
+    // With one timestamp, nothing shows that the update is outside the score.
+    assert!(analyse(log("add    %ebx,%ecx  ;*iadd")).ledger().share_of(Atomics).0 > 9.0);
+}
+
+#[test]
+fn an_inlined_fallback_of_the_vector_api_is_not_vectorised() {
+    let log = |innermost: &str, instruction: &str| {
+        format!(
+            "  40.00%  0x00007f0000001000:  {instruction}  ;*iaload
+                                     {innermost}
+                                     ; - jdk.internal.vm.vector.VectorSupport::load@12 (line 352)
+                                     ; - demo.Tally::sum@20 (line 31)
+  50.00%  0x00007f0000001004:  add    $0x8,%ecx
+   5.00%  0x00007f0000001008:  cmp    %edx,%ecx
+          0x00007f000000100c:  jl     0x00007f0000001000
+"
+        )
+    };
+    let inside = "; - jdk.incubator.vector.IntVector::ldOp@22 (line 230)";
+    let scalar = analyse(log(inside, "add    0x10(%rax,%rcx,4),%r10d"));
+    assert_verdict(&scalar, Some(NotVectorised), "stand in for VectorSupport::load (Tally::sum, near line 31)");
+    assert_eq!(first_cause(&analyse(log(inside, "vpaddd 0x10(%rax,%rcx,4),%ymm0,%ymm0"))), None);
+}
+
+#[test]
+fn a_load_of_what_was_just_read_is_no_miss() {
+    let analysis = analyse_benchmark(COLLECTORS, "Lru.shenandoah");
+    let loads = analysis.ledger().entries_of(MemoryLatency).flat_map(|entry| entry.insts());
+    assert!(loads.map(|load| analysis.address(load)).all(|address| address & 0xffff != 0x438e));
+}
+
+#[test]
+fn the_hottest_path_passes_a_division_whose_samples_land_on_the_join() {
+    let bound = bound(
+        " 2.0% top:  cmp $0x80000000,%eax
+          1.0%       jne @divide
+                     cmp $0xffffffff,%r10d
+                     je @join
+             divide: cltd
+                     idiv %r10d
+         90.0% join: add $0x1,%rbp
+          2.0%       test %r11d,%r11d
+                     je @top",
+    );
+    assert_eq!(bound.resource, Resource::Divider);
+}
+
+#[test]
+fn an_option_that_turns_the_optimisation_off_is_the_remedy() {
+    let analysis = analyse_benchmark("own/pair-before.log", "Escape.local");
+    assert!(verdict(&analysis).unwrap().remedy.unwrap().starts_with("The run has -XX:-DoEscapeAnalysis."));
 }

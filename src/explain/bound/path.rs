@@ -1,6 +1,7 @@
 //! The path that most trips of a loop take, as far as its heat tells.
 
 use crate::flow::{Body, Loop};
+use crate::isa::Class;
 use crate::model::{BlockId, EventId, InstId};
 use rustc_hash::FxHashSet;
 
@@ -51,8 +52,10 @@ fn by_preference(body: Body, shape: &Loop, block: BlockId) -> Vec<BlockId> {
     successors
 }
 
-/// The weight per instruction.
+/// The weight per instruction. The samples of a division at the end of a block land on the join below it.
 fn density(body: Body, block: BlockId) -> f64 {
-    let insts = body.graph.blocks[block].insts();
-    insts.clone().map(|inst| body.heat.weight(EventId::FIRST, inst)).sum::<f64>() / insts.len() as f64
+    let block = &body.graph.blocks[block];
+    let late = if body.ops[block.last].class == Class::Divide { body.graph.next(block.last) } else { None };
+    let weight: f64 = block.insts().chain(late).map(|inst| body.heat.weight(EventId::FIRST, inst)).sum();
+    weight / block.insts().len() as f64
 }

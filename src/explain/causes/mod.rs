@@ -1,15 +1,17 @@
 //! The lines of the ledger that are large enough to be called causes, and the verdict.
 
+mod options;
 mod proof;
 mod source;
 
+pub use options::disabling_option;
 pub use proof::proofs;
 pub use source::{SourceLine, source_of};
 
 use super::Analysis;
 use super::counters::{Counter, allocated_bytes};
 use super::ledger::{CauseKind, Certainty, Entry, Evidence, Line};
-use crate::model::{Coverage, EventId, Flow, InstRef, Share};
+use crate::model::{Coverage, EventId, Flow, InstRef, Share, Tier, is_harness};
 
 /// Below this many samples, shares are mostly noise.
 const LEAST_SAMPLES: u64 = 200;
@@ -138,6 +140,12 @@ impl Analysis {
             _ => Verdict::Unlisted,
         })
     }
+}
+
+/// Whether JMH's loop got optimised. The warm-up was then long enough for a method that the loop calls all the time.
+pub fn has_warmed_up(analysis: &Analysis) -> bool {
+    let mut methods = analysis.profile.hottest_methods.rows.iter();
+    methods.any(|row| is_harness(&row.owner.name) && row.owner.tier() == Tier::Optimised)
 }
 
 impl CauseKind {

@@ -1,6 +1,6 @@
 //! The line of the user's own Java that some entries of the ledger lead back to.
 
-use crate::explain::idioms::{Callee, Idiom, IdiomKind};
+use crate::explain::idioms::{Callee, Fence, Idiom, IdiomKind, Meaning};
 use crate::explain::ledger::{CauseKind, Entry, Evidence, Holder, bare_name, invoked, may_be_java, warm_calls};
 use crate::explain::{Analysis, Compiled};
 use crate::model::{EventId, InstId, Owner, Role, Tier, is_harness};
@@ -54,7 +54,7 @@ fn own_lines(analysis: &Analysis, entry: &Entry) -> Vec<(SourceLine, f64)> {
     let compiled = analysis.compiled(*compilation);
     let telling = match &entry.evidence {
         Evidence::Branch(inst) | Evidence::Load(inst) => vec![*inst],
-        Evidence::Idiom(idiom) => vec![compiled.idioms.all[*idiom].anchor],
+        Evidence::Idiom(idiom) => vec![access_behind(compiled, &compiled.idioms.all[*idiom])],
         _ => insts.clone(),
     };
     if is_frame(compiled, entry) {
@@ -64,6 +64,25 @@ fn own_lines(analysis: &Analysis, entry: &Entry) -> Vec<(SourceLine, f64)> {
     let weight =
         |inst: InstId| compiled.graph.next(inst).map_or(0.0, |next| compiled.heat.weight(EventId::FIRST, next)) + 1e-6;
     telling.into_iter().filter_map(|inst| Some((line_of(compiled, inst)?, weight(inst)))).collect()
+}
+
+/// The instruction whose scope tells most about an idiom. Barriers and range checks seldom have a scope of their own, and
+/// the next one can be of any line. So the scope of the access that they are there for is better.
+fn access_behind(compiled: Compiled, idiom: &Idiom) -> InstId {
+    /// A guarded access follows its check within this many instructions.
+    const NEAR: usize = 6;
+    let bytecode = |inst: InstId| compiled.code.bytecode(compiled.code.instructions[inst].scope);
+    let stores_reference = |&inst: &InstId| bytecode(inst).starts_with("put") || bytecode(inst) == "aastore";
+    let is_element = |&inst: &InstId| matches!(bytecode(inst).get(1..), Some("aload" | "astore"));
+    let access = match idiom.meaning {
+        Meaning::Barrier(_) | Meaning::Fence(Fence::G1) => {
+            let near = compiled.after(idiom.anchor).take(NEAR).chain(compiled.before(idiom.anchor).take(NEAR));
+            idiom.insts.iter().copied().chain(near).find(stores_reference)
+        }
+        Meaning::RangeCheck => compiled.after(idiom.anchor).take(NEAR).find(is_element),
+        _ => None,
+    };
+    access.unwrap_or(idiom.anchor)
 }
 
 /// A callee's entry and return, and the spills around a call, are paid for at the call.

@@ -1,10 +1,11 @@
 //! The ordinary instructions that a side runs for one element, or for one operation.
 
 use crate::explain::idioms::IdiomKind;
-use crate::explain::ledger::{CauseKind, Entry, Holder};
+use crate::explain::ledger::{CauseKind, Entry, Holder, is_lone_parking};
 use crate::explain::{Analysis, Compiled, ExplainedLoop, Role};
 use crate::isa::Kind;
 use crate::model::{BlockId, EventId, Flow, InstId, InstRef, Share};
+use rustc_hash::FxHashSet;
 
 /// A loop or a method speaks for its side if it holds this part of the benchmark's samples.
 const DOMINANT: f64 = 0.5;
@@ -91,12 +92,14 @@ impl Trip {
         if repeated > all.times(MOST_REPEATED) || counted < all.times(DOMINANT) {
             return None;
         }
+        let of_harness: FxHashSet<InstRef> = ledger.entries_of(CauseKind::Harness).flat_map(Entry::insts).collect();
         let mut insts = Vec::new();
         for (id, block) in compiled.graph.blocks.iter_enumerated() {
             if runs(compiled, id) {
                 insts.extend(block.insts().filter_map(|inst| classified(compiled, inst)));
             }
         }
+        insts.retain(|(inst, _)| !of_harness.contains(inst));
         Some(Self { insts, elements: None })
     }
 
@@ -126,6 +129,7 @@ fn classified(compiled: Compiled, inst: InstId) -> Option<(InstRef, CauseKind)> 
     let kind = match idiom.map(|idiom| idiom.kind()) {
         Some(IdiomKind::RangeCheck) => CauseKind::RangeChecks,
         Some(IdiomKind::TypeCheck) => CauseKind::TypeChecks,
+        Some(IdiomKind::Spill) if idiom.is_some_and(|spill| is_lone_parking(compiled, spill)) => return None,
         Some(IdiomKind::Spill) => CauseKind::Spills,
         Some(IdiomKind::NullCheck) => CauseKind::Work,
         Some(_) => return None,

@@ -1,7 +1,7 @@
 //! The ledger of one listed compilation. Rules claim instructions in turn, and each is claimed once.
 
 use super::roles::Roles;
-use super::{CauseKind, Entry, Evidence, Holder, branches, chains, idioms, late, loads};
+use super::{CauseKind, Entry, Evidence, Holder, branches, chains, idioms, late, loads, untimed, vectors};
 use crate::explain::Compiled;
 use crate::model::{BlockId, EventId, IndexVec, InstId, LoopId, Share, index_vec};
 use std::collections::BTreeMap;
@@ -32,10 +32,12 @@ impl<'a> Account<'a> {
             self.claim(kind, compiled.code.ids(), Evidence::Name);
             return self.entries;
         }
+        self.claim(CauseKind::Harness, untimed::instructions(compiled), Evidence::None);
         idioms::claim_costly(&mut self, roles);
         if roles.awaits_compiler(compiled.owner()) {
             self.claim(CauseKind::NotCompiled, compiled.code.ids(), Evidence::Name);
         }
+        vectors::claim(&mut self);
         chains::claim(&mut self);
         loads::claim(&mut self);
         branches::claim(&mut self);

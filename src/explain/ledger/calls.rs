@@ -15,6 +15,11 @@ pub fn bare_name(method: &str) -> &str {
     name.split('[').next().unwrap_or(name)
 }
 
+/// `sum` out of the name of JMH's loop, `…::sum_avgt_jmhStub`.
+pub fn benchmark_of_stub(method: &str) -> Option<&str> {
+    if is_harness(method) { bare_name(method).rsplitn(3, '_').nth(2) } else { None }
+}
+
 /// The idioms that samples show to run.
 pub fn warm_idioms(compiled: Compiled<'_>) -> impl Iterator<Item = &Idiom> {
     let is_sampled = move |inst: InstId| compiled.heat.weight(EventId::FIRST, inst) > 0.0;

@@ -115,7 +115,7 @@ fn of_java(name: &str) -> Family {
         Family::Of(CauseKind::NonConstantHandle)
     } else if name.starts_with("java.lang.invoke.") && has_any(name, &adapters) {
         Family::Handle
-    } else if name.starts_with("jdk.internal.vm.vector.VectorSupport::") {
+    } else if is_vector_intrinsic(name) {
         Family::Of(CauseKind::NotVectorised)
     } else if name.starts_with("jdk.incubator.vector.") {
         Family::VectorApi
@@ -126,6 +126,10 @@ fn of_java(name: &str) -> Family {
     } else {
         Family::Java
     }
+}
+
+pub fn is_vector_intrinsic(method: &str) -> bool {
+    method.starts_with("jdk.internal.vm.vector.VectorSupport::")
 }
 
 pub fn builds_stack_trace(owner: &Owner) -> bool {

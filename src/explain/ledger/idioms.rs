@@ -124,7 +124,7 @@ fn is_box(allocation: &Allocation) -> bool {
 }
 
 /// One value that a loop parks in a vector register costs two cheap moves, whatever heat lands on them.
-fn is_lone_parking(compiled: Compiled, spill: &Idiom) -> bool {
+pub fn is_lone_parking(compiled: Compiled, spill: &Idiom) -> bool {
     let is_parking = matches!(spill.meaning, Meaning::Spill { place: SpillPlace::VectorRegister, .. });
     is_parking
         && compiled.loop_around(spill.anchor).is_some_and(|around| around.idioms(IdiomKind::Spill).nth(2).is_none())

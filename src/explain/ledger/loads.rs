@@ -33,6 +33,7 @@ pub fn claim(account: &mut Account) {
     let stalls = |&load: &InstId| {
         if !stands_out(account, load, STANDS_OUT)
             || account.nanos(account.cost(load)).is_some_and(|nanos| nanos < LEAST_NANOS)
+            || was_just_touched(compiled, load)
         {
             return false;
         }
@@ -46,6 +47,21 @@ pub fn claim(account: &mut Account) {
     for load in stalled {
         account.claim(CauseKind::MemoryLatency, [load], Evidence::Load(load));
     }
+}
+
+/// What the code has just read or written is in the cache.
+fn was_just_touched(compiled: Compiled, load: InstId) -> bool {
+    /// About one trip of a small loop.
+    const RECENT: usize = 32;
+    let address = |inst: InstId| {
+        let mem = compiled.ops[inst].mem.filter(|_| compiled.ops[inst].accesses_memory())?;
+        let values = [mem.base, mem.index].map(|register| compiled.value_read(inst, register?));
+        Some((values, mem.scale, mem.offset))
+    };
+    let own = address(load).filter(|(values, ..)| values.iter().any(Option::is_some));
+    // Across a back edge, one value stands for another number.
+    let mut same_trip = compiled.before(load).take(RECENT).take_while(|&earlier| earlier < load);
+    own.is_some() && same_trip.any(|earlier| address(earlier) == own)
 }
 
 fn stands_out(account: &Account, load: InstId, factor: f64) -> bool {

@@ -1,8 +1,8 @@
 //! What each method and each call is to the benchmark: JMH's, the compiler's, recursive or megamorphic.
 
-use super::CauseKind;
-use super::calls::{bare_name, calls_itself, invoked, is_in_harness, warm_calls, warm_idioms};
+use super::calls::{bare_name, benchmark_of_stub, calls_itself, invoked, warm_calls, warm_idioms};
 use super::families::{self, Family};
+use super::{CauseKind, untimed};
 use crate::explain::idioms::{Idiom, IdiomKind};
 use crate::explain::{Analysis, Compiled, Role};
 use crate::model::{CompilationId, EventId, Flow, InstId, Mode, Owner, Share, Tier, is_harness};
@@ -188,13 +188,8 @@ impl<'a> Roles<'a> {
 
     /// Sample mode does, and a fixture with `Level.Invocation`.
     pub fn jmh_reads_clock(&self) -> bool {
-        let reads_clock = |stub: Compiled| {
-            let is_timestamp =
-                |call: &Idiom| stub.code.bytecode(stub.code.instructions[call.anchor].run_scope).ends_with("nanoTime");
-            warm_calls(stub).any(|call| is_in_harness(stub, call.anchor) && is_timestamp(call))
-        };
         self.analysis.benchmark().is_some_and(|benchmark| benchmark.mode == Some(Mode::Sample))
-            || self.analysis.relevant().any(reads_clock)
+            || self.analysis.relevant().any(|stub| !untimed::timestamps(stub).is_empty())
     }
 
     pub fn polls_for_harness(&self, compiled: Compiled, poll: InstId) -> bool {
@@ -235,13 +230,12 @@ fn hot_code(analysis: &Analysis) -> Vec<(&Owner, Share)> {
     hot
 }
 
-/// Without a banner, the name of JMH's loop tells: `sum_avgt_jmhStub`.
+/// Without a banner, the name of JMH's loop tells.
 fn benchmark_name<'a>(analysis: &'a Analysis, hot: &[(&'a Owner, Share)]) -> Option<&'a str> {
     if let Some(name) = analysis.benchmark().and_then(|benchmark| benchmark.name.as_deref()) {
         return name.rsplit('.').next();
     }
-    let (stub, _) = hot.iter().find(|(owner, _)| is_harness(&owner.name))?;
-    bare_name(&stub.name).rsplitn(3, '_').nth(2)
+    hot.iter().find_map(|(owner, _)| benchmark_of_stub(&owner.name))
 }
 
 fn is_self_contained(analysis: &Analysis) -> bool {

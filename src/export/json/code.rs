@@ -2,12 +2,13 @@
 
 use super::{Address, present};
 use crate::explain::{Analysis, Compiled};
-use crate::model::{Body, Coverage, Flow, InstId, RegionId, TableRow};
+use crate::link::Profile;
+use crate::model::{Body, Coverage, Flow, InstId, Owner, RegionId, TableRow};
 use serde::Serialize;
 
 #[derive(Serialize)]
 pub struct RowJson<'a> {
-    name: Option<&'a str>,
+    name: Option<String>,
     source: Option<&'a str>,
     compile_id: Option<u32>,
     counts: &'a [Option<f64>],
@@ -15,9 +16,9 @@ pub struct RowJson<'a> {
 }
 
 impl<'a> RowJson<'a> {
-    pub fn new(row: &'a TableRow) -> Self {
+    pub fn new(profile: &Profile, row: &'a TableRow) -> Self {
         Self {
-            name: present(&row.owner.name),
+            name: name_of(profile, &row.owner),
             source: present(&row.owner.source),
             compile_id: row.owner.compile_id,
             counts: &row.counts,
@@ -26,10 +27,18 @@ impl<'a> RowJson<'a> {
     }
 }
 
+/// The name that JMH printed is kept, so that a program finds the same text as in the log.
+fn name_of(profile: &Profile, owner: &Owner) -> Option<String> {
+    match profile.misnamed.iter().find(|(stub, _)| stub == owner) {
+        Some((_, printed)) => Some(format!("{} (printed as {printed})", owner.name)),
+        None => present(&owner.name).map(str::to_owned),
+    }
+}
+
 #[derive(Serialize)]
 pub struct RegionJson<'a> {
     rank: Option<u32>,
-    method: Option<&'a str>,
+    method: Option<String>,
     source: Option<&'a str>,
     compile_id: Option<u32>,
     body: &'static str,
@@ -43,7 +52,7 @@ impl<'a> RegionJson<'a> {
         let instructions = analysis.profile.instructions_of(id).into_iter();
         Self {
             rank: region.rank,
-            method: present(&region.owner.name),
+            method: name_of(&analysis.profile, &region.owner),
             source: present(&region.owner.source),
             compile_id: region.owner.compile_id,
             body: match region.body {

@@ -6,6 +6,7 @@ use super::decisions::{DecisionJson, decisions};
 use super::facts::{self, FindingJson, IdiomJson, LoopJson};
 use super::{Address, rounded};
 use crate::explain::{Analysis, Compiled};
+use crate::link::Profile;
 use crate::model::{Arch, CountMode, Event, EventId, Origin, Table};
 use crate::words;
 use serde::{Serialize, Serializer};
@@ -62,9 +63,9 @@ impl Serialize for ProfileJson {
             events: &profile.scale.events.raw,
             listed_percent: profile.listed_share(EventId::FIRST).map(|share| rounded(share.0)),
             regions: profile.regions.indices().map(|id| RegionJson::new(analysis, id)).collect(),
-            hottest_regions: rows(&profile.hottest_regions),
-            hottest_methods: rows(&profile.hottest_methods),
-            distribution: rows(&profile.distribution),
+            hottest_regions: rows(profile, &profile.hottest_regions),
+            hottest_methods: rows(profile, &profile.hottest_methods),
+            distribution: rows(profile, &profile.distribution),
             loops,
             open_loops,
             idioms: compilations.iter().flat_map(|&compiled| facts::idioms(compiled)).collect(),
@@ -84,6 +85,6 @@ fn by_address(analysis: &Analysis) -> Vec<Compiled<'_>> {
     all
 }
 
-fn rows(table: &Table) -> Vec<RowJson<'_>> {
-    table.rows.iter().map(RowJson::new).collect()
+fn rows<'a>(profile: &Profile, table: &'a Table) -> Vec<RowJson<'a>> {
+    table.rows.iter().map(|row| RowJson::new(profile, row)).collect()
 }

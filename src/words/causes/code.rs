@@ -1,6 +1,6 @@
 //! Causes that lie in the shape of the compiled code.
 
-use super::{Case, Story, some_of};
+use super::{Case, Story, some_of, without_compiler};
 use crate::explain::Compiled;
 use crate::explain::bound::CriticalChain;
 use crate::explain::idioms::{Idiom, IdiomKind, Meaning, SpillPlace};
@@ -104,7 +104,7 @@ pub fn branches(case: Case) -> Story {
 }
 
 pub fn division(case: Case) -> Story {
-    let count = in_hottest_compilation(case).count();
+    let count = count_of(case, IdiomKind::Division);
     let is_float =
         case.idioms().next().is_some_and(|(compiled, idiom)| compiled.ops[idiom.anchor].class == Class::FloatDivide);
     let feeds_chain = case.idioms().next().is_some_and(|(compiled, idiom)| {
@@ -128,8 +128,14 @@ fn in_hottest_compilation(case: Case<'_>) -> impl Iterator<Item = &Meaning> {
     case.idioms().filter(move |(compiled, _)| Some(compiled.id) == hottest).map(|(_, idiom)| &idiom.meaning)
 }
 
+/// Those in the hottest one's loop count even without a sample of their own.
+fn count_of(case: Case, kind: IdiomKind) -> usize {
+    let hottest_loop = case.idioms().next().and_then(|(compiled, idiom)| compiled.loop_around(idiom.anchor));
+    hottest_loop.map_or(0, |around| around.idioms(kind).count()).max(in_hottest_compilation(case).count())
+}
+
 pub fn range_checks(case: Case) -> Story {
-    Story::new("Range checks stay in the hot code.", counted(in_hottest_compilation(case).count(), "sampled range check"))
+    Story::new("Range checks stay in the hot code.", counted(count_of(case, IdiomKind::RangeCheck), "range check"))
         .remedy("The compiler removes a check whose index is the loop's counter plus a constant, or is masked with the array's length − 1.")
 }
 
@@ -139,7 +145,7 @@ fn checked_classes(case: Case) -> Option<String> {
 
 pub fn type_checks(case: Case) -> Story {
     let against = checked_classes(case).map(|classes| format!(" against {classes}")).unwrap_or_default();
-    let subject = format!("{}{against}", counted(in_hottest_compilation(case).count(), "sampled type check"));
+    let subject = format!("{}{against}", counted(count_of(case, IdiomKind::TypeCheck), "type check"));
     Story::new("The code checks the classes of its objects.", subject).remedy(
         "Use exact or final types, so that casts and inlined calls need no check, or check once outside the loop.",
     )
@@ -184,7 +190,7 @@ fn callees(case: Case) -> Option<String> {
     let is_entry = |meaning: &Meaning| matches!(meaning, Meaning::Frame(_) | Meaning::StackBang);
     let entered =
         case.idioms().filter(|(_, idiom)| is_entry(&idiom.meaning)).map(|(compiled, _)| compiled.owner().short_name());
-    some_of(entered)
+    some_of(entered.map(|method| without_compiler(&method).to_owned()))
         .or_else(|| some_of(case.idioms().filter_map(|(compiled, idiom)| invoked(compiled, idiom).map(str::to_owned))))
 }
 
@@ -192,8 +198,11 @@ pub fn calls(case: Case) -> Story {
     let of = callees(case).map(|callees| format!(" of {callees}")).unwrap_or_default();
     let advice =
         if case.analysis.profile.has_decisions() { "" } else { " hotloop record shows the compiler's reason." };
-    let story = Story::new("A hot call was not inlined.", format!("calls{of}, with their frames and spills"))
-        .remedy(format!("Keep the callee small, by moving its rare paths into a method of their own.{advice}"));
+    let story =
+        Story::new("A hot call was not inlined.", format!("calls{of}, with their frames and spills")).remedy(format!(
+            "If nothing such as @CompilerControl forbids it, the usual reason is the callee's size: move its rare \
+             paths into a method of their own.{advice}"
+        ));
     let Some((compiled, call)) =
         case.idioms().find(|(compiled, idiom)| !reads_of_new_result(*compiled, idiom).is_empty())
     else {

@@ -10,7 +10,7 @@ pub use verdict::verdict;
 
 use super::decisions;
 use super::numbers::{estimate, grouped};
-use crate::explain::causes::{Cause, SourceLine, proofs};
+use crate::explain::causes::{Cause, SourceLine, disabling_option, has_warmed_up, proofs};
 use crate::explain::counters::{Counter, allocated_bytes};
 use crate::explain::idioms::Idiom;
 use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence};
@@ -150,7 +150,13 @@ pub fn story(analysis: &Analysis, kind: CauseKind) -> Story {
         NotVectorised => runtime::vector_fallback(case),
         MoreWork | Harness | OtherThreads | Work | Unknown => Story::new(kind_meaning(kind), kind_name(kind)),
     };
-    with_proofs(story, &proofs(analysis, kind))
+    let story = with_proofs(story, &proofs(analysis, kind));
+    Story { remedy: remedy_by_option(analysis, kind).or(story.remedy), ..story }
+}
+
+pub fn remedy_by_option(analysis: &Analysis, kind: CauseKind) -> Option<String> {
+    let option = disabling_option(analysis, kind)?;
+    Some(format!("The run has {option}. Leave that out to measure what runs by default."))
 }
 
 /// The compiler's own reasons come first among the facts, and their remedy is the more exact.
@@ -199,9 +205,13 @@ pub fn rough(share: Share) -> String {
 /// ` (Dot::slow, near line 21)`, or nothing.
 pub fn place(source: Option<&SourceLine>) -> String {
     let Some(source) = source else { return String::new() };
-    // Zing appends its compiler's name.
-    let method = short_method(&source.method).split('[').next().unwrap_or_default();
+    let method = without_compiler(short_method(&source.method));
     source.line.map_or_else(|| format!(" ({method})"), |line| format!(" ({method}, near line {line})"))
+}
+
+/// Zing appends its compiler's name to a method's.
+fn without_compiler(method: &str) -> &str {
+    method.split('[').next().unwrap_or(method)
 }
 
 fn certainty(analysis: &Analysis, cause: &Cause) -> String {
@@ -237,7 +247,11 @@ fn settling_command(analysis: &Analysis, cause: &Cause) -> Option<String> {
         }
         (CauseKind::Allocation | CauseKind::Boxing | CauseKind::Exceptions, Certainty::Likely) => Change::Allocations,
         (CauseKind::Locking | CauseKind::Atomics | CauseKind::SupertypeScan, _) if is_shared => Change::Threads(1),
-        (CauseKind::NotCompiled, _) if runtime::compiler_limit(analysis).is_none() => Change::LongerWarmup,
+        (kind @ CauseKind::NotCompiled, _)
+            if disabling_option(analysis, kind).is_none() && !has_warmed_up(analysis) =>
+        {
+            Change::LongerWarmup
+        }
         _ => return None,
     };
     Some(rerun::command(&run.benchmark, run.fork, &change))

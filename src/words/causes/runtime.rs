@@ -1,10 +1,10 @@
 //! Causes that lie in what the JVM does for the code.
 
 use super::{Case, Story, rough, some_of};
-use crate::explain::Analysis;
+use crate::explain::causes::has_warmed_up;
 use crate::explain::idioms::{Exception, Fence, Idiom, Meaning};
-use crate::explain::ledger::{CauseKind, Evidence, Holder};
-use crate::model::{Share, Tier};
+use crate::explain::ledger::{CauseKind, Entry, Evidence, Holder, fallen_back};
+use crate::model::{Share, Tier, short_method};
 use crate::words::idioms::label;
 
 /// The hottest functions that are counted whole, by their names.
@@ -33,8 +33,16 @@ pub fn handle(case: Case) -> Story {
 }
 
 pub fn vector_fallback(case: Case) -> Story {
-    Story::new("The Vector API runs its fallback in Java, not vector instructions.", functions(case).unwrap_or_default())
-        .remedy("Keep the species in a static final field, and use a shape and operations that this CPU has, such as SPECIES_PREFERRED.")
+    let inlined = case.entries().filter(|entry| matches!(entry.evidence, Evidence::Code(_))).flat_map(Entry::insts);
+    let intrinsics = inlined.filter_map(|inst| fallen_back(case.analysis.compiled(inst.compilation), inst.inst));
+    let subject = match some_of(intrinsics.map(|method| short_method(method).to_owned())) {
+        Some(intrinsics) => format!("scalar loops that stand in for {intrinsics}"),
+        None => functions(case).unwrap_or_default(),
+    };
+    Story::new("Operations of the Vector API run their fallback in Java.", subject).remedy(
+        "Keep the species in a static final field. If it is one, this compiler or CPU lacks the operation for this \
+         type and shape.",
+    )
 }
 
 pub fn allocation(case: Case) -> Story {
@@ -164,11 +172,12 @@ pub fn exceptions(case: Case) -> Story {
     {
         return Story::new("The code throws exceptions.", format!("throwing a preallocated {class}")).remedy(REMEDY);
     }
+    let is_led_by_name = case.entries().next().is_some_and(|entry| matches!(entry.evidence, Evidence::Name));
     let subject = functions(case).map_or("the JVM's handling of them".to_owned(), |functions| {
-        format!("the JVM's code for them, led by {functions}")
+        format!("the JVM's code for them, {} {functions}", if is_led_by_name { "led by" } else { "to judge by" })
     });
     if case.entries().filter_map(|entry| entry.owner(case.analysis)).any(crate::explain::ledger::builds_stack_trace) {
-        let remedy = format!("{REMEDY} An exception made with writableStackTrace=false is much cheaper.");
+        let remedy = format!("{REMEDY} An exception class of your own is much cheaper with writableStackTrace=false.");
         return Story::new("The code creates exceptions, and the JVM fills in their stack traces.", subject)
             .remedy(remedy);
     }
@@ -186,7 +195,10 @@ pub fn library(case: Case) -> Story {
                 .to_owned(),
         );
     }
-    match (largest.owner(case.analysis).map(|owner| owner.tier()), &largest.holder) {
+    let tier_of = |entry: &Entry| entry.owner(case.analysis).map(|owner| owner.tier());
+    let elsewhere = case.entries().filter(|entry| tier_of(entry) != tier_of(largest)).map(|entry| entry.share).sum();
+    match (tier_of(largest), &largest.holder) {
+        _ if is_notable(case, elsewhere) => Story::new("The time is outside the Java code.", subject),
         (Some(Tier::Jvm), _) => Story::new("The time is in the JVM itself.", subject),
         (Some(Tier::Kernel), _) => Story::new("The time is in the kernel.", subject),
         (Some(Tier::Stub), _) => Story::new("The time is in a stub of the JVM.", subject),
@@ -195,14 +207,6 @@ pub fn library(case: Case) -> Story {
         }
         _ => Story::new("The time is in library code.", subject),
     }
-}
-
-/// The option that keeps the run from being optimised.
-pub fn compiler_limit(analysis: &Analysis) -> Option<&str> {
-    let limits = |option: &&str| {
-        *option == "-Xint" || option.strip_prefix("-XX:TieredStopAtLevel=").is_some_and(|level| level != "4")
-    };
-    analysis.setup()?.options().find(limits)
 }
 
 pub fn not_compiled(case: Case) -> Story {
@@ -214,8 +218,9 @@ pub fn not_compiled(case: Case) -> Story {
     } else {
         Story::new("The hot code runs in the interpreter.", "the interpreter")
     };
-    match compiler_limit(case.analysis) {
-        Some(option) => story.remedy(format!("The run has {option}. Leave that out to measure what runs by default.")),
-        None => story.remedy("Warm up for longer. If that does not help, the compiler gave up on the method, and hotloop record shows why."),
-    }
+    story.remedy(if has_warmed_up(case.analysis) {
+        "JMH's own loop is optimised already, so the compiler likely gave up on the method. hotloop record shows why."
+    } else {
+        "Warm up for longer. If that does not help, the compiler gave up on the method, and hotloop record shows why."
+    })
 }

@@ -40,8 +40,8 @@ pub fn verdict(analysis: &Analysis) -> Option<Worded> {
             Worded { source, insts: largest.insts(), ..plain(detail) }
         }
         Verdict::Harness => {
-            let harness = rough(ledger.share_of(CauseKind::Harness));
-            plain(format!("About {harness} of the samples are JMH's own loop and call, so the benchmark does little beside them."))
+            let [harness, work] = [CauseKind::Harness, CauseKind::Work].map(|kind| rough(ledger.share_of(kind)));
+            plain(format!("About {harness} of the samples are JMH's own, and {work} the benchmark's ordinary work."))
         }
         Verdict::Unlisted => plain(unlisted(analysis, ledger.share_of(CauseKind::Unknown))),
         Verdict::PartialHeat => Worded {
@@ -69,7 +69,7 @@ fn piece_of_work(analysis: &Analysis, entry: &Entry, has_source: bool) -> String
         (true, Some(owner)) => format!("a loop of {}", owner.short_name()),
         (false, Some(owner)) => owner.short_name(),
         (true, None) => "one loop".to_owned(),
-        (false, None) => "code without a listed loop of its own".to_owned(),
+        (false, None) => "one method".to_owned(),
     }
 }
 
@@ -77,7 +77,7 @@ fn piece_of_work(analysis: &Analysis, entry: &Entry, has_source: bool) -> String
 fn largest_overhead(analysis: &Analysis) -> Option<String> {
     const WORTH_NAMING: Share = Share(10.0);
     let line = analysis.ledger().lines().into_iter().find(|line| line.kind.is_cause() && line.share >= WORTH_NAMING)?;
-    Some(format!(" The largest other line of the ledger is {}, with {}.", kind_name(line.kind), rough(line.share)))
+    Some(format!(" Another {} are in {}, too few to call that the cause.", rough(line.share), kind_name(line.kind)))
 }
 
 fn unlisted(analysis: &Analysis, unknown: Share) -> String {

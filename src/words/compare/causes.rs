@@ -90,7 +90,7 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
 fn part_of_gap(percent: f64, extra: Option<Timing>) -> String {
     let time = extra.map(|extra| format!(" ({})", time(extra, Share(percent)))).unwrap_or_default();
     if percent >= 99.5 {
-        format!("About all of the gap{time}")
+        format!("Practically all of the gap{time}")
     } else {
         format!("About {percent:.0}% of the gap{time}")
     }
@@ -106,11 +106,11 @@ fn work_story(kind: CauseKind, difference: &WorkDifference, analyses: [Option<&A
                 headline: "The loop is not vectorised.".to_owned(),
                 subject: "scalar code".to_owned(),
                 facts: vec![format!("A hot loop of {fast} uses {} vectors.", width.unwrap_or_default())],
-                remedy: Some(
+                remedy: analyses[0].and_then(|analysis| causes::remedy_by_option(analysis, kind)).or(Some(
                     "The compiler vectorises a counted loop with a constant stride, plain indexes and no branches or \
                      calls. Move the rest into a loop of its own, or use the Vector API."
                         .to_owned(),
-                ),
+                )),
             }
         }
         WorkDifference::More { instructions, is_per_operation } => {
@@ -123,11 +123,14 @@ fn work_story(kind: CauseKind, difference: &WorkDifference, analyses: [Option<&A
                 _ => ("The code runs more instructions.", "ordinary work"),
             };
             let counted =
-                if kind == CauseKind::MoreWork { "Instructions besides bookkeeping" } else { "Their instructions" };
+                if kind == CauseKind::MoreWork { "Instructions, with checks and spills" } else { "Their instructions" };
             Story {
                 headline: headline.to_owned(),
                 subject: subject.to_owned(),
-                facts: vec![format!("{counted}, per {unit}: {many}, against {few} in {fast}.")],
+                facts: vec![
+                    format!("{counted}, per {unit}: {many}, against {few} in {fast}."),
+                    "The share follows from these counts, and not from where the samples landed.".to_owned(),
+                ],
                 remedy: usual_remedy,
             }
         }

@@ -17,7 +17,9 @@ const MOST_CLASSES: usize = 4;
 
 pub(super) fn hot_loop(explained: ExplainedLoop, hot: &HotLoop) -> Remark {
     let ExplainedLoop { compiled, shape, facts, .. } = explained;
+    let has_inlined_code = || shape.insts.iter().any(|&inst| compiled.code.attributed(inst).nth(1).is_some());
     let subject = match facts.role {
+        Role::Measurement if facts.work.calls > 0 && !has_inlined_code() => "JMH's own loop".to_owned(),
         Role::Measurement => "The benchmark, inside JMH's measurement loop,".to_owned(),
         _ if shape.has_children => "An outer loop".to_owned(),
         _ if !hot.is_hottest => format!("Another loop, {},", width(&explained)),
