@@ -5,7 +5,7 @@ use crate::export::{Bundle, bundle_in_page};
 use crate::formats::{self, Source};
 use crate::input::{CLI_LIMIT, GzipSize, PAGE_LIMIT, is_gzip};
 use crate::model::Diagnostic;
-use crate::session::{Document, Notebook, Place, Revision, SourceFile, View, Workspace, is_worth_reading};
+use crate::session::{self, Document, Notebook, Place, Revision, SourceFile, View, Workspace, is_worth_reading};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -142,7 +142,7 @@ impl Inputs {
         match source {
             Source::Page(page) => self.add_bundle(bundle_in_page(&page)?)?,
             Source::Zip(zip) => self.add_zip(name, &zip)?,
-            Source::Java(text) => self.sources.push(Arc::new(SourceFile { name: name.to_owned(), text })),
+            Source::Java(text) => self.sources.push(Arc::new(SourceFile::new(name, text))),
             source => self.add_document(Document::new(name, source), bytes),
         }
         Ok(())
@@ -191,7 +191,7 @@ impl Inputs {
             if workspace.has(moved) { Some(moved) } else { None }
         };
         self.notes.extend(bundle.notes.iter().filter_map(|note| note.moved(&renumber)));
-        self.sources.extend(bundle.sources.into_iter().map(Arc::new));
+        session::add_sources(&mut self.sources, bundle.sources, &self.documents[first..]);
         if self.view.is_none() {
             self.view = bundle.view.and_then(|view| view.moved(&renumber));
         }

@@ -9,6 +9,7 @@ use crate::export::{self, DEMO, Scope, Share, printable};
 use crate::input::{PAGE_LIMIT, is_gzip};
 use crate::model::Diagnostic;
 use same_file::Handle;
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -115,7 +116,7 @@ fn write(html: &str, output: &Output, interrupts: &Interrupts) -> Result<Option<
 pub struct Page {
     pub html: String,
     /// The names of the source files in it.
-    pub sources: Vec<String>,
+    pub sources: BTreeSet<String>,
 }
 
 pub fn page(inputs: Inputs) -> Result<Page, Failure> {

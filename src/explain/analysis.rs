@@ -33,6 +33,8 @@ pub struct Analysis {
     pub run: Option<Run>,
     pub timing: Option<Timing>,
     pub abi: Abi,
+    /// The share of the first event's samples that fall into listed code.
+    pub listed_share: Option<Share>,
     explained: IndexVec<CompilationId, OnceLock<Explained>>,
     ranked_loops: OnceLock<Vec<LoopRef>>,
     has_untimed_code: OnceLock<bool>,
@@ -46,6 +48,7 @@ impl Analysis {
         Self {
             timing: run.as_ref().and_then(|run| Timing::of(&run.benchmark, run.fork)),
             abi: abi_of(&profile),
+            listed_share: profile.listed_share(EventId::FIRST),
             explained: profile.compilations.iter().map(|_| OnceLock::new()).collect(),
             ranked_loops: OnceLock::new(),
             has_untimed_code: OnceLock::new(),

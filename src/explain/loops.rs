@@ -1,11 +1,13 @@
 //! What the instructions of a loop add up to.
 
 use super::Compiled;
+use super::bound::Bound;
 use super::idioms::{Idiom, IdiomId, IdiomKind, Idioms};
 use crate::flow::{Body, Carried, Loop, NotFollowed};
 use crate::isa::{Kind, VectorWidth};
 use crate::model::{EventId, Flow, IndexVec, InstId, LoopId, LoopRef, Share, index_vec};
 use std::cmp::Ordering;
+use std::sync::OnceLock;
 
 /// An inlined intrinsic or copy does not make the loop around it a vector loop. One instruction in this many does.
 const LEAST_VECTOR_DENSITY: usize = 6;
@@ -34,6 +36,8 @@ pub struct LoopFacts {
     /// Conditional branches that leave the loop.
     pub exits: usize,
     pub idioms: Vec<IdiomId>,
+    /// See [`ExplainedLoop::bound`].
+    pub(super) bound: OnceLock<Option<Bound>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -90,6 +94,7 @@ impl Gatherer<'_> {
             forks: ends().filter(|&(block, last)| is_fork(block, last)).map(|(_, last)| last).collect(),
             exits: ends().filter(|&(_, last)| body.leaves(id, last)).count(),
             idioms,
+            bound: OnceLock::new(),
         }
     }
 

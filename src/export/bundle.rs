@@ -67,6 +67,8 @@ struct StoredLog {
 struct StoredSource {
     name: String,
     text: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    logs: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -134,11 +136,11 @@ impl Bundle {
     }
 
     fn write(&self, carrier: Carrier) -> String {
-        let source = |source: &SourceFile| StoredSource { name: source.name.clone(), text: source.text.clone() };
+        let source = |SourceFile { name, text, logs }| StoredSource { name, text, logs };
         let payload = Payload {
             format: FORMAT,
             logs: self.logs.iter().map(|log| StoredLog::new(log, carrier)).collect(),
-            sources: self.sources.iter().map(source).collect(),
+            sources: self.sources.iter().cloned().map(source).collect(),
             view: self.view.as_ref().map(View::to_string).unwrap_or_default(),
             notes: self.notes.clone(),
         };
@@ -162,7 +164,11 @@ impl Bundle {
         let logs: Option<Vec<Packed>> = payload.logs.into_iter().map(StoredLog::packed).collect();
         Ok(Self {
             logs: logs.ok_or(carrier.damaged())?,
-            sources: payload.sources.into_iter().map(|StoredSource { name, text }| SourceFile { name, text }).collect(),
+            sources: payload
+                .sources
+                .into_iter()
+                .map(|StoredSource { name, text, logs }| SourceFile { name, text, logs })
+                .collect(),
             view: View::parse(&payload.view),
             notes: payload.notes,
         })

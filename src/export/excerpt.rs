@@ -12,6 +12,7 @@
 //!  Column 1: cpu-clock (16269 events)
 //! ```
 
+use super::scrub::without_paths;
 use super::{Prose, printable};
 use crate::explain::Compiled;
 use crate::layout::{Arrow, ListingLayout, Row};
@@ -52,7 +53,7 @@ impl Excerpt<'_> {
     }
 
     pub fn text(&self) -> String {
-        let mut text = self.listing();
+        let mut text = without_paths(&self.listing());
         for note in &self.notes {
             text += &format!("\n{}: {}\n", Self::note_subject(note), printable(&note.text));
         }
@@ -61,8 +62,8 @@ impl Excerpt<'_> {
 
     pub fn markdown(&self) -> String {
         let mut prose = Prose::default();
-        prose.paragraph(code_view::excerpt_title(&self.title, self.compiled));
-        prose.code(self.listing());
+        prose.paragraph(without_paths(&code_view::excerpt_title(&self.title, self.compiled)));
+        prose.code(without_paths(&self.listing()));
         for note in &self.notes {
             prose.note(Self::note_subject(note), &note.text);
         }

@@ -2,12 +2,12 @@
 
 use super::scrub::{Removals, Scrubber};
 use super::{Bundle, Excerpt, Packed};
-use crate::explain::inlining::is_in_source;
+use crate::explain::inlining::Declarations;
 use crate::link::{self, Profile};
 use crate::model::{Benchmark, Text};
 use crate::session::{Examined, Note, Notebook, Origin, Place, SourceFile, Tab, View, Workspace};
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
@@ -111,16 +111,23 @@ impl<'a> Share<'a> {
         if self.workspace.sources.is_empty() {
             return Vec::new();
         }
-        let mut methods: BTreeSet<String> = BTreeSet::new();
+        let mut methods: BTreeMap<usize, BTreeSet<String>> = BTreeMap::new();
         for place in self.places() {
             let Some(analysis) = self.workspace.examine(place).analysis else { continue };
             for compiled in analysis.relevant() {
-                methods.extend(compiled.code.methods.iter().cloned());
+                methods.entry(place.log).or_default().extend(compiled.code.methods.iter().cloned());
             }
         }
-        let is_used =
-            |source: &&SourceFile| methods.iter().any(|method| is_in_source(method, &source.name, &source.text));
-        self.workspace.sources.iter().map(|source| &**source).filter(is_used).collect()
+        let mut used: Vec<&SourceFile> = Vec::new();
+        for (log, methods) in methods {
+            for source in self.workspace.sources_of(log) {
+                let declarations = Declarations::new(&source.name, &source.text);
+                if methods.iter().any(|method| declarations.holds(method)) && !used.contains(&&**source) {
+                    used.push(source);
+                }
+            }
+        }
+        used
     }
 
     fn without_logs(&self, parts: &[Part]) -> Bundle {

@@ -53,7 +53,8 @@ pub struct Loops {
 
 impl Loops {
     pub(super) fn find(body: Body, is_complete: bool) -> Self {
-        let mut loops = Self { all: nest::find(body), innermost: index_vec![None; body.graph.blocks.len()] };
+        let mut loops =
+            Self { all: nest::find(body, is_complete), innermost: index_vec![None; body.graph.blocks.len()] };
         for (id, closed) in loops.all.iter_enumerated() {
             for &block in &closed.blocks {
                 loops.innermost[block] = Some(id);

@@ -28,9 +28,13 @@ const DEEPEST: usize = 24;
 /// Ascending blocks that are strongly connected.
 type Component = Vec<BlockId>;
 
-pub fn find(body: Body) -> IndexVec<LoopId, Loop> {
+pub fn find(body: Body, is_complete: bool) -> IndexVec<LoopId, Loop> {
     let blocks = &body.graph.blocks;
-    let outermost = cycles(&blocks.indices().collect::<Vec<_>>(), |block| blocks[block].successors());
+    let mut outermost = cycles(&blocks.indices().collect::<Vec<_>>(), |block| blocks[block].successors());
+    if is_complete {
+        // A whole method ends in call stubs, and one that is not linked yet jumps to itself.
+        outermost.retain(|cycle| !matches!(cycle[..], [block] if blocks[block].first == blocks[block].last));
+    }
     let search = Search::new(body, &outermost);
 
     let mut loops = IndexVec::new();

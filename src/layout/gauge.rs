@@ -90,7 +90,8 @@ impl Gauge {
         }
         match (self.unit, self.timings[event], self.scale.share(event, weight)) {
             (Unit::Region, ..) if self.region_totals[event] > 0.0 => {
-                format!("{:.2}%", 100.0 * weight / self.region_totals[event])
+                // The lines' rounded cells and their margin can add up to more than JMH's total.
+                format!("{:.2}%", 100.0 * (weight / self.region_totals[event]).min(1.0))
             }
             (Unit::Time, Some(timing), Some(share)) => grouped(timing.part(share), time_decimals(timing)),
             _ => numbers::printed(&self.scale, weight),

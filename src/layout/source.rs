@@ -43,14 +43,14 @@ pub struct SourceLayout {
 }
 
 impl SourceLayout {
-    pub fn new(sources: &[Arc<SourceFile>], attribution: Attribution) -> Self {
+    pub fn new(sources: &[&Arc<SourceFile>], attribution: Attribution) -> Self {
         let unheated = |source: &Arc<SourceFile>| HeatedFile {
             declarations: Declarations::new(&source.name, &source.text),
             source: source.clone(),
             lines: BTreeMap::new(),
             peak: 0.0,
         };
-        let mut layout = Self { files: sources.iter().map(unheated).collect() };
+        let mut layout = Self { files: sources.iter().copied().map(unheated).collect() };
         if sources.is_empty() {
             return layout;
         }
@@ -70,7 +70,7 @@ impl SourceLayout {
         layout
     }
 
-    /// Of two versions of a file, the one that was opened last.
+    /// The last that can hold it.
     fn file_of(&self, method: &str) -> Option<usize> {
         self.files.iter().rposition(|file| file.declarations.holds(method))
     }
@@ -123,8 +123,12 @@ pub fn source_rows(text: &str, columns: usize) -> Vec<SourceRow> {
     rows
 }
 
-/// The offset of the last blank that leaves at most `room` characters before it, or else of the first that is too many.
+/// The offset of the last blank that leaves at most `room` characters before it. A longer word breaks before a dot or
+/// after a bracket, or else where it must.
 fn break_within(text: &str, room: usize) -> usize {
     let Some((limit, beyond)) = text.char_indices().nth(room) else { return text.len() };
-    if beyond == ' ' { limit } else { text[..limit].rfind(' ').unwrap_or(limit) }
+    let head = &text[..limit];
+    let in_word =
+        || head.rfind('.').max(head.rfind(['(', '[']).map(|bracket| bracket + 1)).filter(|&offset| offset > 0);
+    if beyond == ' ' { limit } else { head.rfind(' ').or_else(in_word).unwrap_or(limit) }
 }

@@ -93,12 +93,10 @@ fn a_line_of_the_log_leads_to_its_instruction_and_back() {
 #[test]
 fn files_that_match_come_first_and_have_the_heat_of_their_lines() {
     let analysis = analyse_benchmark("demo", "RangeCheck.kept");
-    let file = |name: &str| {
-        Arc::new(SourceFile { name: name.to_owned(), text: crate::tests::text(&format!("own/src/{name}")) })
-    };
+    let file = |name: &str| Arc::new(SourceFile::new(name, crate::tests::text(&format!("own/src/{name}"))));
     let attribution =
         Attribution { profile: &analysis.profile, compilations: &[CompilationId::new(0)], event: EventId::FIRST };
-    let layout = SourceLayout::new(&[file("Sum.java"), file("RangeCheck.java")], attribution);
+    let layout = SourceLayout::new(&[&file("Sum.java"), &file("RangeCheck.java")], attribution);
     let matches: Vec<_> = layout.files.iter().map(|file| (file.source.name.as_str(), file.hottest_line())).collect();
     assert_eq!(matches, [("RangeCheck.java", Some(30)), ("Sum.java", None)]);
     assert!(!layout.files[0].is_other_version());
@@ -111,10 +109,10 @@ fn code_without_samples_has_its_source_too() {
     let listing =
         "0x00007f0000001000:  add %eax,%ecx   ;*iadd\n   ; - demo.Sum::ints@1 (line 2)\n0x00007f0000001002:  ret\n";
     let analysis = analyse(listing.as_bytes());
-    let file = Arc::new(SourceFile { name: "Sum.java".to_owned(), text: "package demo; // sums".to_owned() });
+    let file = Arc::new(SourceFile::new("Sum.java", "package demo; // sums".to_owned()));
     let attribution =
         Attribution { profile: &analysis.profile, compilations: &[CompilationId::new(0)], event: EventId::FIRST };
-    let layout = SourceLayout::new(&[file], attribution);
+    let layout = SourceLayout::new(&[&file], attribution);
     assert!(layout.has_matches() && layout.files[0].is_other_version());
 }
 

@@ -1,6 +1,7 @@
 //! What can happen to a session, and what it asks of the browser in return.
 
 use super::{Address, Document, Note, Place, Revision, SourceFile, StoredNote, Subject, Tab, Unit, View, Workspace};
+use crate::explain::causes::SourceLine;
 use crate::model::{CompilationId, EventId, InstRef, LoopId};
 use std::sync::Arc;
 
@@ -41,7 +42,9 @@ pub enum Action {
     Visit(Place, InstRef),
     /// The same for the hottest of some instructions of the current profile, which are all marked.
     Mark(Vec<InstRef>),
-    /// The same in any profile.
+    /// The same, but it goes to the hottest of those that are of this line of source, if any is.
+    MarkCause(Vec<InstRef>, Option<SourceLine>),
+    /// The same as `Mark`, in any profile.
     MarkIn(Place, Vec<InstRef>),
     /// The same without leaving the tab, and without a step in the history.
     Point(Vec<InstRef>),

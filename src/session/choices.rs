@@ -1,7 +1,7 @@
 //! What to show and to compare when the user has not chosen.
 
 use super::{Place, Tab, View, Workspace};
-use crate::explain::compare::{Pairing, nearest_earlier_siblings, pair_logs, siblings};
+use crate::explain::compare::{Pairing, Ratio, nearest_earlier_siblings, pair_logs, siblings};
 use crate::model::{Benchmark, Coverage};
 
 impl Workspace {
@@ -32,11 +32,20 @@ impl Workspace {
 
     pub(super) fn opening_view_of(&self, logs: &[usize]) -> View {
         if let [first, second, ..] = *logs
-            && let Some(&pair) = self.pairs_across(first, second).first()
+            && let Some(pair) = self.most_changed(&self.pairs_across(first, second))
         {
             return View::comparing(pair);
         }
         logs.first().map_or_else(View::default, |&log| self.first_view(log))
+    }
+
+    /// The pair whose scores are furthest apart, of those whose difference is established. Or else the first.
+    pub fn most_changed(&self, pairs: &[[Place; 2]]) -> Option<[Place; 2]> {
+        let change = |pair: &[Place; 2]| {
+            let ratio = Ratio::new(pair.map(|place| self.bare_side(place)));
+            ratio.speedup.filter(|_| ratio.is_established()).map_or(0.0, |speedup| speedup.ln().abs())
+        };
+        pairs.iter().copied().rev().max_by(|one, other| change(one).total_cmp(&change(other)))
     }
 
     /// Two logs of one benchmark each are a pair, whatever their names.

@@ -26,21 +26,6 @@ pub struct Origin {
     pub benchmarks: Option<Vec<usize>>,
 }
 
-/// A `.java`, `.kt` or `.scala` file.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SourceFile {
-    /// With as much of its path as is known.
-    pub name: String,
-    pub text: String,
-}
-
-impl SourceFile {
-    /// As [`Document::identity`].
-    pub fn identity(&self) -> String {
-        format!("{} {}", fingerprint(&self.text), self.name)
-    }
-}
-
 impl Document {
     pub fn new(name: &str, source: Source) -> Self {
         let fingerprint = fingerprint(source.text().map_or("", |text| text.as_str()));
@@ -125,7 +110,7 @@ pub fn is_worth_reading(path: &str) -> bool {
 }
 
 /// A hash of both ends of the text, and its length. Stored notes depend on it.
-fn fingerprint(text: &str) -> String {
+pub(super) fn fingerprint(text: &str) -> String {
     let ends = text.bytes().take(FINGERPRINTED).chain(text.bytes().rev().take(FINGERPRINTED));
     format!("{:016x}-{}", fnv1a(ends), text.len())
 }

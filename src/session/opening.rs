@@ -62,7 +62,9 @@ impl Session {
         }
         let sources = std::mem::take(&mut arrival.sources);
         let names: Vec<String> = sources.iter().map(|source| source.name.clone()).collect();
-        self.add_sources(sources);
+        // Files that come alone are for the log in view.
+        let in_view = Vec::from_iter(self.workspace.documents.get(self.view.place.log).cloned());
+        self.add_sources(sources, if arrival.documents.is_empty() { &in_view } else { &arrival.documents });
         if !arrival.documents.is_empty() {
             self.add_documents(arrival);
         } else if !names.is_empty() && !arrival.is_restored {
@@ -191,16 +193,12 @@ impl Session {
         }
     }
 
-    /// A file replaces one of the same name.
-    fn add_sources(&mut self, added: Vec<SourceFile>) {
+    fn add_sources(&mut self, added: Vec<SourceFile>, documents: &[Arc<Document>]) {
         if added.is_empty() {
             return;
         }
         let mut sources = self.workspace.sources.clone();
-        for source in added {
-            sources.retain(|known| known.name != source.name);
-            sources.push(Arc::new(source));
-        }
+        super::add_sources(&mut sources, added, documents);
         self.set_workspace(self.workspace.with_sources(sources));
     }
 

@@ -1,6 +1,8 @@
 //! The selection: which instructions it means, and how it moves.
 
 use super::{Message, Note, Place, Selection, Session, Shared, Tab, View};
+use crate::explain::causes::SourceLine;
+use crate::explain::inlining::{Position, positions};
 use crate::explain::{Analysis, Compiled, ExplainedLoop};
 use crate::model::{CompilationId, EventId, InstId, InstRef, LoopId};
 use crate::words::page;
@@ -155,10 +157,28 @@ impl Session {
         self.reveal.is_visit = true;
     }
 
-    /// The graph shows marks as well as the code does, so it stays.
     pub(super) fn mark(&mut self, place: Place, insts: Vec<InstRef>) {
         let Some(hottest) = self.hottest_of(place, &insts) else { return };
-        self.visit_in(if self.view.tab == Tab::Graph { Tab::Graph } else { Tab::Code }, place, hottest);
+        self.mark_at(place, hottest, insts);
+    }
+
+    pub(super) fn mark_cause(&mut self, insts: Vec<InstRef>, line: Option<&SourceLine>) {
+        let (place, examined) = (self.view.place, self.current());
+        let Some(analysis) = &examined.analysis else { return };
+        let is_of_line = |&inst: &InstRef| {
+            let named = line.map(|line| Position { method: &line.method, line: line.line });
+            named.is_some_and(|named| positions(&analysis.profile, inst).contains(&named))
+        };
+        let of_line: Vec<InstRef> = insts.iter().copied().filter(is_of_line).collect();
+        match self.hottest_of(place, &of_line) {
+            Some(hottest) => self.mark_at(place, hottest, insts),
+            None => self.mark(place, insts),
+        }
+    }
+
+    /// The graph shows marks as well as the code does, so it stays.
+    fn mark_at(&mut self, place: Place, cursor: InstRef, insts: Vec<InstRef>) {
+        self.visit_in(if self.view.tab == Tab::Graph { Tab::Graph } else { Tab::Code }, place, cursor);
         self.set_marks(insts);
     }
 

@@ -119,6 +119,7 @@ impl Session {
             Action::Line(line) => self.step_to(View { tab: Tab::Raw, line: Some(line), ..self.view.clone() }),
             Action::Visit(place, inst) => self.visit(place, inst),
             Action::Mark(insts) => self.mark(self.view.place, insts),
+            Action::MarkCause(insts, line) => self.mark_cause(insts, line.as_ref()),
             Action::MarkIn(place, insts) => self.mark(place, insts),
             Action::Point(insts) => self.point(insts),
             Action::Follow(inst) => self.follow(inst),

@@ -196,3 +196,17 @@ fn markup_stays_text_in_every_export() {
     assert!(!summary.terminal().contains("\x1b[2J") && !excerpt.text().contains('\x1b'));
     assert_eq!(notes_of(&bundle_in_page(page.as_bytes()).unwrap()), notes);
 }
+
+#[test]
+fn an_excerpt_shortens_the_paths_of_its_run() {
+    let log = text("own/single-default.log").replace("# VM options: ", "# VM options: -Ddata=/home/ada/sets/a.bin ");
+    let analysis = analyse(log);
+    let compiled = hottest(&analysis);
+    let insts: Vec<InstId> = compiled.code.ids().collect();
+    let title = "A.b file=/home/ada/sets/b.bin".to_owned();
+    let excerpt = Excerpt { compiled, title, insts: &insts, event: EventId::FIRST, notes: Vec::new() };
+    assert!(excerpt.text().contains("-Ddata=…/a.bin"));
+    for export in [excerpt.text(), excerpt.markdown(), excerpt.svg()] {
+        assert!(!export.contains("/home/ada"), "{export}");
+    }
+}

@@ -40,7 +40,7 @@ pub fn use_source(store: &Store) -> Option<Shared<ShownSource>> {
         let gauge = gauge(store, store.compiled(analysis)?);
         let compilations = gauge.summed_compilations(analysis);
         let attribution = Attribution { profile: &analysis.profile, compilations: &compilations, event: gauge.event };
-        let layout = SourceLayout::new(&store.workspace.sources, attribution);
+        let layout = SourceLayout::new(&store.workspace.sources_of(view.place.log), attribution);
         Some(Shared::new(ShownSource { layout, gauge, has_heat: !analysis.profile.scale.events.is_empty() }))
     });
     (*source).clone()

@@ -11,8 +11,8 @@ use std::ops::RangeInclusive;
 
 pub const SAVED_LOG: &str = "Saved log";
 pub const SAMPLES: &str = "Samples";
-pub const SAMPLES_ALONE: &str = "These are the samples that savePerf=true writes. They name no code. Open the console \
-    log of the same run, and they give it exact heat.";
+pub const SAMPLES_ALONE: &str = "These are the samples that savePerf=true writes. They name no code of their own, but give \
+    exact heat to the console log of the same run when both are open.";
 
 pub const THIS_ADDRESS: &str = "This address";
 pub const ADDRESS_WITHOUT_LOG: &str = "It names a view, but carries no log. Open the log that it was made for, and the \
@@ -71,6 +71,7 @@ pub fn with_run(name: &str, run: usize) -> String {
 pub const PASTED_TEXT: &str = "pasted text";
 pub const THIS_PAGE: &str = "This page";
 pub const LINK: &str = "Link";
+pub const LOCAL_LINK: &str = "Link, which starts with this file's path,";
 pub const RELOADING: &str = "Reloading";
 pub const FILE_HAS_CHANGED: &str = "it has changed or gone since it was chosen";
 pub const ZIP_NOT_PLAIN: &str = "the zip is encrypted, or packed by another method than deflate";

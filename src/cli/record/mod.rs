@@ -14,7 +14,7 @@ use super::inputs::{Inputs, Purpose};
 use super::output::Output;
 use super::{Failure, Interrupts, pages, print, side_files, tell};
 use crate::export::{self};
-use crate::session::{Place, View, Workspace};
+use crate::session::{self, Place, View, Workspace};
 use command::UserCommand;
 use forks::Forks;
 use std::fs::File;
@@ -47,13 +47,13 @@ pub fn record(arguments: Record, interrupts: &Interrupts) -> Result<(), Failure>
     let finished = run.and_then(|run| {
         let log = inputs.documents.len();
         add_run(&mut inputs, &log_name(&page_path), run.output, &forks, &recording.words[0])?;
-        inputs.sources = sources;
+        session::add_sources(&mut inputs.sources, sources, &inputs.documents[log..]);
         let workspace = inputs.workspace();
         let pairs = pairs_with_baseline(&workspace, log);
-        inputs.view = Some(pairs.first().map_or_else(|| workspace.first_view(log), |&pair| View::comparing(pair)));
+        inputs.view = Some(workspace.most_changed(&pairs).map_or_else(|| workspace.first_view(log), View::comparing));
         let page = pages::page(inputs)?;
         let path = output.write_or_rescue(&page.html)?;
-        Ok(Finished { workspace, log, pairs, sources: page.sources, path, status: run.status })
+        Ok(Finished { workspace, log, pairs, sources: Vec::from_iter(page.sources), path, status: run.status })
     });
     drop(scratch);
     interrupts.release();

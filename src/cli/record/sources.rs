@@ -5,14 +5,13 @@ use crate::formats::{self, Source};
 use crate::session::SourceFile;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 const DEFAULT_FOLDER: &str = "src";
 const EXTENSIONS: [&str; 3] = ["java", "kt", "scala"];
 /// Only generated files are larger.
 const LARGEST_FILE: usize = 4 << 20;
 
-pub fn read(given: &[PathBuf]) -> Result<Vec<Arc<SourceFile>>, Failure> {
+pub fn read(given: &[PathBuf]) -> Result<Vec<SourceFile>, Failure> {
     let default = [PathBuf::from(DEFAULT_FOLDER)];
     let folders = if given.is_empty() && default[0].is_dir() { &default } else { given };
     let mut sources = Vec::new();
@@ -22,7 +21,7 @@ pub fn read(given: &[PathBuf]) -> Result<Vec<Arc<SourceFile>>, Failure> {
             let name = folders::name_within(base, path);
             let file = File::open(path).map_err(|error| Failure::unreadable(&path.display().to_string(), error))?;
             if let Ok(Source::Java(text)) = formats::read(&name, file, LARGEST_FILE) {
-                sources.push(Arc::new(SourceFile { name, text }));
+                sources.push(SourceFile::new(&name, text));
             }
         }
     }

@@ -62,13 +62,14 @@ impl Bound {
     }
 }
 
-impl ExplainedLoop<'_> {
+impl<'a> ExplainedLoop<'a> {
     /// `None` for a loop around other loops, and for one that calls or waits on something that has no fixed time.
-    pub fn bound(&self) -> Option<Bound> {
+    pub fn bound(&self) -> Option<&'a Bound> {
         if self.shape.has_children || self.facts.role == Role::StripMining {
             return None;
         }
         let body = self.compiled.body;
-        Bound::of_path(body, path::hottest(body, self.shape)?, self.facts.carried.step())
+        let estimate = || Bound::of_path(body, path::hottest(body, self.shape)?, self.facts.carried.step());
+        self.facts.bound.get_or_init(estimate).as_ref()
     }
 }

@@ -157,7 +157,7 @@ struct Entry {
 
 /// `None` when the side's shares are not known. `index` says which side it is.
 fn entries(analysis: &Analysis, side: Side, index: usize) -> Option<Vec<Entry>> {
-    let unlisted = Share::ALL - analysis.profile.listed_share(EventId::FIRST)?;
+    let unlisted = Share::ALL - analysis.listed_share?;
     let mut entries = methods(analysis, side);
     let mut ranks: FxHashMap<CodeRole, usize> = FxHashMap::default();
     for explained in analysis.ranked_loops() {

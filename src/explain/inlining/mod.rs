@@ -8,7 +8,7 @@ mod tests;
 
 pub use decided::{Decided, decision_tree};
 pub use outcomes::{Outcomes, outcomes};
-pub use source::{Declarations, is_in_source};
+pub use source::Declarations;
 
 use crate::link::Profile;
 use crate::model::{CompilationId, Coverage, EventId, IndexVec, InstRef};

@@ -49,11 +49,6 @@ impl Declarations {
     }
 }
 
-/// For one question. Many questions about a file share its [`Declarations`].
-pub fn is_in_source(method: &str, file_name: &str, text: &str) -> bool {
-    Declarations::new(file_name, text).holds(method)
-}
-
 /// A dotted name or a sign. Blanks, comments and literals are `None`.
 fn token(text: &str) -> IResult<&str, Option<&str>> {
     let name = take_while1(|letter: char| letter.is_alphanumeric() || "_.`".contains(letter));

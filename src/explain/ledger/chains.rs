@@ -26,7 +26,7 @@ pub fn claim(account: &mut Account) {
         if account.free_cost(candidate.shape.insts.iter().copied()) >= LEAST_LOOP
             && let Some(bound) = candidate.bound()
         {
-            claim_chain(account, &bound, &candidate.shape.insts, candidate.facts.role);
+            claim_chain(account, bound, &candidate.shape.insts, candidate.facts.role);
         }
     }
     if let Some(bound) = bound_of_excerpt(compiled) {

@@ -55,13 +55,11 @@ fn was_just_touched(compiled: Compiled, load: InstId) -> bool {
     const RECENT: usize = 32;
     let address = |inst: InstId| {
         let mem = compiled.ops[inst].mem.filter(|_| compiled.ops[inst].accesses_memory())?;
-        let values = [mem.base, mem.index].map(|register| compiled.value_read(inst, register?));
-        Some((values, mem.scale, mem.offset))
+        Some((mem.base, mem.index, mem.scale, mem.offset))
     };
-    let own = address(load).filter(|(values, ..)| values.iter().any(Option::is_some));
-    // Across a back edge, one value stands for another number.
-    let mut same_trip = compiled.before(load).take(RECENT).take_while(|&earlier| earlier < load);
-    own.is_some() && same_trip.any(|earlier| address(earlier) == own)
+    let Some(registers) = compiled.ops[load].mem.map(|mem| mem.registers()) else { return false };
+    let keeps_address = |&earlier: &InstId| !registers.ids().any(|register| compiled.ops[earlier].writes.has(register));
+    compiled.before(load).take(RECENT).take_while(keeps_address).any(|earlier| address(earlier) == address(load))
 }
 
 fn stands_out(account: &Account, load: InstId, factor: f64) -> bool {

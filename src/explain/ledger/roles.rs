@@ -39,8 +39,9 @@ pub struct Roles<'a> {
 impl<'a> Roles<'a> {
     pub fn new(analysis: &'a Analysis) -> Self {
         let hot = hot_code(analysis);
+        let families: Vec<(Family, Share)> = hot.iter().map(|&(owner, share)| (families::of(owner), share)).collect();
         let share_of = |wanted: Family| -> Share {
-            hot.iter().filter(|(owner, _)| families::of(owner) == wanted).map(|&(_, share)| share).sum()
+            families.iter().filter(|&&(family, _)| family == wanted).map(|&(_, share)| share).sum()
         };
         let has_nameless_stub =
             analysis.relevant().any(|compiled| kind_of_nameless(compiled) == Some(CauseKind::MegamorphicCall));
@@ -119,7 +120,12 @@ impl<'a> Roles<'a> {
 
     /// The kind of all of a function's samples, if its name settles that.
     pub fn kind_by_name(&self, owner: &Owner) -> Option<CauseKind> {
-        match families::of(owner) {
+        self.kind_in_family(owner, families::of(owner))
+    }
+
+    /// The same, for a caller that has looked up the family.
+    pub fn kind_in_family(&self, owner: &Owner, family: Family) -> Option<CauseKind> {
+        match family {
             Family::Of(kind) => Some(kind),
             Family::Handle if self.has_open_handles => Some(CauseKind::NonConstantHandle),
             Family::VectorApi if self.has_scalar_vectors => Some(CauseKind::NotVectorised),

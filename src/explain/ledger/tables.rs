@@ -22,8 +22,8 @@ pub fn unlisted(analysis: &Analysis, roles: &Roles, listed: &[Entry]) -> Vec<Ent
     let rows = rows_without_listing(analysis, listed);
     let context = Context::new(analysis, roles, listed, &rows);
     let mut entries: Vec<Entry> = Vec::new();
-    for (owner, share) in rows {
-        let (kind, evidence) = context.classify(owner);
+    for Row { owner, family, share } in rows {
+        let (kind, evidence) = context.classify(owner, family);
         entries.push(Entry { kind, share, holder: Holder::Row(owner.clone()), evidence });
     }
 
@@ -43,6 +43,13 @@ pub fn unlisted(analysis: &Analysis, roles: &Roles, listed: &[Entry]) -> Vec<Ent
         }
     }
     entries
+}
+
+/// A function's samples that no listing has.
+struct Row<'a> {
+    owner: &'a Owner,
+    family: Family,
+    share: Share,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -71,7 +78,7 @@ fn share_of(analysis: &Analysis, row: &TableRow) -> Share {
 }
 
 /// Each row of the table of methods, less what the listing has of it. Without that table, the regions stand in.
-fn rows_without_listing<'a>(analysis: &'a Analysis, listed: &[Entry]) -> Vec<(&'a Owner, Share)> {
+fn rows_without_listing<'a>(analysis: &'a Analysis, listed: &[Entry]) -> Vec<Row<'a>> {
     let profile = &analysis.profile;
     let mut rows: Vec<(&Owner, Share)> =
         profile.hottest_methods.rows.iter().map(|row| (&row.owner, share_of(analysis, row))).collect();
@@ -100,7 +107,7 @@ fn rows_without_listing<'a>(analysis: &'a Analysis, listed: &[Entry]) -> Vec<(&'
         }
     }
     rows.retain(|&(_, share)| share > Share::NONE);
-    rows
+    rows.into_iter().map(|(owner, share)| Row { owner, family: families::of(owner), share }).collect()
 }
 
 /// What the profile as a whole says about a function whose name does not tell.
@@ -117,14 +124,13 @@ struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    fn new(analysis: &Analysis, roles: &'a Roles, listed: &[Entry], rows: &[(&Owner, Share)]) -> Self {
+    fn new(analysis: &Analysis, roles: &'a Roles, listed: &[Entry], rows: &[Row]) -> Self {
         use CauseKind::*;
-        let sum = |wanted: &dyn Fn(&Owner) -> bool| {
-            rows.iter().filter(|(owner, _)| wanted(owner)).map(|row| row.1).sum::<Share>()
-        };
+        let sum =
+            |wanted: &dyn Fn(&Row) -> bool| rows.iter().filter(|row| wanted(row)).map(|row| row.share).sum::<Share>();
         let of_kind =
-            |kind: CauseKind| sum(&|owner| families::of(owner) == Family::Of(kind) && !families::is_graal(&owner.name));
-        let named_in_jvm = sum(&|owner| owner.tier() == Tier::Jvm && families::of(owner) != Family::Nameless);
+            |kind: CauseKind| sum(&|row| row.family == Family::Of(kind) && !families::is_graal(&row.owner.name));
+        let named_in_jvm = sum(&|row| row.owner.tier() == Tier::Jvm && row.family != Family::Nameless);
         let candidates = [OtherThreads, Gc, Allocation, Locking, Exceptions].map(|kind| (kind, of_kind(kind)));
         let leader = candidates.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
         let leader = leader.filter(|&(_, share)| share > Share::NONE && share >= named_in_jvm.times(LEADING));
@@ -139,23 +145,23 @@ impl<'a> Context<'a> {
         } else {
             None
         };
-        let writing = sum(&|owner| families::of(owner) == Family::Writing);
+        let writing = sum(&|row| row.family == Family::Writing);
         Self {
             roles,
             leader: leader.map(|(kind, _)| kind),
             prints_assembly: writing < of_kind(OtherThreads).times(WRITING_PER_PRINTING),
-            is_busy_in_c: sum(&|owner| families::is_c_library(owner) && families::of(owner) != Family::Writing)
+            is_busy_in_c: sum(&|row| families::is_c_library(row.owner) && row.family != Family::Writing)
                 > of_kind(OtherThreads).times(2.0),
             allocates,
         }
     }
 
-    fn classify(&self, owner: &Owner) -> (CauseKind, Evidence) {
-        if let Some(kind) = self.roles.kind_by_name(owner).or_else(|| self.roles.kind_of_unlisted(owner)) {
+    fn classify(&self, owner: &Owner, family: Family) -> (CauseKind, Evidence) {
+        if let Some(kind) = self.roles.kind_in_family(owner, family).or_else(|| self.roles.kind_of_unlisted(owner)) {
             return (kind, Evidence::Name);
         }
         let source = Source::of(owner);
-        match (families::of(owner), self.allocates) {
+        match (family, self.allocates) {
             (Family::Java | Family::Handle | Family::VectorApi, _) => (CauseKind::Unknown, Evidence::None),
             (Family::Clock, _) if self.roles.jmh_reads_clock() => (CauseKind::Harness, Evidence::Clock),
             (Family::Clock, _) => (CauseKind::LibraryCall, Evidence::Clock),

@@ -111,5 +111,10 @@ impl Scrubber {
     }
 }
 
+/// For a text that travels alone.
+pub fn without_paths(text: &str) -> String {
+    Scrubber::new([text]).scrub(text)
+}
+
 #[cfg(test)]
 mod tests;

@@ -12,9 +12,17 @@ const CORNER: f64 = 5.0;
 /// In characters.
 const MNEMONIC_WIDTH: usize = 7;
 
-/// For the page: no caption and no background.
+/// For the page: the edges, and over them each box in a picture of its own. A browser then lays out only those in view.
 pub fn graph_picture(graph: &FlowGraph) -> String {
-    draw(graph).document("")
+    let mut html = edges(graph).document("");
+    for (id, block) in graph.boxes.iter_enumerated() {
+        let Rect { left, top, width, height } = graph.arrangement.rects[id];
+        let mut picture = Picture { width, height, ..Picture::default() };
+        draw_box(&mut picture, id, block, Rect { left: 0.0, top: 0.0, width, height }, graph.count_width);
+        let style = format!("--x:{left}px;--y:{top}px;--width:{width}px;--height:{height}px");
+        html += &format!(r#"<div style="{style}">{}</div>"#, picture.document(""));
+    }
+    html
 }
 
 impl Excerpt<'_> {
@@ -25,6 +33,14 @@ impl Excerpt<'_> {
 }
 
 fn draw(graph: &FlowGraph) -> Picture {
+    let mut picture = edges(graph);
+    for (id, block) in graph.boxes.iter_enumerated() {
+        draw_box(&mut picture, id, block, graph.arrangement.rects[id], graph.count_width);
+    }
+    picture
+}
+
+fn edges(graph: &FlowGraph) -> Picture {
     let arrangement = &graph.arrangement;
     let mut picture = Picture { width: arrangement.width, height: arrangement.height, ..Picture::default() };
     picture.add(&format!(r#"<g font-size="{SIZE}">"#));
@@ -33,9 +49,6 @@ fn draw(graph: &FlowGraph) -> Picture {
     for edge in edges {
         draw_edge(&mut picture, &arrangement.routes[edge], graph.is_hot(edge));
         draw_label(&mut picture, graph, edge);
-    }
-    for (id, block) in graph.boxes.iter_enumerated() {
-        draw_box(&mut picture, id, block, arrangement.rects[id], graph.count_width);
     }
     picture.add("</g>");
     picture
@@ -83,7 +96,10 @@ fn rounded_line(points: &[Point]) -> String {
 fn draw_box(picture: &mut Picture, id: NodeId, block: &BlockBox, rect: Rect, count_width: usize) {
     let Rect { left, top, height, .. } = rect;
     let (class, dashes) = if block.is_fold { ("block fold", r#" stroke-dasharray="4 3""#) } else { ("block", "") };
-    picture.add(&format!(r#"<g class="{class}" data-node="{}" transform="translate({left} {top})">"#, id.index()));
+    picture.add(&format!(
+        r#"<g class="{class}" data-node="{}" font-size="{SIZE}" transform="translate({left} {top})">"#,
+        id.index()
+    ));
     picture.add(&format!(
         r##"<rect class="paper" width="{BOX_WIDTH}" height="{height}" rx="6" fill="#fff" stroke="{}"{dashes}/>"##,
         FAINT.colour

@@ -10,6 +10,7 @@ pub use graph::graph_picture;
 
 use super::Excerpt;
 use super::prose::html as escape;
+use super::scrub::without_paths;
 use crate::words::code_view;
 
 const FONTS: &str = "JetBrains Mono,Menlo,Consolas,DejaVu Sans Mono,monospace";
@@ -93,8 +94,8 @@ impl Excerpt<'_> {
     /// A drawing, below what it shows and what qualifies it, and above the notes. `measure` names its numbers.
     fn captioned(&self, measure: Option<String>, drawing: &Picture) -> String {
         let mut picture = Picture { height: MARGIN / 2.0, ..Picture::default() };
-        picture.paragraph(PLAIN, BOLD, &code_view::excerpt_title(&self.title, self.compiled));
-        picture.paragraph(MUTED, "", &code_view::excerpt_context(self.compiled, measure));
+        picture.paragraph(PLAIN, BOLD, &without_paths(&code_view::excerpt_title(&self.title, self.compiled)));
+        picture.paragraph(MUTED, "", &without_paths(&code_view::excerpt_context(self.compiled, measure)));
         for warning in code_view::qualifications(self.compiled.analysis) {
             picture.paragraph(WARNING, "", &format!("Warning: {warning}"));
         }

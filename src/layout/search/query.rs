@@ -13,12 +13,18 @@ impl Query {
     pub fn new(typed: &str) -> Self {
         let word = |typed: &str| {
             let mut word = normalised(typed.trim_start_matches('…').trim_end_matches("()"));
-            // `Dispatch.java:32`, as in a stack trace.
+            // `a.Dispatch.area(Dispatch.java:32)` and `Dispatch.java:32`, as in a stack trace.
+            if let Some((method, place)) = word.strip_suffix(')').and_then(|frame| frame.split_once('('))
+                && let Some((_, line)) = place.rsplit_once(':')
+            {
+                word = format!("{method}:{line}");
+            }
             for extension in [".java:", ".kt:", ".scala:"] {
                 word = word.replace(extension, ":");
             }
             word
         };
+        let typed = typed.trim_start().strip_prefix("at ").unwrap_or(typed);
         Self { words: typed.split_whitespace().map(word).filter(|word| !word.is_empty()).collect() }
     }
 

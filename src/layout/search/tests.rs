@@ -27,7 +27,8 @@ fn a_method_is_found_however_it_is_spelled() {
 
 #[test]
 fn a_source_line_is_found_by_its_whole_number() {
-    for query in ["kept:30", "RangeCheck.java:30", "RangeCheck::kept:30"] {
+    for query in ["kept:30", "RangeCheck.java:30", "RangeCheck::kept:30", "at demo.RangeCheck.kept(RangeCheck.java:30)"]
+    {
         assert_eq!(first_hit("kept", query), "b568  mov 0x14(%r10,%r9,4),%r8d | kept:30 · 53.08%", "{query}");
     }
     assert_eq!(first_hit("kept", "kept:3"), "");

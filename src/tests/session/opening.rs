@@ -1,7 +1,7 @@
 //! Opening and closing files.
 
 use super::*;
-use crate::session::{Message, Tab, Workspace};
+use crate::session::{Message, SourceFile, Tab, Workspace, add_sources};
 use crate::tests::text;
 
 #[test]
@@ -125,4 +125,32 @@ fn a_page_carries_only_the_side_files_that_join_it_and_gives_the_same_verdicts()
         assert_eq!((copy.workspace.documents.len(), verdict(&copy)), (3, verdict(&page)));
         assert_eq!(copy.workspace.lacking_side_files(copy.view.place), [None, None]);
     }
+}
+
+#[test]
+fn each_log_keeps_its_own_version_of_a_source_file() {
+    let logs = ["a", "b", "c"].map(|name| document(name, benchmark(name, "", 1.0).as_bytes()));
+    let mut sources = Vec::new();
+    let mut add = |text: &str, log: usize| {
+        let file = SourceFile::new("Sum.java", text.to_owned());
+        add_sources(&mut sources, vec![file], &logs[log..=log]);
+        let workspace = Workspace::new(logs.to_vec()).with_sources(sources.clone());
+        let texts = [0, 1, 2].map(|log| workspace.sources_of(log).iter().map(|file| &*file.text).collect::<String>());
+        (texts.join(" "), sources.len())
+    };
+    assert_eq!(add("old", 0), ("old old old".to_owned(), 1));
+    assert_eq!(add("new", 1), ("old new new".to_owned(), 2));
+    assert_eq!(add("newer", 1), ("old newer newer".to_owned(), 2));
+    assert_eq!(add("old", 1), ("old old old".to_owned(), 1));
+}
+
+#[test]
+fn two_logs_open_on_the_benchmark_that_changed_most() {
+    let log = |scores: [f64; 3]| {
+        let text: String =
+            ["A.a", "A.b", "A.c"].iter().zip(scores).map(|(name, score)| benchmark(name, "", score)).collect();
+        document("run.log", text.as_bytes())
+    };
+    let workspace = Workspace::new(vec![log([10.0, 10.0, 10.0]), log([11.0, 4.0, 20.0])]);
+    assert_eq!(workspace.opening_view().pair(), Some([Place::new(0, 1), Place::new(1, 1)]));
 }

@@ -47,6 +47,8 @@ pub struct KeptFile {
     identity: String,
     pub name: String,
     pub origin: Option<Origin>,
+    /// Of a source file, the logs that it came with.
+    pub logs: Vec<String>,
 }
 
 impl List {
@@ -145,10 +147,16 @@ fn open_files(session: &Session) -> Vec<KeptFile> {
         identity: document.identity(),
         name: document.name.clone(),
         origin: document.origin.clone(),
+        logs: Vec::new(),
     });
     let sources = session.workspace.sources.iter();
     documents
-        .chain(sources.map(|source| KeptFile { identity: source.identity(), name: source.name.clone(), origin: None }))
+        .chain(sources.map(|source| KeptFile {
+            identity: source.identity(),
+            name: source.name.clone(),
+            origin: None,
+            logs: source.logs.clone(),
+        }))
         .collect()
 }
 

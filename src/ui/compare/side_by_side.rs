@@ -111,7 +111,7 @@ fn status(alignment: &Alignment, current: Option<usize>) -> String {
         _ if !alignment.is_aligned() => "different instruction sets, not aligned".to_owned(),
         _ if count == 0 => "no difference".to_owned(),
         Some(index) => format!("difference {} of {count}: {KEY}", index + 1),
-        None => format!("{}: {KEY}", counted(count, "difference")),
+        None => format!("{}, stepped through from the hot loop on: {KEY}", counted(count, "difference")),
     }
 }
 

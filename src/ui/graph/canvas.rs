@@ -134,7 +134,7 @@ pub(super) fn Canvas(props: &Props) -> Html {
             <div class="graph" ref={&viewport.scroller} tabindex="0" role="group" aria-label="Control-flow graph"
                 {onmousedown} {onclick} {ondblclick}>
                 <div class="picture" ref={&viewport.picture} style={size} aria-hidden="true">
-                    <div>{shown.picture.clone()}</div>
+                    {shown.picture.clone()}
                     {highlights(store, shown, cursor)}
                 </div>
             </div>

@@ -108,7 +108,7 @@ fn lay_out(store: &Store, compiled: Compiled, subject: Subject) -> Result<Shared
     let graph = FlowGraph::new(compiled, subject.only, folding, &gauge)
         .map_err(|too_large| code_view::graph_too_large(too_large.nodes))?;
     // The export escapes all text from the log.
-    let picture = Html::from_html_unchecked(graph_picture(&graph).trim_end().to_owned().into());
+    let picture = Html::from_html_unchecked(format!("<div>{}</div>", graph_picture(&graph)).into());
     Ok(Shared::new(ShownGraph { subject, graph, gauge, picture }))
 }
 

@@ -110,7 +110,13 @@ impl Job {
             };
             let before = self.arrival.documents.len();
             self.allowance = PAGE_LIMIT;
-            let outcome = self.plain_file(&file.name, bytes, file.origin).await;
+            let outcome = match self.read(&file.name, &bytes).await {
+                Ok(Source::Java(text)) => {
+                    self.add_source(SourceFile { name: file.name.clone(), text, logs: file.logs }, bytes);
+                    Ok(())
+                }
+                read => read.and_then(|source| self.add(&file.name, source, bytes, file.origin)),
+            };
             if !self.goes_on(&file.name, before, outcome) {
                 break;
             }
@@ -185,7 +191,7 @@ impl Job {
         let before = self.originals.len();
         for (path, bytes) in files {
             let allowance = self.allowance;
-            match self.plain_file(&path, bytes, None).await {
+            match self.read(&path, &bytes).await.and_then(|source| self.add(&path, source, bytes, None)) {
                 Err(Stop::Failed(problem)) if is_foreign(&problem) => self.allowance = allowance,
                 Err(Stop::Failed(Diagnostic::TooLarge { .. })) => {
                     return Err(Diagnostic::TooLarge { limit: PAGE_LIMIT }.into());
@@ -209,7 +215,7 @@ impl Job {
         }
         for source in bundle.sources {
             let bytes = browser::blob(source.text.as_bytes());
-            self.add(&source.name, Source::Java(source.text), bytes, None)?;
+            self.add_source(source, bytes);
         }
         let shift =
             |place: Place| if place.log < count { Some(Place { log: place.log + first, ..place }) } else { None };
@@ -220,32 +226,24 @@ impl Job {
         Ok(())
     }
 
-    async fn plain_file(&mut self, name: &str, bytes: Blob, origin: Option<Origin>) -> Result<(), Stop> {
-        let source = self.read(name, &bytes).await?;
-        self.add(name, source, bytes, origin)
+    fn add(&mut self, name: &str, source: Source, bytes: Blob, origin: Option<Origin>) -> Result<(), Stop> {
+        match source {
+            Source::Page(_) | Source::Zip(_) => return Err(Diagnostic::NoJmhOutput.into()),
+            Source::Java(text) => self.add_source(SourceFile::new(name, text), bytes),
+            source => {
+                let document = Document::new(&printable(name), source).with_origin(origin);
+                self.originals.push((document.identity(), bytes, self.keeping));
+                self.arrival.documents.push(Arc::new(document));
+            }
+        }
+        Ok(())
     }
 
-    fn add(&mut self, name: &str, source: Source, bytes: Blob, origin: Option<Origin>) -> Result<(), Stop> {
-        let name = printable(name);
-        let identity = match source {
-            Source::Page(_) | Source::Zip(_) => return Err(Diagnostic::NoJmhOutput.into()),
-            Source::Java(text) => {
-                let lines: Vec<_> =
-                    text.lines().map(|line| printable(&line.replace('\t', "    ")).to_string()).collect();
-                let file = SourceFile { name, text: lines.join("\n") };
-                let identity = file.identity();
-                self.arrival.sources.push(file);
-                identity
-            }
-            source => {
-                let document = Document::new(&name, source).with_origin(origin);
-                let identity = document.identity();
-                self.arrival.documents.push(Arc::new(document));
-                identity
-            }
-        };
-        self.originals.push((identity, bytes, self.keeping));
-        Ok(())
+    fn add_source(&mut self, file: SourceFile, bytes: Blob) {
+        let lines: Vec<String> = file.text.lines().map(|line| printable(&line.replace('\t', "    "))).collect();
+        let file = SourceFile { name: printable(&file.name), text: lines.join("\n"), logs: file.logs };
+        self.originals.push((file.identity(), bytes, self.keeping));
+        self.arrival.sources.push(file);
     }
 
     async fn read(&mut self, name: &str, bytes: &Blob) -> Result<Source, Stop> {

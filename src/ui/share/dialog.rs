@@ -1,6 +1,6 @@
 //! The Share dialog.
 
-use super::{link_to, saving};
+use super::{copy_link, link_to, saving};
 use crate::export::{Part, Removals, Scope, Share};
 use crate::session::{Session, Tab};
 use crate::ui::state::{Action, Message, Store};
@@ -189,6 +189,6 @@ fn copy(store: &Store, link: &Link) -> Callback<MouseEvent> {
     let (store, address) = (store.clone(), link.address.clone());
     Callback::from(move |_| {
         store.dispatch(Action::Dialog(None));
-        browser::copy(&store, address.clone(), page::LINK);
+        copy_link(&store, address.clone());
     })
 }

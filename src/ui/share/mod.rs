@@ -24,10 +24,15 @@ fn link_to(bundle: &Bundle) -> Result<String, NoLink> {
     Ok(link)
 }
 
+fn copy_link(store: &Store, link: String) {
+    let what = if link.starts_with("file:") { page::LOCAL_LINK } else { page::LINK };
+    browser::copy(store, link, what);
+}
+
 /// What is too long for a link is offered as a page.
 pub fn copy_excerpt_link(store: &Store, excerpt: &Excerpt) {
     match link_to(&excerpt.bundle(&store.workspace, &store.notebook)) {
-        Ok(link) => browser::copy(store, link, page::LINK),
+        Ok(link) => copy_link(store, link),
         Err(why) => {
             store.dispatch(Action::Say(Message::error(page::LINK, "link_too_long", page::no_link(why))));
             store.dispatch(Action::Dialog(Some(Dialog::Share)));

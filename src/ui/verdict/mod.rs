@@ -86,17 +86,17 @@ fn Statement(StatementProps { store, worded, way_back }: &StatementProps) -> Htm
         let detail = worded.detail.clone();
         Callback::from(move |_| opened.set(Some(detail.clone())))
     };
-    let insts = worded.insts.clone();
+    let (insts, line) = (worded.insts.clone(), worded.source.clone());
     html! {
         <div class="statement" aria-live="polite">
             <p>
                 <span class={is_cut.then_some("cut")}>
-                    <b>{printable(&worded.headline)}</b>{" "}{printable(&worded.detail)}
+                    <b>{printable(&worded.headline)}</b>{" "}<span class="rest">{printable(&worded.detail)}</span>
                 </span>
                 {" "}
-                if is_cut { {link("More", open)}{" "} }
+                if is_cut { <span class="rest">{link("More", open)}{" "}</span> }
                 if let Some(certainty) = &worded.certainty { <span class="muted">{printable(certainty)}</span>{" "} }
-                if !insts.is_empty() { {link("Show", on(store, move || Action::Mark(insts.clone())))}{" "} }
+                if !insts.is_empty() { {link("Show", on(store, move || Action::MarkCause(insts.clone(), line.clone())))}{" "} }
                 {way_back.clone()}
             </p>
             if worded.remedy.is_some() || worded.command.is_some() {
