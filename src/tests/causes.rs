@@ -41,7 +41,7 @@ fn check_ledger(source: &str) {
 }
 
 fn bound(source: &str) -> Bound {
-    analyse(Assembly::new(source).log).main_loop().unwrap().bound().unwrap()
+    analyse(Assembly::new(source).log).main_loop().unwrap().bound().unwrap().clone()
 }
 
 #[test]

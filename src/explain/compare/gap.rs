@@ -242,6 +242,8 @@ impl Gap {
             DependencyChain | MemoryLatency | BranchMisprediction => self.scaling_param.is_none(),
             // These take longer when threads contend.
             Locking | Atomics | SupertypeScan => true,
+            // A longer input has more of everything.
+            _ if self.scaling_param.is_some() => false,
             // The rest takes longer only if there is more of it.
             _ => differs || slow.side.benchmark.params != fast.side.benchmark.params,
         };

@@ -92,7 +92,7 @@ pub fn zeroing(case: Case) -> Story {
 pub fn copying(case: Case) -> Story {
     Story::new("The code copies arrays.", functions(case).unwrap_or("array copies".to_owned()))
         .fact(case.bytes())
-        .remedy("Copy less: append to one buffer of the right size, or share the data.")
+        .remedy("If the copy can be avoided, append to one buffer of the right size, or share the data.")
 }
 
 pub fn barriers(case: Case) -> Story {
