@@ -3,7 +3,7 @@
 //! A release build optimises the wasm for size, which takes minutes. Any other build makes a larger page in seconds.
 //! `HOTLOOP_VIEWER=FILE` builds no wasm, and embeds the empty page that `hotloop html -o FILE` wrote before.
 
-use std::io::Write;
+use libdeflater::{CompressionLvl, Compressor};
 use std::path::PathBuf;
 use std::{env, fs};
 
@@ -31,10 +31,12 @@ fn is_release() -> bool {
 }
 
 fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    let level = if is_release() { flate2::Compression::best() } else { flate2::Compression::fast() };
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), level);
-    encoder.write_all(bytes)?;
-    Ok(encoder.finish()?)
+    let level = if is_release() { CompressionLvl::best() } else { CompressionLvl::default() };
+    let mut compressor = Compressor::new(level);
+    let mut packed = vec![0; compressor.gzip_compress_bound(bytes.len())];
+    let length = compressor.gzip_compress(bytes, &mut packed)?;
+    packed.truncate(length);
+    Ok(packed)
 }
 
 #[cfg(feature = "cli")]
