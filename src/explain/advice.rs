@@ -15,6 +15,8 @@ pub enum Advice {
     EndsBeforeReport,
     EndsBeforeRegions,
     NoPerfasm,
+    /// A row of scores in a text that also has excerpts.
+    ScoreBesideExcerpts,
     /// The tool's output was empty.
     NoPerfData(Profiler),
     /// perf wrote samples, or ran for long enough to, but none is of this event.
@@ -59,7 +61,7 @@ impl Advice {
             Self::NoHsdis => Change::Jvm("/path/to/jdk-17/bin/java"),
             Self::BelowThreshold { hottest, .. } => cooler(hottest.unwrap_or(Share::NONE)),
             Self::NativeCode => cooler(Share(2.0)),
-            Self::Bytes(_) => return None,
+            Self::Bytes(_) | Self::ScoreBesideExcerpts => return None,
             Self::HexDump { .. } => Change::Hsdis,
             Self::TooBig { lines, .. } => Change::Listing(Limits { coolest: None, largest: Some(lines) }),
             Self::ReusedAddresses => Change::VmOptions("-XX:-UseCodeCacheFlushing"),
@@ -79,7 +81,9 @@ pub fn of_benchmark(benchmark: &Benchmark) -> Option<Advice> {
     if !benchmark.reports.is_empty() {
         return None;
     }
-    Some(if benchmark.name.is_some() && benchmark.score.is_none() {
+    Some(if benchmark.is_beside_code {
+        Advice::ScoreBesideExcerpts
+    } else if benchmark.name.is_some() && benchmark.score.is_none() {
         Advice::EndsBeforeResult
     } else if benchmark.profiler.is_some() {
         Advice::EndsBeforeReport

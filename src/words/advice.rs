@@ -33,6 +33,9 @@ fn kind_and_text(advice: &Advice) -> (&'static str, String) {
         }
         Advice::EndsBeforeRegions => ("cut_off", "The report's regions are not in this text."),
         Advice::NoPerfasm => ("no_perfasm", "This run has scores but no assembly, because it ran without perfasm."),
+        Advice::ScoreBesideExcerpts => {
+            ("score_only", "This is a row of scores. The code in this text stands apart, and is not tied to it.")
+        }
         Advice::NoPerfData(Profiler::Perf) => (
             "no_perf_data",
             "perf recorded no samples. Check that “perf stat echo 1” works. Without hardware counters, sample the CPU clock.",

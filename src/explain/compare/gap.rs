@@ -93,6 +93,8 @@ pub struct GapCause {
 pub enum Obstacle {
     /// The slower side has no profile of time, or too few samples.
     NoSamples,
+    /// The slower side is a row of scores beside excerpts, and no excerpt is known to be its code.
+    ScoreOnly,
     SmallGap,
     /// This much of the slower side has no listing, or one without its heat, and no name that tells.
     Unknown {
@@ -123,7 +125,9 @@ impl Gap {
         let budgets = [Budget::new(slow, factor), Budget::new(fast, 1.0)];
         let unknown = budgets[0].fraction_of(Unknown);
         gap.unknown = 100.0 * (budgets[0].time_of(&[Unknown]) - budgets[1].time_of(&[Unknown])) / (factor - 1.0);
-        if budgets[0].analysis.is_none() {
+        if slow.benchmark.is_beside_code {
+            gap.obstacle = Some(Obstacle::ScoreOnly);
+        } else if budgets[0].analysis.is_none() {
             gap.obstacle = Some(Obstacle::NoSamples);
         } else if factor < LEAST_FACTOR {
             gap.obstacle = Some(Obstacle::SmallGap);

@@ -21,11 +21,9 @@ impl CodeRole {
             return Self::Benchmark;
         }
         if ["", "[unknown]", "<unknown>"].contains(&owner.name.as_str()) {
-            return Self::Other(Owner {
-                source: owner.source.clone(),
-                name: "[unknown]".to_owned(),
-                ..Owner::default()
-            });
+            // An excerpt without a title has neither a name nor a source, and that is not what perf calls unknown.
+            let name = if owner.name.is_empty() && owner.source.is_empty() { "" } else { "[unknown]" };
+            return Self::Other(Owner { source: owner.source.clone(), name: name.to_owned(), ..Owner::default() });
         }
         let name = if owner.name.starts_with("StubRoutines::") {
             // Variants of one stub, which the compiler picks by what it knows about the arguments.

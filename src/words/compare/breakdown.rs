@@ -61,7 +61,8 @@ fn name(subject: &Subject) -> String {
             [one, other] => format!("Loop in {}, near line {}", method(role), one.or(other).unwrap_or_default()),
         },
         Subject::Loop { role, rank } => {
-            format!("{} loop in {}", ["Hottest", "Second", "Third"].get(*rank).unwrap_or(&"Another"), method(role))
+            let which = ["Loop", "Second loop", "Third loop"].get(*rank).unwrap_or(&"Another loop");
+            format!("{which} in {}, at no known line", method(role))
         }
         Subject::Unlisted => "Code without a listing".to_owned(),
     }

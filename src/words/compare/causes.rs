@@ -214,6 +214,7 @@ fn without_cause(gap: &Gap, names: &[String; 2]) -> Vec<String> {
     let mut sentences = vec!["No cause found.".to_owned()];
     sentences.extend(gap.obstacle.map(|obstacle| match obstacle {
         Obstacle::NoSamples => format!("The log has too few samples of time for {slow}, or none."),
+        Obstacle::ScoreOnly => "The code in this text is not tied to its scores. Compare the excerpts.".to_owned(),
         Obstacle::SmallGap => "The gap is smaller than the error of the samples.".to_owned(),
         Obstacle::Unknown { percent } => {
             format!("About {percent}% of the time of {slow} is in code whose heat is not listed.")
