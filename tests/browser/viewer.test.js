@@ -41,6 +41,8 @@ pageTest("the demo button and the file picker open logs side by side", empty, as
 });
 
 pageTest("two logs open compared", () => pageWith(own("pair-before.log"), own("pair-after.log")), async (page) => {
+  await shows(page, ".verdict", "pair-after.log is 11.3× faster");
+  await page.click(".scoreboard tbody tr:not(.current) .link");
   await shows(page, ".verdict", "pair-after.log is 3.36× faster", "The code allocates");
   await clickText(page, ".scoreboard .link", "Sum.ints");
   await shows(page, ".compare", "11.3× faster", "The loop is not vectorised", "512-bit", "-XX:-UseSuperWord");
