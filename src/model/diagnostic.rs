@@ -111,6 +111,8 @@ pub enum ProfilerFailure {
     BadOption,
     /// The system's tool is missing or not allowed.
     Tool(Profiler),
+    /// perfnorm found no hardware counter to read.
+    NoCounters,
     Unknown,
 }
 

@@ -79,6 +79,8 @@ fn profiler_failure(reason: &str) -> ProfilerFailure {
         ProfilerFailure::NoSuchProfiler(if mentions(&["xctrace"]) { Some(Profiler::Xctrace) } else { None })
     } else if mentions(&["recognized option", "unhandled options", "cannot parse argument", "requires an argument"]) {
         ProfilerFailure::BadOption
+    } else if mentions(&["no supported events"]) {
+        ProfilerFailure::NoCounters
     } else if mentions(&["xperf"]) {
         ProfilerFailure::Tool(Profiler::Xperf)
     } else if mentions(&["xctrace", "xcode"]) {

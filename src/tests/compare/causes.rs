@@ -31,7 +31,7 @@ fn kinds(text: &ComparisonText) -> Vec<CauseKind> {
 fn each_small_pair_has_its_cause_on_the_slower_side_in_either_order() {
     let cases = [
         ("01", 1, Spills, "per operation: 6, against 0"),
-        ("02", 1, BranchMisprediction, "cannot prove a misprediction"),
+        ("02", 1, BranchMisprediction, "only a hardware counter can prove a misprediction"),
         ("03", 0, NotVectorised, "256-bit vectors"),
         ("04", 1, Recursion, "Ladder::climb calls itself"),
         ("06", 0, DependencyChain, "stored"),

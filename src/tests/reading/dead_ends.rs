@@ -57,7 +57,8 @@ fn a_run_that_did_not_start_gets_jmhs_reason_and_advice_for_its_system() {
         ),
         (failed("[sudo: a password is required]"), "a password is required", Some("dtraceasm")),
         (failed("hotTreshold is not a recognized option"), "hotTreshold", Some("perfasm:help")),
-        (failed("No supported events."), "No supported events.", Some("-lprof")),
+        (failed("No supported events."), "needs hardware counters", Some("perf stat -e cycles")),
+        (failed("Something else."), "Something else.", Some("-lprof")),
         (lock.to_owned(), "“Another JMH instance might be running.", None),
     ];
     for (input, reason, command) in cases {

@@ -222,9 +222,11 @@ fn certainty(analysis: &Analysis, cause: &Cause) -> String {
         (Certainty::Seen, _) if is_listed => "seen in the code",
         (Certainty::Seen, _) => "seen in the names of the hot code",
         (Certainty::Likely, Some(Counter::BranchMisses)) => {
-            "likely, since samples of time cannot prove a misprediction"
+            "likely, since only a hardware counter can prove a misprediction"
         }
-        (Certainty::Likely, Some(Counter::CacheMisses)) => "likely, since samples of time cannot prove a cache miss",
+        (Certainty::Likely, Some(Counter::CacheMisses)) => {
+            "likely, since only a hardware counter can prove a cache miss"
+        }
         (Certainty::Likely, None) if is_listed => "likely, since the listing shows only a part of it",
         (Certainty::Likely, None) => "likely, since few of these samples have a name that proves it",
         (Certainty::Measured, None) => "measured by -prof gc",

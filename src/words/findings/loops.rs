@@ -150,7 +150,7 @@ pub(super) fn branches(explained: ExplainedLoop, live: usize) -> Remark {
     let all = explained.facts.forks.len();
     let detail = format!(
         "The conditional code of {} of them has a fair share of the samples. If the outcome follows the data, \
-         mispredictions may be the cost; samples of time alone cannot tell.",
+         mispredictions may be the cost; only a hardware counter can tell.",
         if live == all { "all".to_owned() } else { live.to_string() }
     );
     Remark::new("branches", format!("The hottest loop has {}", counted(all, "inner branch")), detail)

@@ -96,6 +96,10 @@ pub fn profiler_failed(reason: &str, cause: ProfilerFailure) -> Message {
             "On macOS, dtrace needs sudo, and System Integrity Protection must allow it.",
             "sudo java -jar benchmarks.jar -f 1 -prof dtraceasm > perfasm.log",
         ),
+        ProfilerFailure::NoCounters => (
+            "perfnorm needs hardware counters, and virtual machines often have none. Check that perf can count cycles.",
+            "perf stat -e cycles echo 1",
+        ),
         ProfilerFailure::Unknown => {
             ("JMH can list the profilers that work on this machine, and why others do not.", list)
         }
