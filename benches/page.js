@@ -111,6 +111,6 @@ export const graphed = (log) =>
       const shown = /** @type {Probes} */ (/** @type {unknown} */ (window)).whenShown(selector);
       const start = performance.now();
       /** @type {HTMLElement} */ (document.querySelector("[data-tab=graph]")).click();
-      return { time: (await shown) - start, blocks: document.querySelectorAll(selector).length };
+      return { time: (await shown) - start, blocks: document.querySelectorAll(".graph .place").length };
     }, GRAPH);
   });

@@ -23,4 +23,4 @@ pub use prose::{Prose, is_obeyed, printable};
 pub use scrub::Removals;
 pub use share::{Part, Scope, Share};
 pub use summary::{summary, verdicts};
-pub use svg::graph_picture;
+pub use svg::{box_picture, edges_picture};

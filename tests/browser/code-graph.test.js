@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { grown } from "../../benches/synthetic.js";
 import { DEMO, ROOT, download, pageWith } from "./harness.js";
 import { audit, clickText, count, pageTest, session, shows } from "./support.js";
 
@@ -27,8 +28,9 @@ pageTest("a click selects a line or a block, and opens a fold", kept, async (pag
   await shows(page, ".instruction-card", "b555");
   await clickText(page, ".block > text", "b563");
   await shows(page, ".selection", "5 instructions");
-  const blocks = await count(page, ".block:not(.fold)");
   await page.keyboard.press("0");
+  await page.waitForSelector(".place:empty", { hidden: true });
+  const blocks = await count(page, ".block:not(.fold)");
   await page.click(".block.fold");
   await page.waitForFunction((blocks) => document.querySelectorAll(".block:not(.fold)").length > blocks, {}, blocks);
   await page.keyboard.press("z");
@@ -53,6 +55,24 @@ pageTest("the graph zooms and pans, and a drag selects nothing", kept, async (pa
   assert.ok(Math.abs((await width(page)) / natural - 0.625) < 0.01);
   await clickText(page, ".graph-bar button", "Fit");
   assert.ok(await page.$eval(".graph", (graph) => graph.scrollHeight <= graph.clientHeight + 1));
+});
+
+pageTest("a large graph draws the blocks in view, wherever it is scrolled or zoomed", () => `${pageWith(grown("short jumps", 150))}#at=0.0.0&tab=graph`, async (page) => {
+  const isViewDrawn = () => {
+    const view = document.querySelector(".graph").getBoundingClientRect();
+    const inView = [...document.querySelectorAll(".place")].filter((place) => {
+      const { top, bottom, left, right } = place.getBoundingClientRect();
+      return top < view.bottom && bottom > view.top && left < view.right && right > view.left;
+    });
+    return inView.length > 0 && inView.every((place) => place.querySelector(".block"));
+  };
+  await page.waitForSelector(".block");
+  await page.waitForFunction(isViewDrawn);
+  assert.ok((await count(page, ".block")) < (await count(page, ".place")) / 2);
+  await page.$eval(".place:empty", (place) => place.scrollIntoView());
+  await page.waitForFunction(isViewDrawn);
+  await page.keyboard.press("0");
+  await page.waitForSelector(".place:empty", { hidden: true });
 });
 
 pageTest("the graph has the compiler's counts, and is saved with what it shows", () => `${pageWith(`${ROOT}/tests/logs/library/jdk25-hsdis.log.gz`)}#at=0.13.0&tab=graph`, async (page) => {

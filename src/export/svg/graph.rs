@@ -12,17 +12,16 @@ const CORNER: f64 = 5.0;
 /// In characters.
 const MNEMONIC_WIDTH: usize = 7;
 
-/// For the page: the edges, and over them each box in a picture of its own. A browser then lays out only those in view.
-pub fn graph_picture(graph: &FlowGraph) -> String {
-    let mut html = edges(graph).document("");
-    for (id, block) in graph.boxes.iter_enumerated() {
-        let Rect { left, top, width, height } = graph.arrangement.rects[id];
-        let mut picture = Picture { width, height, ..Picture::default() };
-        draw_box(&mut picture, id, block, Rect { left: 0.0, top: 0.0, width, height }, graph.count_width);
-        let style = format!("--x:{left}px;--y:{top}px;--width:{width}px;--height:{height}px");
-        html += &format!(r#"<div style="{style}">{}</div>"#, picture.document(""));
-    }
-    html
+/// For the page, which lays a [`box_picture`] over it for each box in view.
+pub fn edges_picture(graph: &FlowGraph) -> String {
+    edges(graph).document("")
+}
+
+pub fn box_picture(graph: &FlowGraph, id: NodeId) -> String {
+    let rect = Rect { left: 0.0, top: 0.0, ..graph.arrangement.rects[id] };
+    let mut picture = Picture { width: rect.width, height: rect.height, ..Picture::default() };
+    draw_box(&mut picture, id, &graph.boxes[id], rect, graph.count_width);
+    picture.document("")
 }
 
 impl Excerpt<'_> {

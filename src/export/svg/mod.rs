@@ -6,7 +6,7 @@ mod listing;
 #[cfg(test)]
 mod tests;
 
-pub use graph::graph_picture;
+pub use graph::{box_picture, edges_picture};
 
 use super::Excerpt;
 use super::prose::html as escape;

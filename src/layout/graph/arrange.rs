@@ -40,6 +40,13 @@ pub struct Rect {
     pub height: f64,
 }
 
+impl Rect {
+    pub fn overlaps(self, other: Rect) -> bool {
+        let is_level = self.top < other.top + other.height && other.top < self.top + self.height;
+        is_level && self.left < other.left + other.width && other.left < self.left + self.width
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Route {
     /// From the bottom of one box to the top of the other, in right angles.

@@ -13,7 +13,7 @@ use crate::words::page;
 use gloo::utils::{document, window};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Blob, Element, Event, HtmlAnchorElement, HtmlElement};
+use web_sys::{Blob, Element, Event, HtmlAnchorElement, HtmlElement, MouseEvent};
 
 pub fn now() -> f64 {
     window().performance().map_or(0.0, |clock| clock.now())
@@ -92,6 +92,12 @@ pub fn target(event: &Event, selector: &str) -> Option<Element> {
 /// The number in the nearest `data-…` attribute of that name.
 pub fn target_number(event: &Event, attribute: &str) -> Option<usize> {
     target(event, &format!("[{attribute}]"))?.get_attribute(attribute)?.parse().ok()
+}
+
+/// Like [`target_number`], for the end of a drag: Firefox aims that event at the element in which the drag began.
+pub fn number_under_pointer(event: &MouseEvent, attribute: &str) -> Option<usize> {
+    let under = document().element_from_point(event.client_x() as f32, event.client_y() as f32)?;
+    under.closest(&format!("[{attribute}]")).ok()??.get_attribute(attribute)?.parse().ok()
 }
 
 pub fn is_typing(event: &Event) -> bool {

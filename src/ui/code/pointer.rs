@@ -4,7 +4,7 @@ use super::ShownListing;
 use crate::isa::{self, RegId, Token};
 use crate::layout::Row;
 use crate::model::{InstId, InstRef};
-use crate::ui::browser::target_number;
+use crate::ui::browser::{number_under_pointer, target_number};
 use crate::ui::state::{Action, Store};
 use yew::prelude::*;
 
@@ -32,7 +32,7 @@ pub fn forget_selected_text() {
 /// `pressed` is the row on which the button went down.
 pub fn release(store: &Store, listing: &ShownListing, event: &MouseEvent, pressed: Option<usize>) {
     let compiled = listing.compiled();
-    let row = target_number(event, "data-at");
+    let row = number_under_pointer(event, "data-at");
     if let (Some(pressed), Some(row)) = (pressed, row)
         && pressed != row
     {

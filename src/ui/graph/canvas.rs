@@ -1,5 +1,7 @@
-//! The part of the Graph view that pans and zooms. It pans by scrolling, so wheels, touch and scroll bars just work.
+//! The part of the Graph view that pans and zooms.
 
+use super::blocks::{blocks, placed};
+use super::viewport::{Viewport, use_viewport};
 use super::{ShownGraph, moves, save};
 use crate::export::printable;
 use crate::layout::graph::{HEADING, LINE, Point, Rect};
@@ -11,21 +13,15 @@ use crate::ui::hooks::{use_commands, use_window_event};
 use crate::ui::state::{Action, Shared, Store};
 use crate::words::code_view;
 use gloo::events::{EventListener, EventListenerOptions};
-use std::cell::Cell;
-use std::rc::Rc;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement, WheelEvent};
+use web_sys::{Element, WheelEvent};
 use yew::prelude::*;
 
 const ZOOM_STEP: f64 = 1.25;
-const SMALLEST_ZOOM: f64 = 0.02;
-const LARGEST_ZOOM: f64 = 2.5;
 /// So many pixels of a wheel's travel double or halve the size.
 const WHEEL_TO_DOUBLE: f64 = 300.0;
 /// A press that moves less than this many pixels is a click.
 const LEAST_DRAG: i32 = 4;
-/// What is revealed keeps this far from the edge.
-const REVEAL_MARGIN: f64 = 24.0;
 
 #[derive(Properties, PartialEq)]
 pub(super) struct Props {
@@ -34,67 +30,10 @@ pub(super) struct Props {
     pub choose_loop: Callback<Option<LoopId>>,
 }
 
-/// The scrolling element and the picture in it. Zooming sets the picture's size directly, without a render.
-#[derive(Clone)]
-struct Viewport {
-    scroller: NodeRef,
-    picture: NodeRef,
-    zoom: Rc<Cell<f64>>,
-}
-
-impl Viewport {
-    fn elements(&self) -> Option<(Element, HtmlElement)> {
-        Some((self.scroller.cast()?, self.picture.cast()?))
-    }
-
-    /// Keeps the point of the picture that is at `fixed`, in the window's coordinates, or else in the middle.
-    fn zoom_by(&self, factor: f64, fixed: Option<Point>) {
-        let Some((scroller, picture)) = self.elements() else { return };
-        let view = scroller.get_bounding_client_rect();
-        let fixed = fixed.unwrap_or(Point { x: view.left() + view.width() / 2.0, y: view.top() + view.height() / 2.0 });
-        let before = picture.get_bounding_client_rect();
-        self.zoom.set((self.zoom.get() * factor).clamp(SMALLEST_ZOOM, LARGEST_ZOOM));
-        let _ = scroller.set_attribute("style", &format!("--zoom:{}", self.zoom.get()));
-        let after = picture.get_bounding_client_rect();
-        let growth = after.width() / before.width();
-        scroller.scroll_by_with_x_and_y(
-            after.left() + (fixed.x - before.left()) * growth - fixed.x,
-            after.top() + (fixed.y - before.top()) * growth - fixed.y,
-        );
-    }
-
-    fn fit(&self) {
-        let Some((scroller, picture)) = self.elements() else { return };
-        let size = picture.get_bounding_client_rect();
-        let factor = (f64::from(scroller.client_width()) / size.width())
-            .min(f64::from(scroller.client_height()) / size.height());
-        self.zoom_by(factor.min(1.0 / self.zoom.get()), None);
-    }
-
-    fn reveal(&self, rect: Rect, centre: bool) {
-        let Some((scroller, picture)) = self.elements() else { return };
-        let view = scroller.get_bounding_client_rect();
-        let origin = picture.get_bounding_client_rect();
-        let zoom = self.zoom.get();
-        let distance = |start: f64, size: f64, room: f64| {
-            if centre && size <= room {
-                start - (room - size) / 2.0
-            } else {
-                (start + size + REVEAL_MARGIN - room).max(0.0).min(start - REVEAL_MARGIN)
-            }
-        };
-        scroller.scroll_by_with_x_and_y(
-            distance(origin.left() + rect.left * zoom - view.left(), rect.width * zoom, scroller.client_width().into()),
-            distance(origin.top() + rect.top * zoom - view.top(), rect.height * zoom, scroller.client_height().into()),
-        );
-    }
-}
-
 #[function_component]
 pub(super) fn Canvas(props: &Props) -> Html {
     let Props { store, shown, .. } = props;
-    let zoom = use_memo((), |()| Cell::new(1.0));
-    let viewport = Viewport { scroller: use_node_ref(), picture: use_node_ref(), zoom };
+    let viewport = use_viewport();
     let compiled = shown.compiled();
     let cursor = store.cursor(compiled.analysis).map(|cursor| cursor.inst);
     let node = cursor.and_then(|inst| shown.graph.node_of(compiled, inst));
@@ -109,8 +48,17 @@ pub(super) fn Canvas(props: &Props) -> Html {
                 viewport.reveal(rect, reveal.centre || is_new);
                 scroll_page_to(&scroller, reveal.is_visit);
             }
+            viewport.update_area();
         });
     }
+    let onscroll = {
+        let viewport = viewport.clone();
+        move |_| viewport.update_area()
+    };
+    use_window_event("resize", {
+        let viewport = viewport.clone();
+        move |_: &Event| viewport.update_area()
+    });
     use_keyboard(props, &viewport);
     use_wheel(&viewport);
     let (onmousedown, onclick) = use_panning(props, &viewport);
@@ -132,9 +80,10 @@ pub(super) fn Canvas(props: &Props) -> Html {
         <div class="graph-view">
             {bar(props, &viewport)}
             <div class="graph" ref={&viewport.scroller} tabindex="0" role="group" aria-label="Control-flow graph"
-                {onmousedown} {onclick} {ondblclick}>
+                {onmousedown} {onclick} {ondblclick} {onscroll}>
                 <div class="picture" ref={&viewport.picture} style={size} aria-hidden="true">
-                    {shown.picture.clone()}
+                    {shown.edges.clone()}
+                    {blocks(shown, *viewport.area)}
                     {highlights(store, shown, cursor)}
                 </div>
             </div>
@@ -178,10 +127,7 @@ fn highlights(store: &Store, shown: &ShownGraph, cursor: Option<InstId>) -> Html
     let compiled = shown.compiled();
     let graph = &shown.graph;
     let selected = store.selected(compiled.analysis);
-    let frame = |class: Classes, rect: Rect| {
-        let Rect { left, top, width, height } = rect;
-        html! { <i {class} style={format!("--x:{left}px;--y:{top}px;--width:{width}px;--height:{height}px")} /> }
-    };
+    let frame = |class: Classes, rect: Rect| html! { <i {class} style={placed(rect)} /> };
     let mut frames = Vec::new();
     for (node, block) in graph.boxes.iter_enumerated() {
         let rect = graph.arrangement.rects[node];

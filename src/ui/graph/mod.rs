@@ -1,14 +1,16 @@
 //! The Graph view: the basic blocks of a method or a loop. It shares the selection with Code.
 
+mod blocks;
 mod canvas;
 mod moves;
+mod viewport;
 
 use super::code::{self, fold_switch, unit_switch};
 use super::inspector::{excerpt, save_picture};
 use super::state::{Props, Shared, Store};
 use super::widgets::{self, toggle};
 use crate::explain::Compiled;
-use crate::export::graph_picture;
+use crate::export::edges_picture;
 use crate::layout::graph::FlowGraph;
 use crate::layout::{Folding, Gauge};
 use crate::model::{CompilationId, EventId, InstId, LoopId};
@@ -22,7 +24,7 @@ struct ShownGraph {
     subject: Subject,
     graph: FlowGraph,
     gauge: Gauge,
-    picture: Html,
+    edges: Html,
 }
 
 /// All that a graph depends on, but for the opened folds.
@@ -108,8 +110,8 @@ fn lay_out(store: &Store, compiled: Compiled, subject: Subject) -> Result<Shared
     let graph = FlowGraph::new(compiled, subject.only, folding, &gauge)
         .map_err(|too_large| code_view::graph_too_large(too_large.nodes))?;
     // The export escapes all text from the log.
-    let picture = Html::from_html_unchecked(format!("<div>{}</div>", graph_picture(&graph)).into());
-    Ok(Shared::new(ShownGraph { subject, graph, gauge, picture }))
+    let edges = Html::from_html_unchecked(edges_picture(&graph).into());
+    Ok(Shared::new(ShownGraph { subject, graph, gauge, edges }))
 }
 
 fn extent_switch(only: Option<LoopId>, around_cursor: Option<LoopId>, choose: &Callback<Option<LoopId>>) -> Html {
