@@ -41,9 +41,11 @@ pub fn join(log: &Log, report: &Report, files: &[SideFile]) -> Profile {
     let fork = Fork::read(log, report);
     let files = if report.origin == Origin::Report { files } else { &[] };
     let mut refusals = Vec::new();
-    let saved = first_match(log, report, files, &mut refusals, |source| match source {
-        Source::SavedLog(saved) => Some(saved_log::check(&fork.printed, &fork.scale, saved).map(|()| saved)),
-        _ => None,
+    let saved = fork.confirmed_saved_log(files).or_else(|| {
+        first_match(log, report, files, &mut refusals, |source| match source {
+            Source::SavedLog(saved) => Some(saved_log::check(&fork.printed, &fork.scale, saved).map(|()| saved)),
+            _ => None,
+        })
     });
     let samples = first_match(log, report, files, &mut refusals, |source| match source {
         Source::Samples(samples) => Some(fork.count(samples, saved.map(|(_, saved)| saved))),
@@ -119,7 +121,7 @@ impl<'a> Fork<'a> {
         Self { report, printed, scale, misnamed }
     }
 
-    /// The proof is the report's own lines. Without any, it is those of its saved log, or else its last table.
+    /// The proof is the report's own lines. Without any, it is its tables, with the saved log if there is one.
     fn count(&self, samples: &Samples, saved: Option<&SavedLog>) -> Result<Counted, Mismatch> {
         if self.report.events.is_empty() || self.scale.whole.first().is_none_or(Option::is_none) {
             return Err(Mismatch::NoSampleWindow);
@@ -128,15 +130,26 @@ impl<'a> Fork<'a> {
         if counted.check_regions(&self.printed, &self.scale)? {
             return Ok(counted);
         }
-        let blobs = saved.iter().flat_map(|saved| &saved.printout.blobs);
-        let lines: Vec<_> = blobs.flat_map(|blob| &blob.sampled).collect();
-        for (address, counts) in &lines {
-            counted.check_line(*address, counts, &self.scale)?;
-        }
-        if lines.is_empty() {
-            let [_, _, distribution] = &self.printed.tables;
-            counted.check_libraries(distribution, &self.scale)?;
+        let [_, _, distribution] = &self.printed.tables;
+        match saved {
+            Some(saved) => saved_log::check_samples(&self.printed, &self.scale, saved, &counted)?,
+            None => counted.check_libraries(distribution, &self.scale)?,
         }
         Ok(counted)
+    }
+
+    /// A report without code can fit the saved logs of several forks. This is the one that some samples bear out.
+    fn confirmed_saved_log<'f>(&self, files: &[SideFile<'f>]) -> Option<(usize, &'f SavedLog)> {
+        if self.printed.regions.iter().any(|region| !region.body.instructions.is_empty()) {
+            return None;
+        }
+        files.iter().enumerate().find_map(|(index, file)| {
+            let Source::SavedLog(saved) = file.source else { return None };
+            saved_log::check(&self.printed, &self.scale, saved).ok()?;
+            let confirms = |other: &SideFile| {
+                matches!(other.source, Source::Samples(samples) if self.count(samples, Some(saved)).is_ok())
+            };
+            files.iter().any(confirms).then_some((index, saved))
+        })
     }
 }

@@ -90,6 +90,11 @@ impl Counted {
         scale.events.indices().map(weight).collect()
     }
 
+    /// How many samples of the first event have such an address.
+    pub fn count_where(&self, is_wanted: impl Fn(u64) -> bool) -> u64 {
+        self.addresses[0].iter().filter(|&&address| is_wanted(address)).count() as u64
+    }
+
     /// A sample falls on the start of an instruction.
     pub fn starts(&self, range: &Range<u64>) -> BTreeSet<u64> {
         (0..self.addresses.len()).flat_map(|event| self.within(event, range)).copied().collect()
@@ -139,13 +144,16 @@ impl Counted {
         let functions = self.functions(scale, |_| true);
         let is_library = |row: &&TableRow| row.owner.source.contains('.') || row.owner.source == "kernel";
         let libraries: Vec<&TableRow> = distribution.rows.iter().filter(is_library).collect();
+        let share = |counts: &Counts| scale.share_of(EventId::FIRST, counts).unwrap_or_default();
+        // Where the ranges of two functions overlap, JMH can find neither, and prints no source.
+        let unnamed: Share =
+            distribution.rows.iter().filter(|row| row.owner.source.is_empty()).map(|row| share(&row.counts)).sum();
         for row in &libraries {
-            let share = |counts: &Counts| scale.share_of(EventId::FIRST, counts).unwrap_or_default();
-            let own = functions.iter().filter(|function| function.owner.source == row.owner.source);
+            let own = functions.iter().filter(|function| function.owner.source == source_name(&row.owner.source));
             let there: Share = own.map(|function| share(&function.counts)).sum();
             let here = share(&row.counts);
             if there + LIBRARY_TOLERANCE < here
-                || (here + LIBRARY_TOLERANCE < there && !is_generated(&row.owner.source))
+                || (here + unnamed + LIBRARY_TOLERANCE < there && !is_generated(&row.owner.source))
             {
                 return Err(Mismatch::MethodShare { owner: row.owner.clone(), here, there });
             }
@@ -183,9 +191,14 @@ impl Counted {
     fn function_of(&self, sample: &Sample) -> Option<(&str, &str)> {
         let (symbol, path) = self.file.symbol(sample)?;
         let library = path.rsplit('/').next().unwrap_or(path);
-        let is_kernel = library.contains("kernel") || (library.contains("unknown") && sample.address.cast_signed() < 0);
-        Some((if is_kernel { "kernel" } else { library }, symbol))
+        let is_kernel = library.contains("unknown") && sample.address.cast_signed() < 0;
+        Some((if is_kernel { "kernel" } else { source_name(library) }, symbol))
     }
+}
+
+/// Some versions of JMH print `kernel`, and others perf's own `[kernel.kallsyms]`.
+fn source_name(library: &str) -> &str {
+    if library.contains("kernel") { "kernel" } else { library }
 }
 
 /// perf looks for the names of generated code in `perf-PID.map`.
@@ -194,7 +207,7 @@ fn is_generated(library: &str) -> bool {
 }
 
 /// How far a printed count can be from the true one. In normalised counts, the total that gives the unit is rounded too.
-fn rounding(scale: &Scale, event: EventId, count: f64) -> f64 {
+pub fn rounding(scale: &Scale, event: EventId, count: f64) -> f64 {
     let half_digit = 0.5 * 0.1f64.powi(scale.decimals as i32);
     let of_total = match scale.mode {
         CountMode::Normalised => scale.share(event, count).map_or(0.0, |share| share.0 / Share::ALL.0),

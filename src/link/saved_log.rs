@@ -2,10 +2,11 @@
 
 use super::Profile;
 use super::printout::Unparsed;
+use super::samples::{Counted, rounding};
 use crate::formats::SavedLog;
 use crate::formats::hotspot::Printout;
 use crate::formats::jmh::PrintedReport;
-use crate::model::{Body, CountMode, EventId, IndexVec, Mismatch, Owner, PrintedCount, Region, Scale, Table};
+use crate::model::{Body, CountMode, EventId, IndexVec, Mismatch, Owner, PrintedCount, Region, Scale, Table, TableRow};
 
 /// How many standard errors of rounding two sums of the same samples may differ by.
 const ROUNDING_ALLOWED: f64 = 3.0;
@@ -42,33 +43,68 @@ pub fn printed(scale: &Scale, value: f64) -> PrintedCount {
 
 /// A report without a listing can only be matched by its hottest compiled method.
 fn check_by_table(hottest_methods: &Table, scale: &Scale, printout: &Printout) -> Result<(), Mismatch> {
-    let rows = &hottest_methods.rows;
-    let top = rows.iter().find(|row| row.owner.compile_id.is_some()).ok_or(Mismatch::NothingToMatch)?;
-    let Some(blob) = blob_of(printout, &top.owner) else {
-        return Err(Mismatch::NoCompilation { owner: top.owner.clone() });
-    };
+    let (top, blob) = hottest_compiled(hottest_methods, printout)?;
     let blob = &printout.blobs[blob];
     let here = top.counts.first().copied().flatten().unwrap_or(0.0);
     let there = blob.sum(0).unwrap_or(0.0);
     // Rounding errors partly cancel, so they grow with the root of their number.
-    let rounding = 0.1f64.powi(scale.decimals as i32) * ROUNDING_ALLOWED * (blob.sampled.len() as f64 + 1.0).sqrt();
+    let tolerance = 0.1f64.powi(scale.decimals as i32) * ROUNDING_ALLOWED * (blob.sampled.len() as f64 + 1.0).sqrt();
     // The lines of a hex dump hold only a part of the samples.
     let is_short = blob.body == Body::HexDump && there < here;
-    if (here - there).abs() <= rounding || is_short {
+    if (here - there).abs() <= tolerance || is_short {
         return Ok(());
     }
-    let share = |count: f64| scale.share(EventId::FIRST, count).unwrap_or_default();
-    Err(Mismatch::MethodShare { owner: top.owner.clone(), here: share(here), there: share(there) })
+    Err(other_share(top, scale, here, there))
 }
 
-/// JMH and HotSpot spell the name of a hidden class differently, so the compile id and the method's own name decide.
+/// Whether a report without a listing, a saved log and samples are all of one fork: the samples give the saved log's
+/// counts, and those within its hottest compiled method give the report's.
+pub fn check_samples(
+    report: &PrintedReport,
+    scale: &Scale,
+    saved: &SavedLog,
+    counted: &Counted,
+) -> Result<(), Mismatch> {
+    let printout = &saved.printout;
+    for (address, counts) in printout.blobs.iter().flat_map(|blob| &blob.sampled) {
+        counted.check_line(*address, counts, scale)?;
+    }
+    let [_, hottest_methods, _] = &report.tables;
+    let (top, blob) = hottest_compiled(hottest_methods, printout)?;
+    let here = top.counts.first().copied().flatten().unwrap_or(0.0);
+    let there = scale.count_of(EventId::FIRST, counted.count_where(|address| printout.blob_at(address) == Some(blob)));
+    if (here - there).abs() <= rounding(scale, EventId::FIRST, there) {
+        return Ok(());
+    }
+    Err(other_share(top, scale, here, there))
+}
+
+/// The first row that names a compilation, and its blob.
+fn hottest_compiled<'a>(methods: &'a Table, printout: &Printout) -> Result<(&'a TableRow, usize), Mismatch> {
+    let top = methods.rows.iter().find(|row| row.owner.compile_id.is_some()).ok_or(Mismatch::NothingToMatch)?;
+    let blob = blob_of(printout, &top.owner).ok_or_else(|| Mismatch::NoCompilation { owner: top.owner.clone() })?;
+    Ok((top, blob))
+}
+
+fn other_share(row: &TableRow, scale: &Scale, here: f64, there: f64) -> Mismatch {
+    let share = |count: f64| scale.share(EventId::FIRST, count).unwrap_or_default();
+    Mismatch::MethodShare { owner: row.owner.clone(), here: share(here), there: share(there) }
+}
+
 fn blob_of(printout: &Printout, owner: &Owner) -> Option<usize> {
     let is_same = |other: &Owner| {
         other.compile_id == owner.compile_id
             && (other.name == owner.name
-                || owner.compile_id.is_some() && other.name.rsplit("::").next() == owner.name.rsplit("::").next())
+                || owner.compile_id.is_some() && outer_name(&other.name) == outer_name(&owner.name))
     };
     Some(printout.last_copy_of(printout.blobs.iter().position(|blob| is_same(&blob.owner))?))
+}
+
+/// The outermost class and the method. JMH and HotSpot spell the rest of a hidden class's name differently.
+fn outer_name(name: &str) -> Option<(&str, &str)> {
+    let (class, method) = name.rsplit_once("::")?;
+    let end = [class.find('$'), class.find("/0x"), class.find(".0x")].into_iter().flatten().min();
+    Some((&class[..end.unwrap_or(class.len())], method))
 }
 
 /// The report's regions and tables over the saved log's code. Each of its blobs follows as a further region.

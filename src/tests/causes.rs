@@ -209,6 +209,37 @@ fn late_samples_go_to_the_chain_that_they_waited_for() {
 }
 
 #[test]
+fn spills_beside_an_allocation_do_not_show_that_the_registers_ran_out() {
+    let allocation = "
+               mov 0x1b8(%r15),%rax
+               mov %rax,%rcx
+               add $0x18,%rcx
+               cmp 0x1c8(%r15),%rcx
+               jae @slow
+               mov %rcx,0x1b8(%r15)
+         5.0%  prefetchnta 0x100(%rcx)
+        10.0%  movq $0x1,(%rax)
+        10.0%  movl $0x1084438,0x8(%rax)";
+    let first_cause_with = |middle: &str| {
+        let source = format!(
+            "
+        top:   mov 0x18(%rsp),%rdi
+        15.0%  mov 0x20(%rsp),%r8d
+        15.0%  mov 0x10(%rdi,%r11,4),%ebp
+               {middle}
+         5.0%  mov %rdi,0x18(%rsp)
+        15.0%  mov %r8d,0x20(%rsp)
+        15.0%  inc %r11d
+               cmp %r8d,%r11d
+               jl @top
+            "
+        );
+        first_cause(&analyse(Assembly::new(&source).log))
+    };
+    assert_eq!([first_cause_with(""), first_cause_with(allocation)], [Some(Spills), Some(Allocation)]);
+}
+
+#[test]
 fn a_chain_that_the_heat_does_not_confirm_is_no_cause() {
     check_ledger(
         "

@@ -159,6 +159,44 @@ fn another_benchmarks_files_are_passed_over_in_silence() {
     assert_eq!(join(&log, "scattered", &files).joined, [2]);
 }
 
+/// Frames.slow as JMH prints it when no region is hot enough, with these changes.
+fn report_without_code(change: impl Fn(&str) -> String) -> Log {
+    let stock = log(bytes(STOCK));
+    let whole = stock.text.as_str();
+    let run = &whole[whole.find("# Benchmark: lib.Frames.slow").unwrap()..];
+    let head = &run[..run.find("....[Hottest Region 1]").unwrap()];
+    let tables = &run[run.find("....[Hottest Regions]").unwrap()..run.find("Perf output saved").unwrap()];
+    log(change(&[head, tables].concat()))
+}
+
+#[test]
+fn a_report_without_code_takes_its_own_samples() {
+    let own = [side_file("own", "s25/lib.Frames.slow-AverageTime.perf")];
+    let other = [side_file("other", "s25/lib.Dot.slow-AverageTime.perf")];
+    let changes: [fn(&str) -> String; 3] = [
+        str::to_owned,
+        |report| report.replace("[kernel.kallsyms]", "kernel"),
+        |report| report.replace("3.23%  ", "1.23%  ").replace("0.53%  ", "2.53%  "),
+    ];
+    for log in changes.map(report_without_code) {
+        assert_eq!(join(&log, "Frames.slow", &own).joined, [0]);
+        assert_eq!(join(&log, "Frames.slow", &other).joined, [0; 0]);
+    }
+}
+
+#[test]
+fn a_report_without_code_takes_no_saved_log_of_another_class_or_fork() {
+    let log = report_without_code(str::to_owned);
+    let own = side_file("own", "s25/lib.Frames.slow-AverageTime.log");
+    let changed = |from: &str, to: &str| ("other".to_owned(), source(own.1.text().unwrap().as_str().replace(from, to)));
+    assert_eq!(join(&log, "Frames.slow", &[changed("Frames_slow_jmhTest", "Other_slow_jmhTest")]).joined, [0; 0]);
+
+    let other_fork = changed("0x00007f", "0x00007e");
+    let samples = side_file("samples", "s25/lib.Frames.slow-AverageTime.perf");
+    let profile = join(&log, "Frames.slow", &[other_fork, own, samples]);
+    assert_eq!((profile.joined, profile.coverage), (vec![1, 2], Coverage::Exact));
+}
+
 #[test]
 fn a_file_that_a_later_fork_overwrote_is_that_forks() {
     let report = text("own/savelog.log");

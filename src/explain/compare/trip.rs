@@ -1,7 +1,7 @@
 //! The ordinary instructions that a side runs for one element, or for one operation.
 
 use crate::explain::idioms::IdiomKind;
-use crate::explain::ledger::{CauseKind, Entry, Holder, is_lone_parking};
+use crate::explain::ledger::{CauseKind, Entry, Holder, shows_pressure};
 use crate::explain::{Analysis, Compiled, ExplainedLoop, Role};
 use crate::isa::Kind;
 use crate::model::{BlockId, EventId, Flow, InstId, InstRef, Share};
@@ -129,7 +129,7 @@ fn classified(compiled: Compiled, inst: InstId) -> Option<(InstRef, CauseKind)> 
     let kind = match idiom.map(|idiom| idiom.kind()) {
         Some(IdiomKind::RangeCheck) => CauseKind::RangeChecks,
         Some(IdiomKind::TypeCheck) => CauseKind::TypeChecks,
-        Some(IdiomKind::Spill) if idiom.is_some_and(|spill| is_lone_parking(compiled, spill)) => return None,
+        Some(IdiomKind::Spill) if idiom.is_some_and(|spill| !shows_pressure(compiled, spill)) => return None,
         Some(IdiomKind::Spill) => CauseKind::Spills,
         Some(IdiomKind::NullCheck) => CauseKind::Work,
         Some(_) => return None,

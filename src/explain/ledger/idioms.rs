@@ -9,7 +9,7 @@ use crate::explain::Compiled;
 use crate::explain::idioms::{
     Allocation, Barrier, Fence, Idiom, IdiomId, IdiomKind, Meaning, SpillPlace, Target, Zeroed,
 };
-use crate::model::{Flow, InstId, LoopId};
+use crate::model::{Flow, InstId, LoopId, Share};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Those that take long wherever they stand.
@@ -56,7 +56,7 @@ pub fn claim_cheap(account: &mut Account, roles: &Roles) {
             Meaning::Spill { .. } if let Some(call) = calls.get(&around) => roles.kind_of_call(compiled, call),
             // Shenandoah's slow paths are ordinary calls to the register allocator.
             Meaning::Spill { .. } if with_barriers.contains(&around) => CauseKind::GcBarriers,
-            Meaning::Spill { .. } if is_lone_parking(compiled, idiom) => continue,
+            Meaning::Spill { .. } if !shows_pressure(compiled, idiom) => continue,
             Meaning::Spill { .. } => CauseKind::Spills,
             _ => continue,
         };
@@ -123,11 +123,15 @@ fn is_box(allocation: &Allocation) -> bool {
     allocation.objects.iter().all(|object| object.class.as_deref().is_some_and(families::is_box))
 }
 
-/// One value that a loop parks in a vector register costs two cheap moves, whatever heat lands on them.
-pub fn is_lone_parking(compiled: Compiled, spill: &Idiom) -> bool {
+/// Whether a spill tells that the registers ran out.
+pub fn shows_pressure(compiled: Compiled, spill: &Idiom) -> bool {
+    let Some(around) = compiled.loop_around(spill.anchor) else { return true };
+    // One value that a loop parks in a vector register costs two cheap moves, whatever heat lands on them.
     let is_parking = matches!(spill.meaning, Meaning::Spill { place: SpillPlace::VectorRegister, .. });
-    is_parking
-        && compiled.loop_around(spill.anchor).is_some_and(|around| around.idioms(IdiomKind::Spill).nth(2).is_none())
+    let is_lone_parking = is_parking && around.idioms(IdiomKind::Spill).nth(2).is_none();
+    // An allocation's slow path is a call, for which C2 may spill on every trip.
+    let is_sampled = |allocation: &Idiom| compiled.share(&allocation.insts) > Some(Share::NONE);
+    !is_lone_parking && !around.idioms(IdiomKind::Allocation).any(is_sampled)
 }
 
 /// The cast of what a generic collection returns.

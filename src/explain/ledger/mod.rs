@@ -23,7 +23,7 @@ pub use branches::follows_data;
 pub use calls::{bare_name, invoked, may_be_java, warm_calls};
 pub use entailed::{listed_callees, reads_of_new_result, takers_of_quotient};
 pub use families::builds_stack_trace;
-pub use idioms::is_lone_parking;
+pub use idioms::shows_pressure;
 pub use kinds::{CauseKind, Certainty};
 pub use vectors::fallen_back;
 

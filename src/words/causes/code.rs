@@ -118,7 +118,7 @@ pub fn division(case: Case) -> Story {
     } else {
         "A constant divisor becomes a multiplication. For a power of two, shift or mask."
     };
-    let chain = if feeds_chain { Some("The quotients feed a carried chain.".to_owned()) } else { None };
+    let chain = if feeds_chain { Some("The results feed a carried chain.".to_owned()) } else { None };
     Story::new("The code waits for the divider.", counted(count, "hardware division")).fact(chain).remedy(remedy)
 }
 
