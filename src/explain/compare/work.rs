@@ -25,6 +25,11 @@ const NOTICEABLY_MORE: f64 = 1.15;
 /// More instructions explain a time that is longer by as much, times this.
 const SLACK: f64 = 1.5;
 
+/// Ordinary instructions wait for these, or run in their shadow. Where they hold this much more of the slower side, the
+/// number of the others explains nothing.
+const SLOW_INSTRUCTIONS: [CauseKind; 3] = [CauseKind::Atomics, CauseKind::Locking, CauseKind::Division];
+const LEAST_STALL: f64 = 0.15;
+
 #[derive(Clone, Debug)]
 pub enum WorkDifference {
     /// The faster side's hottest vector loop.
@@ -130,7 +135,9 @@ pub(super) fn more_instructions(budgets: [Budget; 2]) -> Option<Vec<GapCause>> {
     }
     let totals = trips.each_ref().map(Trip::total);
     let growth = totals[0] / totals[1];
-    if totals[0] == 0.0 || growth < NOTICEABLY_MORE {
+    let stalls =
+        SLOW_INSTRUCTIONS.into_iter().any(|kind| slow.fraction_of(kind) - fast.fraction_of(kind) >= LEAST_STALL);
+    if totals[0] == 0.0 || growth < NOTICEABLY_MORE || stalls {
         return Some(Vec::new());
     }
     let measured = slow.time_of(&ORDINARY) - fast.time_of(&ORDINARY) - fast.time_of(&[CauseKind::Unknown]);

@@ -185,3 +185,28 @@ fn a_load_that_only_the_larger_input_waits_for_is_no_boxing() {
     let text = compare_texts([run(1000, 4, [10, 80]), run(1_000_000, 40, [85, 5])]);
     assert_eq!(kinds(&text), [MemoryLatency]);
 }
+
+#[test]
+fn checks_in_the_shadow_of_an_atomic_are_no_cause() {
+    let run = |nanos: u32, body: &str| {
+        format!(
+            "# Benchmark: a.B.get\nResult \"a.B.get\":\n {nanos}.000 ns/op\n Column 1: cycles (9000 events)\n\
+             ....[Hottest Region 1]\nc2, level 4, a.B::get, version 1\n{}{}\n 100.00%  <total>\n",
+            Assembly::new(body).log,
+            ".".repeat(100)
+        )
+    };
+    let slow = "
+         1.0%  mov 0x8(%rsi),%r10d
+         1.0%  cmp $0x17cea8,%r10d ; {metadata('java/util/Random')}
+               jne @trap
+         1.0%  mov 0x10(%rsi),%rax
+        35.0%  imul %rdi,%rbx
+        32.0%  lock cmpxchg %rbx,0x10(%rsi)
+        30.0%  ret";
+    let fast = "
+         1.0%  mov 0x10(%rsi),%rax
+        49.0%  imul %rdi,%rax
+        50.0%  ret";
+    assert_eq!(kinds(&compare_texts([run(4, slow), run(1, fast)])), [Atomics]);
+}
