@@ -20,10 +20,12 @@ pub fn title(store: &Store, controls: Option<Html>) -> Html {
         facts.extend(benchmark.and_then(|benchmark| benchmark.setup.jdk()).map(str::to_owned));
     }
     let lacking = page::lacking_side_files(store.workspace.lacking_side_files(place));
+    let name = store.workspace.title(place);
+    let (class, rest) = name.split_at(name.find('.').map_or(0, |dot| dot + 1));
     html! {
         <div class="title">
             <div>
-                <h1 title={benchmark.and_then(|benchmark| benchmark.name.clone())}>{store.workspace.title(place)}</h1>
+                <h1 title={benchmark.and_then(|benchmark| benchmark.name.clone())}>{class}<wbr />{rest}</h1>
                 <p>{facts.join(" · ")}</p>
             </div>
             <div class="controls">{controls}</div>
