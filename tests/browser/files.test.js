@@ -153,15 +153,18 @@ pageTest("the page asks for the side files that its log names, and a saved page 
   await clickText(page, ".benchmark", "Frames.slow");
   await shows(page, ".lacking", "lib.Frames.slow-AverageTime.perf for exact heat", "lib.Frames.slow-AverageTime.log for");
   await drop(page, side("Frames.slow-AverageTime.perf"), side("Dot.fast-AverageTime.perf"));
-  await shows(page, ".title", "Frames.slow", "exact heat");
-  assert.doesNotMatch(await page.$eval(".lacking", (request) => request.textContent), /\.perf/);
+  // The request in the same title also speaks of exact heat.
+  await shows(page, ".title h1 + p", "exact heat");
+  await shows(page, "h1", "Frames.slow");
+  await shows(page, ".lacking", "Drop lib.Frames.slow-AverageTime.log for the JIT's decisions.");
   await drop(page, side("Frames.slow-AverageTime.log"));
   await page.waitForSelector(".lacking", { hidden: true });
   await clickText(page, "header button", "Share");
   await clickText(page, "dialog label", "only Frames.slow");
   await shows(page, ".side-files", "2 side files, and nothing of 1 more");
   await inFreshProfile(pathToFileURL(await save(page, session.downloads)).href, async (copy) => {
-    await shows(copy, "main", "exact heat", "filled in from the saved log", "decodeBig");
+    await shows(copy, ".title h1 + p", "exact heat", "filled in from the saved log");
+    await shows(copy, "main", "decodeBig");
     assert.equal(await count(copy, ".lacking"), 0);
   });
 });
