@@ -44,3 +44,22 @@ export function printAssembly(megabytes) {
   const text = readFileSync(own("printassembly-jdk25-binutils.log"), "utf8");
   return file("", Math.ceil((megabytes * 1e6) / text.length), (copy) => relocated(text, copy), "");
 }
+
+/**
+ * A saved page of format 1. The logs differ in their scores, and the notes are on the first.
+ * @param {{rows?: number, notes?: number, logs?: number}} crowd `rows` are added to each log's table of methods.
+ */
+export function crowdedPage({ rows = 0, notes = 0, logs = 1 }) {
+  const row = (/** @type {number} */ index) => `   0.01%                    c2, level 4  demo.Many::m${index}, version 1, compile id ${index + 9000} \n`;
+  const more = Array.from({ length: rows }, (_, index) => row(index)).join("");
+  const text = readFileSync(own("single-default.log"), "utf8").replace(/\.{4}\[Hottest Methods \(after inlining\)\]\.+\n/, (heading) => heading + more);
+  const payload = {
+    format: 1,
+    logs: Array.from({ length: logs }, (_, index) => ({ name: `run-${index}.log`, text: text.replace(/(Result .*\n +)/, (start) => start + (index || "")) })),
+    notes: Array.from({ length: notes }, (_, index) => ({ at: "0.0.0", rows: (index + 1).toString(16), text: `note ${index}` })),
+  };
+  const path = scratchFile("crowded.html");
+  const data = JSON.stringify(payload).replaceAll("<", "\\u003c");
+  writeFileSync(path, `<meta name="generator" content="hotloop 0.1.0"><script type="application/json" id="hotloop-data">${data}</script>`);
+  return path;
+}

@@ -10,6 +10,7 @@ import { drop, launch, pageWith } from "../tests/browser/harness.js";
 const HOT_LOOP = ".row.cursor";
 const ALL_READ = "header .close:enabled";
 const GRAPH = ".graph .block";
+const NOTE = "textarea.note";
 /** A browser is busy for this many milliseconds after it has started. */
 const SETTLING = 1500;
 
@@ -113,4 +114,18 @@ export const graphed = (log) =>
       /** @type {HTMLElement} */ (document.querySelector("[data-tab=graph]")).click();
       return { time: (await shown) - start, blocks: document.querySelectorAll(".graph .place").length };
     }, GRAPH);
+  });
+
+/** Milliseconds that the page's thread works for one keystroke in the note of Overview, with drawing. @param {string} saved */
+export const typed = (saved) =>
+  inBrowser(async (page) => {
+    const TEXT = "the check stays in the loop";
+    const busy = async () => 1000 * ((await page.metrics()).TaskDuration ?? NaN);
+    await page.goto(`${pageWith(saved)}#at=0.0.0&tab=overview`);
+    await page.waitForSelector(NOTE);
+    await page.focus(NOTE);
+    await sleep(SETTLING);
+    const before = await busy();
+    await page.keyboard.type(TEXT, { delay: 100 });
+    return ((await busy()) - before) / TEXT.length;
   });

@@ -6,8 +6,8 @@ import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { DEMO, ROOT, scratchFile } from "../tests/browser/harness.js";
 import { cost, inTurns, median, sizeOf } from "./command.js";
-import { printAssembly, repeatedDemo, savedLog } from "./inputs.js";
-import { asPlainText, dropped, graphed, opened } from "./page.js";
+import { crowdedPage, printAssembly, repeatedDemo, savedLog } from "./inputs.js";
+import { asPlainText, dropped, graphed, opened, typed } from "./page.js";
 import { grown } from "./synthetic.js";
 
 const HOTLOOP = resolve(ROOT, process.env.HOTLOOP_BIN ?? "target/release/hotloop");
@@ -20,6 +20,7 @@ const SCALE = isSmall ? 0.1 : 1;
 const ROUNDS = isSmall ? 1 : 5;
 const BROWSER_ROUNDS = isSmall ? 1 : 3;
 const MEGABYTE = 1e6;
+const FRAME = 1000 / 60;
 
 const ms = (/** @type {number} */ time) => `${Math.round(time).toLocaleString("en")} ms`;
 const seconds = (/** @type {number} */ time) => `${Math.round(time / 1000)} s`;
@@ -132,6 +133,15 @@ const GROUPS = {
     const drawings = await repeat(BROWSER_ROUNDS, () => graphed(log));
     const time = median(drawings.map((drawing) => drawing.time));
     row(`A graph of ${drawings[0].blocks} blocks, laid out and drawn`, "within 200 ms", ms(time), time <= 200 && drawings[0].blocks >= 500);
+  },
+
+  async note() {
+    const crowds = { "5,000 table rows": { rows: 5000 }, "3,000 notes": { notes: 3000 }, "200 logs": { logs: 200 } };
+    for (const [name, crowd] of Object.entries(crowds)) {
+      const saved = crowdedPage(crowd);
+      const time = median(await repeat(BROWSER_ROUNDS, () => typed(saved)));
+      row(`A keystroke in a note, with ${name}`, "within a frame of 16.7 ms", ms(time), time <= FRAME);
+    }
   },
 
   async drop() {

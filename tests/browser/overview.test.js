@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { crowdedPage } from "../../benches/inputs.js";
 import { DEMO, own, pageWith } from "./harness.js";
 import { audit, clickText, count, file, pageTest, shows } from "./support.js";
 
@@ -46,14 +47,9 @@ pageTest("concatenated runs are each headed by their own JDK", overview("0.0.0",
   await shows(page, ".scores .current", "JDK 17");
 });
 
-pageTest("a keystroke in a note has a page of rows and notes to deal with, however many there are", () => {
-  const rows = Array.from({ length: 5000 }, (_, index) => `   0.01%                    c2, level 4  demo.Many::m${index}, version 1, compile id ${index + 9000} \n`);
-  const log = text("single-default.log").replace(/(\.{4}\[Hottest Methods \(after inlining\)\]\.+\n)/, (heading) => heading + rows.join(""));
-  const notes = Array.from({ length: 3000 }, (_, index) => ({ at: "0.0.0", rows: (index + 1).toString(16), text: `note ${index}` }));
-  const payload = JSON.stringify({ format: 1, logs: [{ name: "many.log", text: log }], notes }).replaceAll("<", "\\u003c");
-  const saved = file("many.html", `<meta name="generator" content="hotloop 0.1.0"><script type="application/json" id="hotloop-data">${payload}</script>`);
-  return overview("0.0.0", saved)();
-}, async (page) => {
+const crowded = () => overview("0.0.0", crowdedPage({ rows: 5000, notes: 3000 }))();
+
+pageTest("a keystroke in a note has a page of rows and notes to deal with, however many there are", crowded, async (page) => {
   await shows(page, ".pager", "1 of 300", "1 of 201");
   assert.ok((await count(page, ".overview *")) < 2000);
   await page.evaluate(() => {
