@@ -15,8 +15,8 @@
 
 use super::cycles::cycles;
 use super::{Body, Location, Value, ValueId, Values};
-use crate::isa::Kind;
-use crate::model::{Flow, InstId, LoopId};
+use crate::isa::{Kind, RegSet};
+use crate::model::{BlockId, Flow, InstId, LoopId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// "There is none" and "it was not looked for" are different answers.
@@ -60,20 +60,8 @@ impl Carried {
         }
         let Some(values) = body.values() else { return Self::NotFollowed(NotFollowed::TooLarge) };
         let trip = Trip { body, values, id };
-        let mut chains = Vec::new();
-        let mut counters = Vec::new();
-        for cycle in trip.changing_cycles() {
-            let Some((through, merge)) = trip.at_header(&cycle) else { continue };
-            let insts: Vec<InstId> = cycle.iter().filter_map(|&value| values.def(value)).collect();
-            if insts.iter().all(|&inst| is_copy_or_constant_add(body, inst)) {
-                counters.extend(trip.exit_on(&cycle).zip(trip.step(&cycle, merge)));
-            } else {
-                let links = insts.iter().copied().filter(|&inst| !is_copy(body, inst)).collect();
-                chains.push(Chain { insts, links, through });
-            }
-        }
-        let step = counters.into_iter().max().map(|(_, step)| step);
-        if body.loops[id].has_children { Self::OnlyStep(step) } else { Self::Found { step, chains } }
+        let step = trip.index_step();
+        if body.loops[id].has_children { Self::OnlyStep(step) } else { Self::Found { step, chains: trip.chains() } }
     }
 
     pub fn step(&self) -> Option<i64> {
@@ -144,6 +132,60 @@ impl Trip<'_> {
         self.values.inputs(value).iter().copied().filter(|&input| self.holds(input))
     }
 
+    fn header(&self) -> BlockId {
+        self.body.graph.block_of(self.body.loops[self.id].header)
+    }
+
+    fn chains(&self) -> Vec<Chain> {
+        let mut chains = Vec::new();
+        for cycle in self.changing_cycles() {
+            let Some((through, _)) = self.at_header(&cycle) else { continue };
+            let insts: Vec<InstId> = cycle.iter().filter_map(|&value| self.values.def(value)).collect();
+            if !insts.iter().all(|&inst| is_copy_or_constant_add(self.body, inst)) {
+                let links = insts.iter().copied().filter(|&inst| !is_copy(self.body, inst)).collect();
+                chains.push(Chain { insts, links, through });
+            }
+        }
+        chains
+    }
+
+    /// The step of the counter that decides the exit.
+    fn index_step(&self) -> Option<i64> {
+        let ops = self.body.loops[self.id].insts.iter().map(|&inst| &self.body.ops[inst]);
+        let written = ops.fold(RegSet::default(), |written, op| written.union(op.writes));
+        let mut counters = Vec::new();
+        for (location, merge) in self.values.merges_of(self.header()) {
+            if matches!(location, Location::Register(register) if !written.has(register)) {
+                continue;
+            }
+            if let Some(counter) = self.counter(merge)
+                && let Some(step) = self.step(&counter, merge)
+                && let Some(exit) = self.exit_on(&counter)
+            {
+                counters.push((exit, step));
+            }
+        }
+        counters.into_iter().max().map(|(_, step)| step)
+    }
+
+    /// The cycle through a merge at the header, if it only copies and adds constants. The walk ends at the first other
+    /// instruction, so a nest of loops is not searched whole once for each level.
+    fn counter(&self, merge: ValueId) -> Option<Vec<ValueId>> {
+        let mut reached = vec![merge];
+        let mut seen = FxHashSet::from_iter([merge]);
+        let mut followed = 0;
+        while let Some(&value) = reached.get(followed) {
+            if self.values.def(value).is_some_and(|inst| !is_copy_or_constant_add(self.body, inst)) {
+                return None;
+            }
+            reached.extend(self.inputs(value).filter(|&input| seen.insert(input)));
+            followed += 1;
+        }
+        reached.sort();
+        let starts_here = |cycle: &Vec<ValueId>| self.at_header(cycle).is_some_and(|(_, first)| first == merge);
+        cycles(&reached, |value| self.inputs(value)).into_iter().find(starts_here)
+    }
+
     /// Ascending.
     fn values(&self) -> Vec<ValueId> {
         let mut values: Vec<ValueId> =
@@ -168,7 +210,7 @@ impl Trip<'_> {
 
     /// The merge by which a cycle passes the header. One that does not belongs to a loop inside.
     fn at_header(&self, cycle: &[ValueId]) -> Option<(Location, ValueId)> {
-        let header = self.body.graph.block_of(self.body.loops[self.id].header);
+        let header = self.header();
         let at_header = |&value: &ValueId| match self.values.get(value) {
             Value::Merge(block, location) if block == header => Some((location, value)),
             _ => None,

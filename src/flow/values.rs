@@ -14,7 +14,7 @@
 
 use super::Body;
 use crate::isa::{Kind, RegId};
-use crate::model::{BlockId, IndexVec, InstId};
+use crate::model::{BlockId, IndexVec, InstId, index_vec};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -39,9 +39,13 @@ pub enum Value {
     Merge(BlockId, Location),
 }
 
+type Locations = FxHashMap<Location, ValueId>;
+
 pub struct Values {
     values: IndexVec<ValueId, Value>,
     inputs: IndexVec<ValueId, SmallVec<[ValueId; 3]>>,
+    /// Only a location that is read gets one.
+    merges: IndexVec<BlockId, Locations>,
 }
 
 impl Values {
@@ -50,9 +54,9 @@ impl Values {
             values: Self {
                 values: body.code.ids().map(Value::Def).collect(),
                 inputs: body.code.ids().map(|_| SmallVec::new()).collect(),
+                merges: index_vec![Locations::default(); body.graph.blocks.len()],
             },
-            last_defs: FxHashMap::default(),
-            merges: FxHashMap::default(),
+            last_defs: index_vec![Locations::default(); body.graph.blocks.len()],
         };
         builder.connect_instructions(body);
         builder.connect_merges(body)?;
@@ -79,6 +83,11 @@ impl Values {
     pub fn inputs(&self, value: ValueId) -> &[ValueId] {
         &self.inputs[value]
     }
+
+    /// In no particular order.
+    pub fn merges_of(&self, block: BlockId) -> impl Iterator<Item = (Location, ValueId)> {
+        self.merges[block].iter().map(|(&location, &merge)| (location, merge))
+    }
 }
 
 impl Body<'_> {
@@ -97,10 +106,8 @@ fn followed_reads(body: Body<'_>, inst: InstId) -> impl Iterator<Item = RegId> {
 
 struct Builder {
     values: Values,
-    /// The last definition of a location in a block.
-    last_defs: FxHashMap<(BlockId, Location), ValueId>,
-    /// Only a location that is read gets one.
-    merges: FxHashMap<(BlockId, Location), ValueId>,
+    /// The last definition of each location in a block.
+    last_defs: IndexVec<BlockId, Locations>,
 }
 
 impl Builder {
@@ -120,7 +127,7 @@ impl Builder {
 
             let written_slot = if op.stores { slot } else { None };
             for written in op.writes.ids().map(Location::Register).chain(written_slot) {
-                self.last_defs.insert((block, written), value);
+                self.last_defs[block].insert(written, value);
             }
         }
     }
@@ -141,10 +148,10 @@ impl Builder {
 
     /// What a location holds after those instructions of a block that are connected so far.
     fn held(&mut self, block: BlockId, location: Location) -> ValueId {
-        if let Some(&def) = self.last_defs.get(&(block, location)) {
+        if let Some(&def) = self.last_defs[block].get(&location) {
             return def;
         }
-        *self.merges.entry((block, location)).or_insert_with(|| {
+        *self.values.merges[block].entry(location).or_insert_with(|| {
             self.values.inputs.push(SmallVec::new());
             self.values.values.push(Value::Merge(block, location))
         })
