@@ -424,3 +424,37 @@ fn an_option_that_turns_the_optimisation_off_is_the_remedy() {
     let analysis = analyse_benchmark("own/pair-before.log", "Escape.local");
     assert!(verdict(&analysis).unwrap().remedy.unwrap().starts_with("The run has -XX:-DoEscapeAnalysis."));
 }
+
+/// A lookup in a hash table, in an operation of `nanos`. `collisions` is the share of its walk along a bucket.
+fn lookup(nanos: u32, collisions: &str) -> Analysis {
+    let code = Assembly::new(&format!(
+        "
+        0.5%  top:  mov 0x10(%rax,%r9,4),%edi
+        0.5%        and %ecx,%edi
+        0.5%        mov 0x10(%r10,%rdi,4),%esi
+        0.5%  node: cmp %edi,0xc(%r12,%rsi,8)
+       25.0%        jne @next
+        0.5%        mov 0x8(%r12,%rsi,8),%edx
+       68.0%        cmp $0x25fd8,%edx ; {{metadata('java/lang/Integer')}}
+        0.5%        jne @trap
+        0.5%        inc %r9d
+        0.5%        cmp %r8d,%r9d
+        0.5%        jl @top
+                    ret
+        {collisions} next: mov 0x18(%r12,%rsi,8),%esi
+        {collisions}       jmp @node"
+    ));
+    analyse(format!(
+        "# Benchmark: a.B.get\nResult \"a.B.get\":\n {nanos}.000 ns/op\n Column 1: cycles (9000 events)\n\
+         ....[Hottest Region 1]\nc2, level 4, a.B::get, version 1\n{}{}\n 100.00%  <total>\n",
+        code.log,
+        ".".repeat(100)
+    ))
+}
+
+#[test]
+fn a_chase_that_never_runs_makes_no_load_a_wait() {
+    assert_verdict(&lookup(1000, ""), Some(Boxing), "opening boxes");
+    assert_verdict(&lookup(1000, "0.5%"), Some(MemoryLatency), "follow the data");
+    assert_verdict(&lookup(1_000_000, ""), Some(MemoryLatency), "follow the data");
+}

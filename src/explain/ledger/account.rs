@@ -76,6 +76,10 @@ impl<'a> Account<'a> {
         !self.is_claimed[inst]
     }
 
+    pub fn runs(&self, inst: InstId) -> bool {
+        self.runs[self.compiled.graph.block_of(inst)]
+    }
+
     pub fn cost(&self, inst: InstId) -> Share {
         self.costs[inst]
     }
@@ -100,9 +104,7 @@ impl<'a> Account<'a> {
             Some(small_loop) => small_loop.insts.clone(),
             None => body.code.ids().skip(inst.index().saturating_sub(REACH)).take(2 * REACH).collect(),
         };
-        let peers = near
-            .into_iter()
-            .filter(|&other| self.is_free(other) && counts(other) && self.runs[body.graph.block_of(other)]);
+        let peers = near.into_iter().filter(|&other| self.is_free(other) && counts(other) && self.runs(other));
         Costs(peers.map(|peer| self.costs[peer].0).collect())
     }
 }

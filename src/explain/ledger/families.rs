@@ -83,9 +83,9 @@ const BOXES: [&str; 8] = ["Boolean", "Byte", "Character", "Short", "Integer", "L
 pub fn of(owner: &Owner) -> Family {
     let name = owner.name.as_str();
     match owner.tier() {
-        _ if has_any(&owner.source, DISASSEMBLERS) => Family::Of(CauseKind::OtherThreads),
         Tier::Interpreter | Tier::C1 | Tier::Optimised => of_java(name),
         Tier::Stub => Family::Of(look_up(name, STUBS).unwrap_or(CauseKind::LibraryCall)),
+        _ if has_any(&owner.source, DISASSEMBLERS) => Family::Of(CauseKind::OtherThreads),
         _ if has_any(name, CLOCKS) || owner.source.contains("vdso") => Family::Clock,
         _ if matches!(name, "" | "[unknown]" | "<unknown>" | "<kernel>") => Family::Nameless,
         Tier::Jvm if has_any(name, ACCESSORS) => Family::Helper,

@@ -37,7 +37,7 @@ pub fn claim(account: &mut Account) {
         {
             return false;
         }
-        match addressing(compiled, load) {
+        match addressing(account, load) {
             Addressing::Regular => false,
             Addressing::Chased => true,
             Addressing::Scattered => can_miss(account, load) || follows_pointer(compiled, load),
@@ -95,7 +95,7 @@ pub fn is_first_touch(account: &Account, check: CauseKind, inst: InstId) -> bool
     match check {
         _ if !reads_heap(account.compiled, inst) || account.cost(inst) < LEAST_LOAD => false,
         CauseKind::RangeChecks => stands_out(account, inst, STANDS_OUT / 2.0),
-        _ => addressing(account.compiled, inst) == Addressing::Chased,
+        _ => addressing(account, inst) == Addressing::Chased,
     }
 }
 
@@ -131,7 +131,8 @@ enum Addressing {
     Chased,
 }
 
-fn addressing(compiled: Compiled, load: InstId) -> Addressing {
+fn addressing(account: &Account, load: InstId) -> Addressing {
+    let compiled = account.compiled;
     let (Some(values), Some(mem)) = (compiled.values(), compiled.ops[load].mem) else { return Addressing::Regular };
     let address: Vec<ValueId> =
         mem.registers().ids().filter_map(|register| compiled.value_read(load, register)).collect();
@@ -164,7 +165,9 @@ fn addressing(compiled: Compiled, load: InstId) -> Addressing {
         }
         if let Some(inst) = values.def(value) {
             let recurs = recurrences.binary_search(&inst).is_ok();
-            if recurs && reads_heap(compiled, inst) && !is_indexed(compiled, inst) && compiled.ops[inst].is_load() {
+            let reads_field = reads_heap(compiled, inst) && !is_indexed(compiled, inst) && compiled.ops[inst].is_load();
+            // Every lookup in a hash table has a chase in its code, which runs only after a collision.
+            if recurs && reads_field && account.runs(inst) {
                 return Addressing::Chased;
             }
             is_irregular |= reads_heap(compiled, inst) || scrambles(&compiled.ops[inst], recurs);
