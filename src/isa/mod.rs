@@ -115,6 +115,9 @@ pub fn detect<'a>(instructions: impl Iterator<Item = (&'a str, &'a str)>) -> Arc
     let mut best = (Arch::Unknown, 0);
     for arch in [Arch::X86Att, Arch::X86Intel, Arch::Aarch64, Arch::Riscv] {
         let votes = sample.iter().filter(|(mnemonic, operands)| of(arch).recognises(mnemonic, operands)).count();
+        if votes * 3 > sample.len() * 2 {
+            return arch;
+        }
         // Other instruction sets share a few spellings with these.
         if votes > best.1 && votes * 4 >= sample.len() {
             best = (arch, votes);
