@@ -7,9 +7,9 @@ use crate::input::unescape_xml;
 use crate::model::Owner;
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till1, take_until};
-use nom::character::complete::{char, digit1, space0, space1, u32};
-use nom::combinator::{eof, map_opt, opt, recognize, rest, value};
+use nom::bytes::complete::{tag, take_till1, take_until, take_while_m_n};
+use nom::character::complete::{alpha1, char, digit1, space0, space1, u32};
+use nom::combinator::{eof, map_opt, opt, recognize, rest, value, verify};
 use nom::sequence::{delimited, preceded, terminated};
 
 /// The owner that a heading names. A heading of a Java method that names no compiler has no source: HotSpot prints
@@ -20,9 +20,13 @@ pub fn heading(line: &str) -> Option<Owner> {
 }
 
 /// `Compiled method (c2)  4616  490 %  4  demo.Max::branchy @ 10 (61 bytes)`
+///
+/// The JDK 17.0.7 of GraalVM prints no timestamp before the id. Only the distance of the next number tells: an id has a
+/// column of four digits, and a level follows five columns of flags.
 fn compiled_method(input: &str) -> Parsed<'_, Owner> {
     let compiler = delimited(tag("Compiled method ("), take_until(")"), (char(')'), space1));
-    let (_, (compiler, _timestamp, id, tail)) = (compiler, digit1, preceded(space1, u32), rest).parse(input)?;
+    let timestamp = (digit1, take_while_m_n(1, 4, |character| character == ' '));
+    let (_, (compiler, id, tail)) = (compiler, alt((preceded(timestamp, u32), u32)), rest).parse(input)?;
     // Between the id and the name stand flags, of which `%` means OSR, and the level if compilation is tiered.
     let words: Vec<&str> = tail.split_whitespace().collect();
     let name = words.iter().position(|word| word.contains("::")).unwrap_or(words.len());
@@ -44,10 +48,12 @@ fn argument_handler(input: &str) -> Parsed<'_, Owner> {
     name.map(|name| owner(Owner::STUB, name)).parse(input)
 }
 
-/// `Decoding RuntimeStub - resolve_static_call 0x… [0x…, 0x…] (568 bytes)`
+/// `Decoding RuntimeStub - resolve_static_call 0x… [0x…, 0x…] (568 bytes)`. JDK 17.0.7 prints no range.
 fn decoded_stub(input: &str) -> Parsed<'_, Owner> {
+    // JDK 8 says `Decoding CodeBlob` below the heading of a Java method.
+    let is_stub = |kind: &str| kind.ends_with("Stub") || (kind.ends_with("Blob") && kind != "CodeBlob");
     if !input.ends_with(" bytes)") {
-        return nom::combinator::fail().parse(input);
+        preceded(tag("Decoding "), verify(alpha1, is_stub)).parse(input)?;
     }
     let name = alt((take_until(" 0x"), rest)).map(|name: &str| name.split(" [0x").next().unwrap_or(name));
     preceded(tag("Decoding "), name).map(|name| owner(Owner::STUB, name)).parse(input)
@@ -90,4 +96,39 @@ pub fn method_note(line: &str) -> Option<String> {
 /// method that was printed before it.
 pub fn dispatch_stub(line: &str) -> Option<Owner> {
     parse(preceded(tag("Decoding "), recognize((tag("VtableStub"), rest))), line).map(|name| owner(Owner::STUB, name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::heading;
+
+    #[test]
+    fn the_id_and_the_level_are_found_with_and_without_a_timestamp() {
+        let cases = [
+            ("(c2)    4616  490 %     4       ", 490, "c2, level 4", true),
+            ("(c2) 4616 490 % 4 ", 490, "c2, level 4", true),
+            ("(c2)      61    4             ", 4, "c2", false),
+            ("(JVMCI)  648       4       ", 648, "JVMCI, level 4", false),
+            ("(JVMCI)  647 %     4       ", 647, "JVMCI, level 4", true),
+            ("(c1)    3   !   3       ", 3, "c1, level 3", false),
+            ("(n/a)    1     n       ", 1, "native wrapper", false),
+        ];
+        for (columns, id, source, osr) in cases {
+            let owner = heading(&format!("Compiled method {columns}a.B::run (9 bytes)")).unwrap();
+            assert_eq!((owner.compile_id, &*owner.source, owner.osr), (Some(id), source, osr), "{columns}");
+            assert_eq!(owner.name, "a.B::run");
+        }
+    }
+
+    #[test]
+    fn a_stub_is_named_with_and_without_its_range() {
+        for range in ["", " [0x00007f3a6a85a900, 0x00007f3a6a85a940] (64 bytes)"] {
+            let name = |text: &str| heading(&format!("Decoding {text}{range}")).unwrap().name;
+            assert_eq!(name("RuntimeStub - Stub&lt;pow&gt; 0x00007f3a6a85a890"), "RuntimeStub - Stub<pow>");
+            assert_eq!(name("SafepointBlob 0x00007f3a6a85a890"), "SafepointBlob");
+            assert_eq!(name("VtableStub itbl[0]@12"), "VtableStub itbl[0]@12");
+        }
+        assert_eq!(heading("Decoding the input took 12 ms"), None);
+        assert_eq!(heading("Decoding CodeBlob 0x00007f3a6a85a890"), None);
+    }
 }

@@ -202,8 +202,14 @@ pub fn library(case: Case) -> Story {
         (Some(Tier::Jvm), _) => Story::new("The time is in the JVM itself.", subject),
         (Some(Tier::Kernel), _) => Story::new("The time is in the kernel.", subject),
         (Some(Tier::Stub), _) => Story::new("The time is in a stub of the JVM.", subject),
-        (Some(Tier::Other), Holder::Listed { .. }) => {
-            Story::new("The time is in a stub that JMH has no name for.", "its listed code")
+        (Some(Tier::Other), &Holder::Listed { compilation, .. }) => {
+            // A saved log has HotSpot's own heading.
+            let profile = &case.analysis.profile;
+            let mut owners = profile.compilations[compilation].regions.iter().map(|&id| &profile.regions[id].owner);
+            match owners.find(|owner| owner.tier() == Tier::Stub) {
+                Some(stub) => Story::new("The time is in a stub of the JVM.", stub.name.clone()),
+                None => Story::new("The time is in a stub that JMH has no name for.", "its listed code"),
+            }
         }
         _ => Story::new("The time is in library code.", subject),
     }
