@@ -33,13 +33,15 @@ pub fn entries(instructions: Vec<PrintedInstruction>) -> Vec<Entry> {
     entries
 }
 
-/// Decodes a hex dump. Exact samples tell where more of its instructions start.
-pub fn decode(body: &mut PrintedBody, is_live: bool, profile: &Profile) {
-    let starts = match (&profile.samples, body.addresses()) {
-        (Some(counted), Some(addresses)) if is_live && body.kind == Body::HexDump => counted.starts(&addresses),
-        _ => BTreeSet::new(),
-    };
-    body.decode(profile.arch, starts);
+/// Decodes those of the bodies that are hex dumps. Exact samples tell where more of their instructions start.
+pub fn decode(mut bodies: Vec<&mut PrintedBody>, is_live: bool, profile: &Profile) {
+    bodies.retain(|body| body.kind == Body::HexDump);
+    let mut starts = BTreeSet::new();
+    if is_live && let Some(counted) = &profile.samples {
+        starts
+            .extend(bodies.iter().filter_map(|body| body.addresses()).flat_map(|addresses| counted.starts(&addresses)));
+    }
+    PrintedBody::decode(bodies, profile.arch, starts);
 }
 
 /// Orders entries by address, and keeps each address once.

@@ -81,7 +81,7 @@ impl Unparsed {
         let index = self.blobs[compilation];
         let blob = &self.printout.blobs[index];
         let mut body = self.printout.read(index);
-        listing::decode(&mut body, blob.is_live, profile);
+        listing::decode(vec![&mut body], blob.is_live, profile);
         let mut entries = listing::entries(body.instructions);
         listing::unite(&mut entries);
         if let Some(offsets) = &self.report_offsets {

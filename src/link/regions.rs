@@ -17,7 +17,7 @@ use std::sync::{Arc, OnceLock};
 pub fn profile(
     text: &Text,
     report: &Report,
-    printed: PrintedReport,
+    mut printed: PrintedReport,
     scale: Scale,
     samples: Option<Counted>,
 ) -> Profile {
@@ -38,9 +38,9 @@ pub fn profile(
         ..Profile::default()
     };
 
+    listing::decode(printed.regions.iter_mut().map(|region| &mut region.body).collect(), true, &profile);
     let mut bodies = IndexVec::new();
-    for PrintedRegion { index, owner, total, mut body } in printed.regions {
-        listing::decode(&mut body, true, &profile);
+    for PrintedRegion { index, owner, total, body } in printed.regions {
         let addresses: BTreeSet<u64> = body.instructions.iter().map(|instruction| instruction.address).collect();
         profile.printed.push(Some(addresses.into_iter().collect()));
         let offset = Some(index.title.start);

@@ -5,7 +5,7 @@ use super::side_files::join;
 use super::{analyse, bytes, text};
 use crate::explain::Analysis;
 use crate::link::Profile;
-use crate::model::{Body, Coverage, Diagnostic, EventId, Flow, InstRef};
+use crate::model::{Arch, Body, Coverage, Diagnostic, EventId, Flow, InstRef};
 use crate::words::reading::message;
 
 const SAVED: &str = "own/savelog.hotspot-annotated.txt.gz";
@@ -190,4 +190,25 @@ Compiled method (c2) 3 9 4 a.B::three (1 bytes)
 fn a_heading_without_code_does_not_name_the_next_benchmarks_code() {
     let text = "# Benchmark: a.B.cut\nCompiled method (c2) 100 1 4 a.B::cut (9 bytes)\n# Benchmark: a.B.next\n  0x00007f0000001000: inc %eax\n";
     assert_eq!(profile(text).regions[0].owner.name, "");
+}
+
+#[test]
+fn an_instruction_that_the_edge_of_a_region_cuts_is_decoded_whole() {
+    let region = |number: usize, line: &str| {
+        let rule = ".".repeat(100);
+        format!("....[Hottest Region {number}]\nc2, level 4, a.B::run, version 1\n{line}\n{rule}\n 50.00%  <total>\n")
+    };
+    let first = region(1, " 50.00%  0x00007f0000001000: 8b46 0c8b | c1ff c13b");
+    let second = region(2, "         0x00007f0000001008: ca7c f5c3");
+    assert_eq!(
+        texts(&profile(first + &second), 0),
+        ["mov 0xc(%rsi),%eax", "mov %ecx,%eax", "inc %ecx", "cmp %edx,%ecx", "jl 0x00007f0000001000", "ret"]
+    );
+}
+
+#[test]
+fn a_short_loop_with_a_division_is_told_as_x86() {
+    let dump = "  0x00007fcbbed001fc: 0000 0000 | 498b 44e9 | 1048 9948 | f7fb 8bd2 | 443b c20f | 8690 0000 | 00ff 4497 | 10ff c53b
+                  0x00007fcbbed0021c: cd7f e149 | ffc3 80be | 9400 0000 | 000f 8537 | 0000 004d | 8b87 4803\n";
+    assert_eq!(profile(dump).arch, Arch::X86Att);
 }

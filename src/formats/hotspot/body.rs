@@ -114,11 +114,15 @@ impl<'a> PrintedBody<'a> {
         Some(starts().min()?..starts().max()?.saturating_add(last_line))
     }
 
-    /// Turns the lines of a hex dump into instructions. `starts` are further addresses that are known to begin one.
-    pub fn decode(&mut self, arch: Arch, starts: BTreeSet<u64>) {
-        if self.kind == Body::HexDump {
-            self.instructions = hex_dump::decode(std::mem::take(&mut self.instructions), arch, starts);
-            self.dispatch_stubs.clear();
+    /// Turns the lines of hex dumps into instructions. `starts` are further addresses that are known to begin one.
+    ///
+    /// The edge of a region cuts through an instruction, whose other bytes its neighbour may have. So the dumps of one
+    /// address space are decoded together.
+    pub fn decode(dumps: Vec<&mut Self>, arch: Arch, starts: BTreeSet<u64>) {
+        let decoded = hex_dump::disassemble(dumps.iter().flat_map(|dump| &dump.instructions).collect(), arch, starts);
+        for dump in dumps {
+            dump.instructions = hex_dump::instructions(std::mem::take(&mut dump.instructions), &decoded);
+            dump.dispatch_stubs.clear();
         }
     }
 }

@@ -36,28 +36,41 @@ pub fn drop_repeated_counts(lines: &mut [PrintedInstruction]) {
 }
 
 pub fn guess_arch(lines: &[PrintedInstruction]) -> Arch {
-    let longest = runs(lines).into_iter().max_by_key(|run| run.bytes.len());
+    let longest = runs(lines.iter()).into_iter().max_by_key(|run| run.bytes.len());
     longest.map_or(Arch::Unknown, |run| isa::guess_arch(&run.bytes))
 }
 
 /// `starts` are addresses that begin an instruction. So do entry points, and wherever a sample fell.
-pub fn decode(mut lines: Vec<PrintedInstruction>, arch: Arch, mut starts: BTreeSet<u64>) -> Vec<PrintedInstruction> {
+pub fn disassemble(mut lines: Vec<&PrintedInstruction>, arch: Arch, mut starts: BTreeSet<u64>) -> Vec<Decoded> {
     let known = lines.iter().filter(|line| !line.lead.cells.is_empty() || !line.label.is_empty());
     starts.extend(known.map(|line| line.address));
-    let mut decoded: Vec<Decoded> =
-        runs(&lines).iter().flat_map(|run| isa::of(arch).disassemble(run.address, &run.bytes, &starts)).collect();
-    decoded.sort_by_key(|piece| piece.address);
+    lines.retain(|line| has_bytes(line));
     lines.sort_by_key(|line| line.address);
+    lines.dedup_by_key(|line| line.address);
+    let runs = runs(lines.into_iter());
+    let mut decoded: Vec<Decoded> =
+        runs.iter().flat_map(|run| isa::of(arch).disassemble(run.address, &run.bytes, &starts)).collect();
+    decoded.sort_by_key(|piece| piece.address);
+    decoded
+}
+
+/// Those of the `decoded` instructions that start in these lines, with the lines' counts and comments.
+pub fn instructions<'a>(mut lines: Vec<PrintedInstruction<'a>>, decoded: &[Decoded]) -> Vec<PrintedInstruction<'a>> {
+    lines.sort_by_key(|line| line.address);
+    let runs = runs(lines.iter());
+    let (Some(first), Some(last)) = (runs.first(), runs.last()) else { return Vec::new() };
+    let index_of = |address: u64| decoded.partition_point(|piece| piece.address < address);
+    let decoded = &decoded[index_of(first.address)..index_of(last.end())];
 
     let mut instructions: Vec<PrintedInstruction> = decoded.iter().map(|piece| instruction(piece, &lines)).collect();
     for line in lines {
         for comment in line.comments {
-            if let Some(commented) = commented(&decoded, line.address, &comment) {
+            if let Some(commented) = commented(decoded, line.address, &comment) {
                 instructions[commented].comments.push(comment);
             }
         }
         if line.scope.is_some()
-            && let Some(scoped) = ending_in(&decoded, line.address)
+            && let Some(scoped) = ending_in(decoded, line.address)
         {
             instructions[scoped].scope = line.scope;
         }
@@ -93,13 +106,19 @@ struct Run {
     bytes: Vec<u8>,
 }
 
-fn runs(lines: &[PrintedInstruction]) -> Vec<Run> {
+impl Run {
+    fn end(&self) -> u64 {
+        self.address + self.bytes.len() as u64
+    }
+}
+
+fn runs<'a>(lines: impl Iterator<Item = &'a PrintedInstruction<'a>>) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
-    for line in lines.iter().filter(|line| has_bytes(line) && line.address < HIGHEST_ADDRESS) {
+    for line in lines.filter(|line| has_bytes(line) && line.address < HIGHEST_ADDRESS) {
         let digits: Vec<u8> = line.operands.chars().filter_map(|digit| Some(digit.to_digit(16)? as u8)).collect();
         let bytes = digits.chunks_exact(2).map(|pair| pair[0] << 4 | pair[1]);
         match runs.last_mut() {
-            Some(run) if run.address + run.bytes.len() as u64 == line.address => run.bytes.extend(bytes),
+            Some(run) if run.end() == line.address => run.bytes.extend(bytes),
             _ => runs.push(Run { address: line.address, bytes: bytes.collect() }),
         }
     }

@@ -32,7 +32,7 @@ pub fn disassemble(address: u64, bytes: &[u8], starts: &BTreeSet<u64>) -> Vec<De
 pub fn looks_compiled(bytes: &[u8]) -> bool {
     const COMMON: &[&str] = &[
         "mov", "v", "cmp", "j", "test", "lea", "nop", "call", "sh", "sub", "imul", "hlt", "add $", "add %r", "xor %r",
-        "xor %e",
+        "xor %e", "and $", "sar", "inc", "dec", "idiv", "cltd", "cqto",
     ];
     let lines = disassemble(0, bytes, &BTreeSet::from([0]));
     lines.iter().filter(|line| starts_with_any(&line.text, COMMON)).count() * 2 > lines.len()
