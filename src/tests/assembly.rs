@@ -20,6 +20,16 @@ pub struct Assembly {
     sources: Vec<String>,
 }
 
+/// A run of one benchmark that takes `nanos`, and whose only hot region is this listing.
+pub fn scored(nanos: u32, source: &str) -> String {
+    format!(
+        "# Benchmark: a.B.get\nResult \"a.B.get\":\n {nanos}.000 ns/op\n Column 1: cycles (9000 events)\n\
+         ....[Hottest Region 1]\nc2, level 4, a.B::get, version 1\n{}{}\n 100.00%  <total>\n",
+        Assembly::new(source).log,
+        ".".repeat(100)
+    )
+}
+
 impl Assembly {
     pub fn new(source: &str) -> Self {
         let lines: Vec<Line> = source.lines().filter(|line| !line.trim().is_empty()).map(Line::new).collect();

@@ -1,6 +1,6 @@
 //! The ledger, the causes and the verdict. The right answers are model-labelled.
 
-use super::assembly::Assembly;
+use super::assembly::{Assembly, scored};
 use super::side_files::{HSDIS, STOCK, analyse_with_side_files};
 use super::{analyse, analyse_benchmark, analyse_in, bytes, reading, text};
 use crate::explain::Analysis;
@@ -427,7 +427,7 @@ fn an_option_that_turns_the_optimisation_off_is_the_remedy() {
 
 /// A lookup in a hash table, in an operation of `nanos`. `collisions` is the share of its walk along a bucket.
 fn lookup(nanos: u32, collisions: &str) -> Analysis {
-    let code = Assembly::new(&format!(
+    let code = format!(
         "
         0.5%  top:  mov 0x10(%rax,%r9,4),%edi
         0.5%        and %ecx,%edi
@@ -443,13 +443,8 @@ fn lookup(nanos: u32, collisions: &str) -> Analysis {
                     ret
         {collisions} next: mov 0x18(%r12,%rsi,8),%esi
         {collisions}       jmp @node"
-    ));
-    analyse(format!(
-        "# Benchmark: a.B.get\nResult \"a.B.get\":\n {nanos}.000 ns/op\n Column 1: cycles (9000 events)\n\
-         ....[Hottest Region 1]\nc2, level 4, a.B::get, version 1\n{}{}\n 100.00%  <total>\n",
-        code.log,
-        ".".repeat(100)
-    ))
+    );
+    analyse(scored(nanos, &code))
 }
 
 #[test]

@@ -16,6 +16,9 @@ const LEAST_VECTOR_TIME: f64 = 0.2;
 /// Vectors of 64 bytes cannot explain more than this factor, even with the checks that they drop.
 const MOST_VECTOR_GAIN: f64 = 128.0;
 
+/// Mispredictions, or an index that counts bytes, can make vectors gain this many times what the estimates say.
+const MOST_BEYOND_ESTIMATE: f64 = 16.0;
+
 /// "Clearly more" instructions are this many times as many.
 const CLEARLY_MORE: f64 = 1.5;
 
@@ -116,11 +119,19 @@ pub(super) fn not_vectorised(budgets: [Budget; 2]) -> Option<(GapCause, Vec<Caus
     let entries: Vec<&Entry> = analyses[0].ledger().entries.iter().filter(is_scalar_work).collect();
     let cause = cause_from(analyses[0], CauseKind::NotVectorised, &entries);
     let extra_time = slow.time(cause.share) - fast.time_of(&kinds);
-    if extra_time <= 0.0 {
+    let loops = [loop_of(analyses[0], entries.first()?)?, vectors[1].first()?.1];
+    // A loop over each bit is slow against a vector loop over words, but by its many more trips.
+    let has_more_elements = estimated_gain(loops).is_some_and(|gain| slow.whole > MOST_BEYOND_ESTIMATE * gain);
+    if extra_time <= 0.0 || has_more_elements {
         return None;
     }
-    let difference = WorkDifference::Scalar { vector_loop: vectors[1].first()?.1.reference() };
+    let difference = WorkDifference::Scalar { vector_loop: loops[1].reference() };
     Some((gap_cause(budgets, cause, extra_time, difference), kinds))
+}
+
+/// How many times as long the first loop should take for one element.
+fn estimated_gain([scalar, vector]: [ExplainedLoop; 2]) -> Option<f64> {
+    Some(scalar.bound()?.cycles_per_element()? / vector.bound()?.cycles_per_element()?)
 }
 
 /// Splits the extra time of ordinary instructions by how many more there are of each kind. `None` when they cannot be

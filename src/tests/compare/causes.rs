@@ -4,7 +4,7 @@ use super::{Contender, compare, compare_texts};
 use crate::explain::compare::Likeness;
 use crate::explain::ledger::CauseKind::{self, *};
 use crate::explain::ledger::Certainty;
-use crate::tests::assembly::Assembly;
+use crate::tests::assembly::{Assembly, scored};
 use crate::tests::{bytes, reading, text};
 use crate::words::compare::ComparisonText;
 
@@ -188,14 +188,6 @@ fn a_load_that_only_the_larger_input_waits_for_is_no_boxing() {
 
 #[test]
 fn checks_in_the_shadow_of_an_atomic_are_no_cause() {
-    let run = |nanos: u32, body: &str| {
-        format!(
-            "# Benchmark: a.B.get\nResult \"a.B.get\":\n {nanos}.000 ns/op\n Column 1: cycles (9000 events)\n\
-             ....[Hottest Region 1]\nc2, level 4, a.B::get, version 1\n{}{}\n 100.00%  <total>\n",
-            Assembly::new(body).log,
-            ".".repeat(100)
-        )
-    };
     let slow = "
          1.0%  mov 0x8(%rsi),%r10d
          1.0%  cmp $0x17cea8,%r10d ; {metadata('java/util/Random')}
@@ -208,5 +200,25 @@ fn checks_in_the_shadow_of_an_atomic_are_no_cause() {
          1.0%  mov 0x10(%rsi),%rax
         49.0%  imul %rdi,%rax
         50.0%  ret";
-    assert_eq!(kinds(&compare_texts([run(4, slow), run(1, fast)])), [Atomics]);
+    assert_eq!(kinds(&compare_texts([scored(4, slow), scored(1, fast)])), [Atomics]);
+}
+
+#[test]
+fn a_gap_far_beyond_what_the_vectors_gain_is_not_theirs() {
+    let scalar = "
+        24.0%  top: shrx %r11,%r8,%r10
+        24.0%       and $0x1,%r10d
+        24.0%       add %r10d,%esi
+        24.0%       inc %r11d
+         2.0%       cmp $0x40,%r11d
+         2.0%       jl @top";
+    let vector = "
+        24.0%  top: vpopcntq 0x10(%rdx,%r10,8),%xmm3
+        24.0%       vpaddq %xmm3,%xmm0,%xmm0
+        24.0%       add $0x2,%r10d
+        24.0%       cmp %esi,%r10d
+         4.0%       jl @top";
+    let kinds_at = |nanos: u32| kinds(&compare_texts([scored(nanos, scalar), scored(10, vector)]));
+    assert_eq!(kinds_at(40), [NotVectorised]);
+    assert!(!kinds_at(1200).contains(&NotVectorised));
 }

@@ -73,9 +73,10 @@ pub fn memory(case: Case) -> Story {
     if let Some((compiled, chain)) = largest_chain(case) {
         let places =
             some_of(chain.chased.iter().map(|&load| short_address(compiled.code.address(load)))).unwrap_or_default();
+        let loads = if chain.chased.len() == 1 { "load" } else { "loads" };
         return Story::new(
             "Each load waits for the one before it.",
-            format!("a pointer chase, through the loads at {places}"),
+            format!("a pointer chase, through the {loads} at {places}"),
         )
         .fact("Each address comes from the load before, so nothing hides a cache miss.".to_owned())
         .remedy("Keep the data in an array, or allocate it in the order in which it is visited.");
