@@ -159,6 +159,27 @@ fn plain_listings_are_compilations_with_loops_and_no_heat() {
 }
 
 #[test]
+fn a_method_in_the_middle_of_a_stub_takes_none_of_its_lines() {
+    let profile = profile(
+        "\
+<hotspot_log>
+Compiled method (c2) 1 7 4 a.B::hot (1 bytes)
+  9.00%  0x00007f0000080000: neg %eax
+Decoding VtableStub itbl[0]@12
+  5.00%  0x00007f0000010000: inc %eax
+Compiled method (c1) 2 8 3 a.B::cold (1 bytes)
+         0x00007f00000f0000: dec %eax
+  2.00%  0x00007f0000010002: ret
+",
+    );
+    assert_eq!(
+        [texts(&profile, 0), texts(&profile, 1), texts(&profile, 2)],
+        [&["neg %eax"][..], &["inc %eax", "ret"], &["dec %eax"]]
+    );
+    assert_eq!(profile.find(0x7f00_0008_0000).unwrap().compilation, 0);
+}
+
+#[test]
 fn interleaved_compiler_threads_and_reused_addresses_are_kept_apart() {
     let profile = profile(
         "\

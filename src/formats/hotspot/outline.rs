@@ -1,10 +1,16 @@
 //! Locates the compilations in HotSpot's output, line by line, without parsing their code.
 
 use super::heading::{heading, method_note};
+use super::hex_dump::BYTES_PER_LINE;
 use super::line::is_hex_dump;
 use crate::formats::lines::Line;
 use crate::model::{Body, Outline, Owner, RegionIndex, Span};
 use rustc_hash::FxHashMap;
+
+/// Within one blob, no line is this many bytes from the one before it.
+const FAR: u64 = 4096;
+/// So many blobs are searched for the one that a stray line goes on with.
+const RECENT: usize = 64;
 
 /// What one thread of the JVM is printing.
 #[derive(Default)]
@@ -73,6 +79,21 @@ impl Outliner {
             && let Some(part) = self.writer.region.and_then(|region| regions.get_mut(region)?.parts.last_mut())
         {
             part.end = line.span.end;
+        }
+    }
+
+    /// For a text that has all that a JVM printed. Call it before [`Self::instruction`].
+    ///
+    /// HotSpot prints a stub without holding its lock, so whole methods of other threads can come in the middle of it,
+    /// with no `<writer>` to tell. Only the address shows which blob a line is of.
+    pub fn follow_address(&mut self, address: u64, regions: &[RegionIndex]) {
+        let last_of = |region: usize| Some(regions.get(region)?.outline.as_ref()?.last);
+        let is_stray = self.writer.region.and_then(last_of).is_some_and(|last| address.abs_diff(last) > FAR);
+        if is_stray && self.writer.heading.is_none() {
+            let goes_on = |last: u64| last <= address && address - last <= BYTES_PER_LINE;
+            self.writer.region =
+                (0..regions.len()).rev().take(RECENT).find(|&region| last_of(region).is_some_and(goes_on));
+            self.is_in_part = false;
         }
     }
 

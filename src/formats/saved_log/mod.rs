@@ -68,6 +68,7 @@ impl Indexer {
         for line in lines(text, Span::new(start, text.len())) {
             match classify(line.text) {
                 AssemblyLine::Instruction { lead, address, text, .. } => {
+                    self.outliner.follow_address(address, &self.regions);
                     self.outliner.instruction(line, lead, address, text, &mut self.regions);
                 }
                 AssemblyLine::Comments(_) => self.outliner.comment(line, &mut self.regions),
