@@ -41,9 +41,12 @@ impl Project {
         command
     }
 
-    /// Each fork goes on once the end of the one before has been echoed.
     fn record(&self, options: &[&str], jmh_options: &[&str], ending: Ending) -> Recorded {
-        let mut command = self.command(options, jmh_options);
+        self.run(self.command(options, jmh_options), ending)
+    }
+
+    /// Each fork goes on once the end of the one before has been echoed.
+    fn run(&self, mut command: Command, ending: Ending) -> Recorded {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut replies = child.stdin.take().unwrap();
         let mut stdout = String::new();
@@ -92,6 +95,17 @@ fn every_fork_keeps_its_side_files() {
 
     assert_eq!(names(&payload(&page)["sources"]), ["main/java/lib/Frames.java"]);
     assert!(recorded.stderr.contains("the page holds the source of main/java/lib/Frames.java."));
+    assert!(!recorded.stderr.contains("does not fit"), "{}", recorded.stderr);
+}
+
+#[test]
+fn a_saved_log_that_does_not_fit_is_reported() {
+    let project = Project::new();
+    let mut command = project.command(&[], &[]);
+    command.env("DAMAGED_FORK", "2");
+    let recorded = project.run(command, Ending::Complete);
+    assert_eq!(recorded.code, Some(0), "{}", recorded.stderr);
+    assert!(recorded.stderr.contains("in 1 of 4 forks the saved log does not fit"), "{}", recorded.stderr);
 }
 
 #[test]

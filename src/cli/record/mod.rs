@@ -13,8 +13,10 @@ use super::echo::{Console, Echo};
 use super::inputs::{Inputs, Purpose};
 use super::output::Output;
 use super::{Failure, Interrupts, pages, print, side_files, tell};
-use crate::export::{self};
-use crate::session::{self, Place, View, Workspace};
+use crate::export;
+use crate::formats::Source;
+use crate::model::Log;
+use crate::session::{self, Document, Place, View, Workspace};
 use command::UserCommand;
 use forks::Forks;
 use std::fs::File;
@@ -139,10 +141,27 @@ fn read_baseline(paths: &[PathBuf]) -> Result<Inputs, Failure> {
 fn add_run(inputs: &mut Inputs, name: &str, output: Vec<u8>, forks: &Forks, program: &str) -> Result<(), Failure> {
     let log = inputs.documents.len();
     inputs.add_bytes(name, output).map_err(|why| Failure::input(&format!("the output of {program}"), &why))?;
-    for document in side_files::of(&inputs.documents, log, |named| forks.copies_of(side_files::file_name(named))) {
+    let joined = side_files::of(&inputs.documents, log, |named| forks.copies_of(side_files::file_name(named)));
+    if let Some(run) = inputs.documents.get(log).and_then(|document| document.log()) {
+        tell_of_unfit_saved_logs(run, &joined);
+    }
+    for document in joined {
         inputs.add_document(document, None);
     }
     Ok(())
+}
+
+/// They are deleted with the temporary folder, so the page cannot get them later.
+fn tell_of_unfit_saved_logs(run: &Log, joined: &[Document]) {
+    let reports = run.benchmarks.iter().flat_map(|benchmark| &benchmark.reports);
+    let saved = reports.filter(|report| report.saved_log.is_some()).count();
+    let unfit = saved - joined.iter().filter(|document| matches!(document.source, Source::SavedLog(_))).count();
+    if unfit > 0 {
+        tell(format!(
+            "in {unfit} of {saved} forks the saved log does not fit the report. The page lacks their compiler's \
+             decisions, and the code that JMH did not print"
+        ));
+    }
 }
 
 /// The baseline is the first log.
