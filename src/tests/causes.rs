@@ -453,3 +453,18 @@ fn a_chase_that_never_runs_makes_no_load_a_wait() {
     assert_verdict(&lookup(1000, "0.5%"), Some(MemoryLatency), "follow the data");
     assert_verdict(&lookup(1_000_000, ""), Some(MemoryLatency), "follow the data");
 }
+
+#[test]
+fn the_kernel_is_no_cause_beside_more_unknown_code() {
+    let run = |kernel: u32| {
+        analyse(format!(
+            "# Benchmark: a.B.get\nResult \"a.B.get\":\n 900.000 ns/op\n Column 1: cycles (9000 events)\n\
+             ....[Hottest Methods (after inlining)]....\n  {}.00%  perf-7.map  [unknown]\n  \
+             {kernel}.00%  [kernel.kallsyms]  post_alloc_hook\n{}\n 100.00%  <totals>\n",
+            100 - kernel,
+            ".".repeat(100)
+        ))
+    };
+    assert_verdict(&run(25), None, "without a listing");
+    assert_verdict(&run(75), Some(LibraryCall), "in the kernel");
+}

@@ -87,7 +87,10 @@ pub(super) fn find(analysis: &Analysis) -> Vec<Cause> {
         ledger.lines().into_iter().filter(is_listed).filter_map(|line| Cause::of(analysis, line.kind)).collect();
     let leads = |first: &Cause| {
         let is_cheap = matches!(first.kind, CauseKind::RangeChecks | CauseKind::TypeChecks | CauseKind::Spills);
-        first.share >= benchmark.times(if is_cheap { LEADING_IF_CHEAP } else { LEADING })
+        // "The time is in the kernel" says nothing of a benchmark whose own code is mostly unknown.
+        let is_outweighed =
+            first.kind == CauseKind::LibraryCall && first.share.times(2.0) < ledger.share_of(CauseKind::Unknown);
+        !is_outweighed && first.share >= benchmark.times(if is_cheap { LEADING_IF_CHEAP } else { LEADING })
     };
     if causes.first().is_some_and(leads) { causes } else { Vec::new() }
 }
