@@ -57,14 +57,19 @@ pageTest("the graph zooms and pans, and a drag selects nothing", kept, async (pa
   assert.ok(await page.$eval(".graph", (graph) => graph.scrollHeight <= graph.clientHeight + 1));
 });
 
-pageTest("a large graph draws the blocks in view, wherever it is scrolled or zoomed", () => `${pageWith(grown("short jumps", 150))}#at=0.0.0&tab=graph`, async (page) => {
+pageTest("a large graph draws the blocks and edges in view, wherever it is scrolled or zoomed", () => `${pageWith(grown("short jumps", 150))}#at=0.0.0&tab=graph`, async (page) => {
   const isViewDrawn = () => {
     const view = document.querySelector(".graph").getBoundingClientRect();
     const inView = [...document.querySelectorAll(".place")].filter((place) => {
       const { top, bottom, left, right } = place.getBoundingClientRect();
       return top < view.bottom && bottom > view.top && left < view.right && right > view.left;
     });
-    return inView.length > 0 && inView.every((place) => place.querySelector(".block"));
+    const tips = [...document.querySelectorAll(".tip")].map((tip) => tip.getBoundingClientRect());
+    const isEntered = (place) => {
+      const { top, left, right } = place.getBoundingClientRect();
+      return top < view.top || !place.previousElementSibling.matches(".place") || tips.some((tip) => Math.abs(tip.bottom - top) < 2 && tip.right > left && tip.left < right);
+    };
+    return inView.length > 0 && inView.every((place) => place.querySelector(".block") && isEntered(place));
   };
   await page.waitForSelector(".block");
   await page.waitForFunction(isViewDrawn);

@@ -12,9 +12,9 @@ const CORNER: f64 = 5.0;
 /// In characters.
 const MNEMONIC_WIDTH: usize = 7;
 
-/// For the page, which lays a [`box_picture`] over it for each box in view.
-pub fn edges_picture(graph: &FlowGraph) -> String {
-    edges(graph).document("")
+/// The edges that cross `area`, for the page. It lays a [`box_picture`] over them for each box in view.
+pub fn edges_picture(graph: &FlowGraph, area: Rect) -> String {
+    edges(graph, |route| route.crosses(area)).document("")
 }
 
 pub fn box_picture(graph: &FlowGraph, id: NodeId) -> String {
@@ -32,18 +32,18 @@ impl Excerpt<'_> {
 }
 
 fn draw(graph: &FlowGraph) -> Picture {
-    let mut picture = edges(graph);
+    let mut picture = edges(graph, |_| true);
     for (id, block) in graph.boxes.iter_enumerated() {
         draw_box(&mut picture, id, block, graph.arrangement.rects[id], graph.count_width);
     }
     picture
 }
 
-fn edges(graph: &FlowGraph) -> Picture {
+fn edges(graph: &FlowGraph, is_drawn: impl Fn(&Route) -> bool) -> Picture {
     let arrangement = &graph.arrangement;
     let mut picture = Picture { width: arrangement.width, height: arrangement.height, ..Picture::default() };
     picture.add(&format!(r#"<g font-size="{SIZE}">"#));
-    let mut edges: Vec<usize> = (0..graph.edges.len()).collect();
+    let mut edges: Vec<usize> = (0..graph.edges.len()).filter(|&edge| is_drawn(&arrangement.routes[edge])).collect();
     edges.sort_by_key(|&edge| (graph.is_hot(edge), arrangement.routes[edge].is_back));
     for edge in edges {
         draw_edge(&mut picture, &arrangement.routes[edge], graph.is_hot(edge));

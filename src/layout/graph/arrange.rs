@@ -58,6 +58,16 @@ impl Route {
     pub fn is_straight(&self) -> bool {
         self.points.len() == 2
     }
+
+    pub fn crosses(&self, area: Rect) -> bool {
+        let segment = |ends: &[Point]| Rect {
+            left: ends[0].x.min(ends[1].x),
+            top: ends[0].y.min(ends[1].y),
+            width: (ends[0].x - ends[1].x).abs(),
+            height: (ends[0].y - ends[1].y).abs(),
+        };
+        self.points.windows(2).any(|ends| segment(ends).overlaps(area))
+    }
 }
 
 pub struct Arrangement {

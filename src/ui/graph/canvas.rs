@@ -1,6 +1,6 @@
 //! The part of the Graph view that pans and zooms.
 
-use super::blocks::{blocks, placed};
+use super::drawing::{Drawing, placed};
 use super::viewport::{Viewport, use_viewport};
 use super::{ShownGraph, moves, save};
 use crate::export::printable;
@@ -82,8 +82,7 @@ pub(super) fn Canvas(props: &Props) -> Html {
             <div class="graph" ref={&viewport.scroller} tabindex="0" role="group" aria-label="Control-flow graph"
                 {onmousedown} {onclick} {ondblclick} {onscroll}>
                 <div class="picture" ref={&viewport.picture} style={size} aria-hidden="true">
-                    {shown.edges.clone()}
-                    {blocks(shown, *viewport.area)}
+                    <Drawing shown={shown.clone()} area={*viewport.area} />
                     {highlights(store, shown, cursor)}
                 </div>
             </div>

@@ -1,7 +1,7 @@
 //! The Graph view: the basic blocks of a method or a loop. It shares the selection with Code.
 
-mod blocks;
 mod canvas;
+mod drawing;
 mod moves;
 mod viewport;
 
@@ -10,7 +10,6 @@ use super::inspector::{excerpt, save_picture};
 use super::state::{Props, Shared, Store};
 use super::widgets::{self, toggle};
 use crate::explain::Compiled;
-use crate::export::edges_picture;
 use crate::layout::graph::FlowGraph;
 use crate::layout::{Folding, Gauge};
 use crate::model::{CompilationId, EventId, InstId, LoopId};
@@ -19,12 +18,11 @@ use crate::words::code_view;
 use canvas::Canvas;
 use yew::prelude::*;
 
-/// A graph, laid out and drawn.
+/// A graph, laid out.
 struct ShownGraph {
     subject: Subject,
     graph: FlowGraph,
     gauge: Gauge,
-    edges: Html,
 }
 
 /// All that a graph depends on, but for the opened folds.
@@ -109,9 +107,7 @@ fn lay_out(store: &Store, compiled: Compiled, subject: Subject) -> Result<Shared
     let folding = Folding { is_enabled: !subject.unfolded, event: gauge.event, opened: &store.unfolded };
     let graph = FlowGraph::new(compiled, subject.only, folding, &gauge)
         .map_err(|too_large| code_view::graph_too_large(too_large.nodes))?;
-    // The export escapes all text from the log.
-    let edges = Html::from_html_unchecked(edges_picture(&graph).into());
-    Ok(Shared::new(ShownGraph { subject, graph, gauge, edges }))
+    Ok(Shared::new(ShownGraph { subject, graph, gauge }))
 }
 
 fn extent_switch(only: Option<LoopId>, around_cursor: Option<LoopId>, choose: &Callback<Option<LoopId>>) -> Html {
