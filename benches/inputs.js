@@ -1,6 +1,7 @@
 // Large inputs, made from real logs.
 
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { DEMO, own, scratchFile } from "../tests/browser/harness.js";
 
@@ -62,4 +63,19 @@ export function crowdedPage({ rows = 0, notes = 0, logs = 1 }) {
   const data = JSON.stringify(payload).replaceAll("<", "\\u003c");
   writeFileSync(path, `<meta name="generator" content="hotloop 0.1.0"><script type="application/json" id="hotloop-data">${data}</script>`);
   return path;
+}
+
+/** A folder with a run of so many benchmarks, and a file of samples for each. @param {number} count */
+export function withSideFiles(count) {
+  const single = readFileSync(own("single-default.log"), "utf8").split("\n\n# Run complete")[0];
+  const log = scratchFile("run.log");
+  for (let number = 0; number < count; number++) {
+    const text = single.replaceAll("0x00007f8f", `0x00007${number.toString(16).padStart(3, "0")}`).replace("size = 4096", `size = ${number}`);
+    const name = `demo.Sum.ints-AverageTime-size-${number}.perf`;
+    appendFileSync(log, `${text}Perf output saved to ./${name}\n\n`);
+    const hits = [...text.matchAll(/([\d.]+)% +0x0000(\w+):/g)].flatMap(([, share, address]) => Array(Math.round(Number(share) * 21.29)).fill(`${address} [unknown] (/tmp/perf-1.map)`));
+    const all = [...Array(2129 - hits.length).fill("ffffffff81799156 schedule ([kernel.kallsyms])"), ...hits];
+    writeFileSync(join(dirname(log), name), all.map((hit, index) => ` ${(index ? 108 + index / 1000 : 100).toFixed(6)}: cpu-clock: ${hit}\n`).join(""));
+  }
+  return dirname(log);
 }

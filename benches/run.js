@@ -6,7 +6,7 @@ import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { DEMO, ROOT, scratchFile } from "../tests/browser/harness.js";
 import { cost, inTurns, median, sizeOf } from "./command.js";
-import { crowdedPage, printAssembly, repeatedDemo, savedLog } from "./inputs.js";
+import { crowdedPage, printAssembly, repeatedDemo, savedLog, withSideFiles } from "./inputs.js";
 import { asPlainText, dropped, graphed, opened, typed } from "./page.js";
 import { grown } from "./synthetic.js";
 
@@ -102,6 +102,12 @@ const GROUPS = {
       const count = 2500 * SCALE;
       tenfoldRow(`\`summary\`, ten times ${count} ${shape}`, (factor) => [HOTLOOP, "summary", grown(shape, count * factor)]);
     }
+  },
+
+  "side-files"() {
+    const count = Math.ceil(24 * SCALE);
+    tenfoldRow(`\`summary\`, ten times ${count} benchmarks with side files`, (factor) => [HOTLOOP, "summary", withSideFiles(count * factor)]);
+    tenfoldRow("`html` of the same", (factor) => [HOTLOOP, "html", join(withSideFiles(count * factor), "run.log"), "-o", scratchFile("page.html")]);
   },
 
   compare() {

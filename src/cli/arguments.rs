@@ -12,7 +12,7 @@ Examples:
   hotloop compare before.log after.log --markdown          Say what changed, for a pull request
 
 A LOG is JMH's console output, plain or gzipped; a side file (saveLog=true, savePerf=true); PrintAssembly
-output; a page that hotloop saved; or a folder or zip of these. Use - for standard input.";
+output; a page that hotloop saved; or a folder, zip or tar of these. Use - for standard input.";
 
 /// Shows the hot loops in the logs of JMH's perfasm profiler, why they are hot, and what differs between runs
 #[derive(Parser)]
@@ -29,6 +29,9 @@ pub struct Arguments {
     /// Only write the page and print its path
     #[arg(long)]
     pub no_open: bool,
+    /// Mask nothing: keep the values of options, string constants, paths and user names
+    #[arg(long)]
+    pub keep_private: bool,
     /// Open the built-in demo log
     #[arg(long, conflicts_with = "logs")]
     pub demo: bool,
@@ -45,6 +48,9 @@ pub enum Command {
         /// The file to write, or - for standard output
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+        /// Mask nothing: keep the values of options, string constants, paths and user names
+        #[arg(long)]
+        keep_private: bool,
     },
     /// Print the parsed and analysed log as JSON
     Json {
@@ -63,6 +69,9 @@ pub enum Command {
         /// Print Markdown
         #[arg(long)]
         markdown: bool,
+        /// Mask nothing: keep the values of options, string constants, paths and user names
+        #[arg(long)]
+        keep_private: bool,
     },
     /// Print what differs between two logs, or between the benchmarks, forks or compilations of one
     Compare(Compare),
@@ -84,6 +93,9 @@ pub struct Record {
     /// Only write the page and print its path
     #[arg(long)]
     pub no_open: bool,
+    /// Mask nothing: keep the values of options, string constants, paths and user names
+    #[arg(long)]
+    pub keep_private: bool,
     /// The command that runs JMH, such as: java -jar benchmarks.jar Sum -f 1
     #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
     pub command: Vec<String>,
@@ -103,6 +115,9 @@ pub struct Compare {
     /// Print Markdown
     #[arg(long)]
     pub markdown: bool,
+    /// Mask nothing: keep the values of options, string constants, paths and user names
+    #[arg(long)]
+    pub keep_private: bool,
     /// Print the ratios and their causes as JSON
     #[arg(long, conflicts_with = "markdown")]
     pub json: bool,

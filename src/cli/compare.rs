@@ -3,22 +3,23 @@
 use super::arguments::Compare;
 use super::echo::Console;
 use super::inputs::{Inputs, Purpose};
-use super::{Failure, print, tell};
-use crate::export::{self, ComparisonJson};
+use super::{Failure, pages, print};
+use crate::export::{self, ComparisonJson, Received};
 use crate::session::{Place, Workspace};
 
 /// A message lists no more titles.
 const MOST_TITLES: usize = 30;
 
 pub fn compare(arguments: &Compare) -> Result<(), Failure> {
-    let inputs = Inputs::read(&arguments.logs, Purpose::Text)?;
-    let workspace = inputs.workspace();
+    let mut inputs = Inputs::read(&arguments.logs, Purpose::Text)?;
+    inputs.drop_baselines();
+    let Received { workspace, notes, .. } = pages::for_report(inputs, arguments.markdown && !arguments.keep_private)?;
     let runs = workspace.runs();
-    let logs = [runs[0], *runs.get(1).unwrap_or(&runs[0])];
     if runs.len() > 2 {
-        let [first, second] = logs.map(|log| workspace.name(log));
-        tell(format!("there are {} logs; only {first} and {second} are compared", runs.len()));
+        let names = runs.iter().take(MOST_TITLES).map(|&log| workspace.name(log).to_owned());
+        return Err(Failure::with_lines(format!("compare takes one log or two, and got {}:", runs.len()), names));
     }
+    let logs = [runs[0], *runs.get(1).unwrap_or(&runs[0])];
     let pairs = pairs(&workspace, logs, arguments)?;
     if pairs.is_empty() {
         return Err(nothing_to_compare(&workspace, logs));
@@ -28,7 +29,6 @@ pub fn compare(arguments: &Compare) -> Result<(), Failure> {
     }
     let is_across = logs[0] != logs[1] && arguments.first.is_none();
     let unpaired = if is_across { workspace.unpaired(logs[0], logs[1]) } else { Vec::new() };
-    let notes = inputs.notebook(&workspace).notes(&workspace);
     print::prose(&export::comparison(&workspace, &pairs, &unpaired, &notes), arguments.markdown, Console::Stdout)
 }
 

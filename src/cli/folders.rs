@@ -7,8 +7,10 @@ use walkdir::{DirEntry, WalkDir};
 /// By name. Hidden files and links are passed over, so nothing outside the folder is read.
 pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
     let is_visible = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+    let by_name =
+        |one: &DirEntry, other: &DirEntry| alphanumeric_sort::compare_os_str(one.file_name(), other.file_name());
     let mut files = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_visible) {
+    for entry in WalkDir::new(folder).sort_by(by_name).into_iter().filter_entry(is_visible) {
         match entry {
             Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
             Ok(_) => {}

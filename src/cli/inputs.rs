@@ -1,11 +1,12 @@
-//! Reads logs, side files, sources and saved pages from files, folders, zips and standard input.
+//! Reads logs, side files, sources and saved pages from files, folders, archives and standard input.
 
 use super::{Failure, Interrupts, folders, is_special, is_stdio, side_files, stream};
 use crate::export::{Bundle, bundle_in_page};
+use crate::formats::archive::{self, is_worth_reading};
 use crate::formats::{self, Source};
 use crate::input::{CLI_LIMIT, GzipSize, PAGE_LIMIT, is_gzip};
 use crate::model::Diagnostic;
-use crate::session::{self, Document, Notebook, Place, Revision, SourceFile, View, Workspace, is_worth_reading};
+use crate::session::{self, Document, Notebook, Place, Revision, SourceFile, View, Workspace};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -29,6 +30,10 @@ pub struct Inputs {
     /// Of the first saved page.
     pub view: Option<View>,
     pub notes: Vec<Revision>,
+    /// How many files of a folder or an archive were meant as logs, and could not be read.
+    pub unreadable: usize,
+    /// The runs of saved pages that have a later run too.
+    baselines: Vec<usize>,
     /// The documents that are files on disk, whose side files may lie near them.
     paths: Vec<(usize, PathBuf)>,
 }
@@ -42,6 +47,8 @@ impl Inputs {
             sources: Vec::new(),
             view: None,
             notes: Vec::new(),
+            unreadable: 0,
+            baselines: Vec::new(),
             paths: Vec::new(),
         }
     }
@@ -86,6 +93,25 @@ impl Inputs {
         let mut notebook = Notebook::default();
         notebook.take_in(workspace, self.notes.clone());
         notebook
+    }
+
+    /// Beside another run, a page stands for its latest.
+    pub fn drop_baselines(&mut self) {
+        let others: Vec<usize> = (0..self.documents.len()).filter(|file| !self.baselines.contains(file)).collect();
+        if others.iter().filter(|&&file| !self.documents[file].is_side_file()).count() > 1 {
+            self.keep_only(&others);
+        }
+    }
+
+    /// Keeps these documents in this order, with their notes and sources.
+    pub fn keep_only(&mut self, kept: &[usize]) {
+        let renumber = |place: Place| Some(Place { log: kept.iter().position(|&log| log == place.log)?, ..place });
+        self.notes = self.notes.iter().filter_map(|note| note.moved(&renumber)).collect();
+        self.view = None;
+        self.documents = kept.iter().map(|&log| self.documents[log].clone()).collect();
+        self.originals = kept.iter().map(|&log| self.originals[log].take()).collect();
+        let is_kept = |key: &String| self.documents.iter().any(|document| document.key() == key);
+        self.sources.retain(|source| source.logs.is_empty() || source.logs.iter().any(is_kept));
     }
 
     fn limit(&self) -> usize {
@@ -141,7 +167,7 @@ impl Inputs {
     fn add_source(&mut self, name: &str, source: Source, bytes: Option<Vec<u8>>) -> Result<(), Diagnostic> {
         match source {
             Source::Page(page) => self.add_bundle(bundle_in_page(&page)?)?,
-            Source::Zip(zip) => self.add_zip(name, &zip)?,
+            Source::Archive(zip) => self.add_archive(name, &zip)?,
             Source::Java(text) => self.sources.push(Arc::new(SourceFile::new(name, text))),
             source => self.add_document(Document::new(name, source), bytes),
         }
@@ -154,7 +180,8 @@ impl Inputs {
         let sources_before = self.sources.len();
         for path in folders::files_below(folder)? {
             if is_worth_reading(&folders::name_within(folder, &path)) {
-                pass_over(&shown(&path), self.add_file(&folders::name_within(base, &path), &path));
+                let added = self.add_file(&folders::name_within(base, &path), &path);
+                self.unreadable += usize::from(is_told(&shown(&path), added));
             }
         }
         if self.documents.len() == documents_before && self.sources.len() == sources_before {
@@ -163,17 +190,15 @@ impl Inputs {
         Ok(())
     }
 
-    fn add_zip(&mut self, zip_name: &str, zip: &[u8]) -> Result<(), Diagnostic> {
-        let mut files = formats::unzip(zip, self.limit())?;
-        files.retain(|(name, _)| is_worth_reading(name));
-        files.sort();
+    fn add_archive(&mut self, archive_name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
+        let files = archive::unpack(bytes, self.limit(), |content| content)?;
         check_total_size(files.iter().map(|(_, bytes)| &bytes[..]), self.limit())?;
         for (name, bytes) in files {
             let added = match formats::read_bytes(&name, &bytes, self.limit()) {
-                Ok(Source::Page(_) | Source::Zip(_)) => Ok(()),
+                Ok(Source::Page(_) | Source::Archive(_)) => Ok(()),
                 read => read.and_then(|source| self.add_source(&name, source, Some(bytes))),
             };
-            pass_over(&format!("{zip_name}: {name}"), added);
+            self.unreadable += usize::from(is_told(&format!("{archive_name}: {name}"), added));
         }
         Ok(())
     }
@@ -185,6 +210,8 @@ impl Inputs {
             let document = Document::read(&packed.name, &packed.bytes, self.limit())?;
             self.add_document(document.with_origin(packed.origin), Some(packed.bytes));
         }
+        let runs = (first..self.documents.len()).filter(|&file| !self.documents[file].is_side_file());
+        self.baselines.extend(runs.rev().skip(1));
         let workspace = self.workspace();
         let renumber = |place: Place| {
             let moved = Place { log: place.log.checked_add(first)?, ..place };
@@ -201,7 +228,7 @@ impl Inputs {
     fn add_named_side_files(&mut self) {
         for (log, path) in std::mem::take(&mut self.paths) {
             let folder = path.parent().unwrap_or(Path::new(""));
-            for document in side_files::of(&self.documents, log, |named| side_files::places_to_look(named, folder)) {
+            for document in side_files::of(&self.documents, log, folder) {
                 self.add_document(document, None);
             }
         }
@@ -227,12 +254,10 @@ fn check_total_size<'a>(files: impl Iterator<Item = &'a [u8]>, limit: usize) -> 
 }
 
 /// A folder or a zip has other files too. One that is meant as a log, and cannot be read, is worth a word.
-fn pass_over(name: &str, added: Result<(), Diagnostic>) {
-    match added {
-        Ok(()) | Err(Diagnostic::Empty | Diagnostic::NoJmhOutput | Diagnostic::Binary(..) | Diagnostic::ResultFile) => {
-        }
-        Err(why) => Failure::input(name, &why).tell(),
-    }
+fn is_told(name: &str, added: Result<(), Diagnostic>) -> bool {
+    let Some(why) = added.err().filter(|why| !why.is_foreign_file()) else { return false };
+    Failure::input(name, &why).tell();
+    true
 }
 
 fn unreadable(error: io::Error) -> Diagnostic {

@@ -15,7 +15,7 @@ mod record;
 mod side_files;
 mod stream;
 
-use crate::export::{self, Json};
+use crate::export::{self, Json, Received};
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use echo::Console;
@@ -44,10 +44,12 @@ pub fn main() -> ExitCode {
 fn run(arguments: Arguments, interrupts: &Interrupts) -> Result<(), Failure> {
     match arguments.command {
         None => pages::show(arguments, interrupts),
-        Some(Command::Record(arguments)) => record::record(arguments, interrupts),
-        Some(Command::Html { logs, output }) => pages::html(logs, output, interrupts),
+        Some(Command::Record(arguments)) => record::record(&arguments, interrupts),
+        Some(Command::Html { logs, output, keep_private }) => pages::html(logs, output, keep_private, interrupts),
         Some(Command::Json { log, side_files }) => json(&[vec![log], side_files].concat()),
-        Some(Command::Summary { logs, benchmark, markdown }) => summary(&logs, benchmark.as_deref(), markdown),
+        Some(Command::Summary { logs, benchmark, markdown, keep_private }) => {
+            summary(&logs, benchmark.as_deref(), markdown, keep_private)
+        }
         Some(Command::Compare(arguments)) => compare::compare(&arguments),
         Some(Command::Completions { shell }) => {
             // clap_complete panics on a closed pipe.
@@ -77,9 +79,9 @@ fn json(paths: &[PathBuf]) -> Result<(), Failure> {
     print::json(&Json { workspace: &workspace, log: runs[0] })
 }
 
-fn summary(paths: &[PathBuf], filter: Option<&str>, markdown: bool) -> Result<(), Failure> {
-    let inputs = Inputs::read(paths, Purpose::Text)?;
-    let workspace = inputs.workspace();
+fn summary(paths: &[PathBuf], filter: Option<&str>, markdown: bool, keeps_private: bool) -> Result<(), Failure> {
+    let Received { workspace, notes, .. } =
+        pages::for_report(Inputs::read(paths, Purpose::Text)?, markdown && !keeps_private)?;
     if let Some(text) = filter {
         let places: Vec<_> = workspace.runs().into_iter().flat_map(|log| workspace.all_places(log)).collect();
         if !places.iter().any(|&place| workspace.title(place).contains(text)) {
@@ -87,6 +89,5 @@ fn summary(paths: &[PathBuf], filter: Option<&str>, markdown: bool) -> Result<()
             return Err(Failure::with_lines(message, compare::titles(&workspace, &places)));
         }
     }
-    let notes = inputs.notebook(&workspace).notes(&workspace);
     print::prose(&export::summary(&workspace, &notes, usize::MAX, filter), markdown, Console::Stdout)
 }

@@ -3,11 +3,14 @@
 use super::echo::Console;
 use super::failure::{Failure, tell};
 use super::{is_special, is_stdio};
+use crate::export::bundle_in_page;
 use crate::formats::{self, Source};
 use crate::input::CLI_LIMIT;
 use crate::model::Diagnostic;
+use rustc_hash::FxBuildHasher;
 use same_file::Handle;
 use std::fs::File;
+use std::hash::BuildHasher;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
@@ -15,7 +18,14 @@ use tempfile::NamedTempFile;
 pub enum Output {
     Stdout,
     File(PathBuf),
+    /// For the user alone.
     Temporary,
+}
+
+pub struct Page {
+    pub html: String,
+    /// The keys of its logs.
+    pub keys: Vec<String>,
 }
 
 impl Output {
@@ -28,16 +38,13 @@ impl Output {
         if is_stdio(&path) {
             return Ok(Self::Stdout);
         }
-        let refuse = |why| Failure::new(format!("{} {why}. Choose another output file.", path.display()));
         if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
-            return Err(refuse("is a folder"));
+            return Err(refusal(&path, "is a folder"));
         }
         if is_among(&path, inputs) {
-            return Err(refuse("is an input, and is not overwritten"));
+            return Err(refusal(&path, "is an input, and is not overwritten"));
         }
-        if holds_log(&path) {
-            return Err(refuse("holds a log, and is not overwritten"));
-        }
+        check_nothing_is_lost(&path)?;
         if !is_special(&path) {
             file_beside(&resolved(&path)).map_err(|error| cannot_write(&path, &error))?;
         }
@@ -49,14 +56,18 @@ impl Output {
     }
 
     /// Returns the file's path, if there is one.
-    pub fn write(&self, page: &str) -> Result<Option<PathBuf>, Failure> {
+    pub fn write(&self, page: &Page) -> Result<Option<PathBuf>, Failure> {
         let path = match self {
             Self::Stdout => {
-                io::stdout().write_all(page.as_bytes())?;
+                io::stdout()
+                    .write_all(page.html.as_bytes())
+                    .map_err(|error| cannot_write(Path::new("the page"), &error))?;
                 return Ok(None);
             }
             Self::File(path) => {
-                replace(path, page).map_err(|error| cannot_write(path, &error))?;
+                // Notes can have been saved there during the run.
+                check_nothing_is_lost(path)?;
+                replace(path, &page.html).map_err(|error| cannot_write(path, &error))?;
                 path.clone()
             }
             Self::Temporary => write_temporary(page).map_err(no_temporary_file)?,
@@ -65,10 +76,9 @@ impl Output {
     }
 
     /// For a run that exists nowhere else. If its file can no longer be written, it goes to a temporary one.
-    pub fn write_or_rescue(&self, page: &str) -> Result<Option<PathBuf>, Failure> {
+    pub fn write_or_rescue(&self, page: &Page) -> Result<Option<PathBuf>, Failure> {
         let written = self.write(page);
         if written.is_err()
-            && matches!(self, Self::File(_))
             && let Ok(path) = write_temporary(page)
         {
             tell(format!("the page is kept as {}", path.display()));
@@ -77,7 +87,26 @@ impl Output {
     }
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+/// Takes the first free name of `run-1.html`, `run-2.html`, … by making an empty file, so that no other run can.
+pub fn reserve_numbered(page: &Path) -> Result<PathBuf, Failure> {
+    let stem = page.file_stem().unwrap_or_default().to_string_lossy();
+    let mut number = 0;
+    loop {
+        number += 1;
+        let path = page.with_file_name(format!("{stem}-{number}.html"));
+        match File::create_new(&path) {
+            Ok(_) => return Ok(path),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            Err(error) => return Err(cannot_write(&path, &error)),
+        }
+    }
+}
+
+fn refusal(path: &Path, why: &str) -> Failure {
+    Failure::new(format!("{} {why}. Choose another output file.", path.display()))
+}
+
+pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     Failure::new(format!("cannot write {}: {error}", path.display()))
 }
 
@@ -86,7 +115,7 @@ fn no_temporary_file(error: io::Error) -> Failure {
 }
 
 /// Sees through links, other spellings of a path, and redirected standard input.
-fn is_among(output: &Path, inputs: &[PathBuf]) -> bool {
+pub fn is_among(output: &Path, inputs: &[PathBuf]) -> bool {
     let handle = |path: &Path| match path {
         _ if is_stdio(path) => Handle::stdin().ok(),
         _ if !path.is_file() => None,
@@ -95,17 +124,23 @@ fn is_among(output: &Path, inputs: &[PathBuf]) -> bool {
     handle(output).is_some_and(|output| inputs.iter().any(|input| handle(input).as_ref() == Some(&output)))
 }
 
-/// A page can be replaced, for writing it again is how it is updated.
-fn holds_log(path: &Path) -> bool {
-    if !path.is_file() {
-        return false;
+/// A page without notes can be replaced, for writing it again is how it is updated.
+fn check_nothing_is_lost(path: &Path) -> Result<(), Failure> {
+    let Some(Ok(file)) = path.is_file().then(|| File::open(path)) else { return Ok(()) };
+    match formats::read(&path.to_string_lossy(), file, CLI_LIMIT) {
+        Ok(Source::Page(page)) => match bundle_in_page(&page) {
+            Ok(bundle) if bundle.notes.iter().any(|revision| !revision.note.text.is_empty()) => {
+                Err(refusal(path, "holds notes, and is not overwritten"))
+            }
+            Err(Diagnostic::NewerFormat { .. }) => {
+                Err(refusal(path, "is a newer hotloop's page, and is not overwritten"))
+            }
+            _ => Ok(()),
+        },
+        Ok(Source::Java(_)) => Err(refusal(path, "holds source code, and is not overwritten")),
+        Err(Diagnostic::Empty | Diagnostic::NoJmhOutput | Diagnostic::Binary(..)) => Ok(()),
+        _ => Err(refusal(path, "holds a log, and is not overwritten")),
     }
-    let Ok(file) = File::open(path) else { return false };
-    !matches!(
-        formats::read("", file, CLI_LIMIT),
-        Ok(Source::Page(_) | Source::Java(_))
-            | Err(Diagnostic::Empty | Diagnostic::NoJmhOutput | Diagnostic::Binary(..))
-    )
 }
 
 /// Writing to a link writes to its target.
@@ -138,12 +173,19 @@ fn replace(path: &Path, page: &str) -> io::Result<()> {
     Ok(())
 }
 
+/// Only its owner can read it.
 fn temporary_file() -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix("hotloop-").suffix(".html").tempfile()
 }
 
-fn write_temporary(page: &str) -> io::Result<PathBuf> {
+/// Firefox keeps notes per file, so the same logs get the same name again. Where another user has that name, it is random.
+fn write_temporary(page: &Page) -> io::Result<PathBuf> {
     let mut file = temporary_file()?;
-    file.write_all(page.as_bytes())?;
-    Ok(file.into_temp_path().keep()?)
+    file.write_all(page.html.as_bytes())?;
+    let name = format!("hotloop-{:016x}.html", FxBuildHasher.hash_one((&page.keys, std::env::home_dir())));
+    let path = file.path().with_file_name(name);
+    match file.persist(&path) {
+        Ok(_) => Ok(path),
+        Err(refused) => Ok(refused.file.into_temp_path().keep()?),
+    }
 }

@@ -3,13 +3,14 @@
 use super::arguments::Arguments;
 use super::echo::{Console, Echo};
 use super::inputs::{Inputs, Purpose};
-use super::output::Output;
+use super::output::{Output, Page};
 use super::{Failure, Interrupts, browser, is_stdio, print, stream, tell};
-use crate::export::{self, DEMO, Scope, Share, printable};
+use crate::export::{self, Bundle, DEMO, Masked, Received, Scope, Share, printable};
 use crate::input::{PAGE_LIMIT, is_gzip};
 use crate::model::Diagnostic;
+use crate::words::masking;
+use crate::words::numbers::counted;
 use same_file::Handle;
-use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -19,17 +20,18 @@ const VIEWER: &str = include_str!(concat!(env!("OUT_DIR"), "/viewer.html"));
 pub fn show(arguments: Arguments, interrupts: &Interrupts) -> Result<(), Failure> {
     let logs = if arguments.demo { Vec::new() } else { or_stdin(arguments.logs) };
     let output = Output::checked(arguments.output, &logs)?;
+    let keeps_private = arguments.keep_private || matches!(output, Output::Temporary);
     let written = if arguments.demo {
         let mut inputs = Inputs::new(Purpose::Page);
         for (name, bytes) in DEMO {
             inputs.add_bytes(name, bytes.to_vec()).map_err(|why| Failure::input(name, &why))?;
         }
         inputs.view = Some(export::demo_view());
-        write(&page(inputs)?.html, &output, interrupts)
+        write(&page(inputs, keeps_private)?.0, &output, interrupts)
     } else {
         let echo = Echo::new(output.console());
-        let written =
-            read_piped(&logs, Some(&echo), interrupts).and_then(|piped| write_logs(&logs, piped, &output, interrupts));
+        let written = read_piped(&logs, Some(&echo), interrupts)
+            .and_then(|piped| write_logs(&logs, piped, keeps_private, &output, interrupts));
         interrupts.release();
         echo.finish();
         written
@@ -40,7 +42,7 @@ pub fn show(arguments: Arguments, interrupts: &Interrupts) -> Result<(), Failure
     }
 }
 
-pub fn html(given: Vec<PathBuf>, output: PathBuf, interrupts: &Interrupts) -> Result<(), Failure> {
+pub fn html(given: Vec<PathBuf>, output: PathBuf, keeps_private: bool, interrupts: &Interrupts) -> Result<(), Failure> {
     let is_unasked = given.is_empty();
     let logs = or_stdin(given);
     let output = Output::checked(Some(output), &logs)?;
@@ -48,9 +50,9 @@ pub fn html(given: Vec<PathBuf>, output: PathBuf, interrupts: &Interrupts) -> Re
     // Scripts that want the static site often have a pipe for standard input, with nothing in it.
     if is_unasked && piped.as_ref().is_some_and(Vec::is_empty) && !interrupts.has_come() {
         tell("nothing came on standard input, so the page has no log");
-        write(VIEWER, &output, interrupts)?;
+        write(&empty_page(), &output, interrupts)?;
     } else {
-        write_logs(&logs, piped, &output, interrupts)?;
+        write_logs(&logs, piped, keeps_private, &output, interrupts)?;
     }
     Ok(())
 }
@@ -92,54 +94,82 @@ fn read_piped(logs: &[PathBuf], echo: Option<&Echo>, interrupts: &Interrupts) ->
 fn write_logs(
     logs: &[PathBuf],
     piped: Option<Vec<u8>>,
+    keeps_private: bool,
     output: &Output,
     interrupts: &Interrupts,
 ) -> Result<Option<PathBuf>, Failure> {
     if logs.is_empty() {
-        return write(VIEWER, output, interrupts);
+        return write(&empty_page(), output, interrupts);
     }
     let is_piped = piped.is_some();
-    let html = page(Inputs::read_with_piped(logs, piped, Purpose::Page)?)?.html;
-    if is_piped { output.write_or_rescue(&html) } else { write(&html, output, interrupts) }
+    let inputs = Inputs::read_with_piped(logs, piped, Purpose::Page)?;
+    let unreadable = inputs.unreadable;
+    let (page, _) = page(inputs, keeps_private)?;
+    let path = if is_piped { output.write_or_rescue(&page)? } else { write(&page, output, interrupts)? };
+    if unreadable > 0 && !matches!(output, Output::Temporary) {
+        return Err(Failure::new(format!("the page lacks {} that could not be read.", counted(unreadable, "file"))));
+    }
+    Ok(path)
 }
 
 /// An interrupt waits for the write, and so leaves no temporary file.
-fn write(html: &str, output: &Output, interrupts: &Interrupts) -> Result<Option<PathBuf>, Failure> {
+fn write(page: &Page, output: &Output, interrupts: &Interrupts) -> Result<Option<PathBuf>, Failure> {
     if !matches!(output, Output::Stdout) {
         interrupts.hold();
     }
-    let written = output.write(html);
+    let written = output.write(page);
     interrupts.release();
     written
 }
 
-pub struct Page {
-    pub html: String,
-    /// The names of the source files in it.
-    pub sources: BTreeSet<String>,
+fn empty_page() -> Page {
+    Page { html: VIEWER.to_owned(), keys: Vec::new() }
 }
 
-pub fn page(inputs: Inputs) -> Result<Page, Failure> {
-    let workspace = inputs.workspace();
-    let size: usize = workspace.runs().into_iter().map(|log| workspace.documents[log].text().as_str().len()).sum();
-    if size > PAGE_LIMIT {
+/// With the names of the source files in it.
+pub fn page(inputs: Inputs, keeps_private: bool) -> Result<(Page, Vec<String>), Failure> {
+    let runs = || inputs.documents.iter().filter(|document| !document.is_side_file());
+    if runs().map(|run| run.text().as_str().len()).sum::<usize>() > PAGE_LIMIT {
         return Err(Failure::input("the logs together", &Diagnostic::TooLarge { limit: PAGE_LIMIT }));
     }
-    let notebook = inputs.notebook(&workspace);
-    let view = inputs.view.unwrap_or_else(|| workspace.opening_view());
-    let share = Share {
-        workspace: &workspace,
-        view: &view,
-        notebook: &notebook,
-        scope: Scope::Everything,
-        strip_paths: false,
-        with_sources: true,
-    };
-    let logs: Vec<usize> = (0..workspace.documents.len()).collect();
-    let parts: Vec<_> = export::parallel::map(&logs, |&log| share.part(log)).into_iter().flatten().collect();
-    let bundle = share.pack(&parts, inputs.originals);
-    Ok(Page {
-        html: export::page(VIEWER, &bundle, &workspace, &notebook.notes(&workspace)),
-        sources: bundle.sources.into_iter().map(|source| source.name).collect(),
-    })
+    let keys = runs().map(|run| run.key().to_owned()).collect();
+    let side_files = inputs.documents.iter().filter(|document| document.is_side_file()).count();
+    let given = inputs.documents.len();
+    let bundle = pack(inputs, keeps_private);
+    if bundle.logs.len() < given {
+        let left_out = given - bundle.logs.len();
+        tell(format!("left out {left_out} of {}, for no profile uses them", counted(side_files, "side file")));
+    }
+    let html = export::page(VIEWER, &bundle, &open(&bundle)?);
+    Ok((Page { html, keys }, bundle.sources.into_iter().map(|source| source.name).collect()))
+}
+
+/// What a report is written from.
+pub fn for_report(inputs: Inputs, is_masked: bool) -> Result<Received, Failure> {
+    if is_masked {
+        return open(&pack(inputs, false));
+    }
+    let workspace = inputs.workspace();
+    Ok(Received { notes: inputs.notebook(&workspace).notes(&workspace), view: Default::default(), workspace })
+}
+
+fn pack(inputs: Inputs, keeps_private: bool) -> Bundle {
+    let workspace = &inputs.workspace();
+    let notebook = &inputs.notebook(workspace);
+    let view = &inputs.view.unwrap_or_else(|| workspace.opening_view());
+    let share = Share { workspace, view, notebook, scope: Scope::Everything, keeps_private, with_sources: true };
+    let (bundle, masked) = share.pack(&share.parts(), inputs.originals);
+    tell_of(&masked);
+    bundle
+}
+
+fn open(bundle: &Bundle) -> Result<Received, Failure> {
+    bundle.open().map_err(|why| Failure::input("the masked copy", &why))
+}
+
+fn tell_of(masked: &Masked) {
+    if !masked.is_empty() {
+        let kinds: Vec<_> = masked.keys().map(|(kind, _)| *kind).collect();
+        tell(format!("masked {}. --keep-private turns that off", masking::tally(&kinds)));
+    }
 }

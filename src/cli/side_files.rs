@@ -11,18 +11,19 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The side files of one log that are not among `documents` yet. `locate` gives the places where a named file may be.
-pub fn of(documents: &[Arc<Document>], log: usize, locate: impl Fn(&str) -> Vec<PathBuf> + Sync) -> Vec<Document> {
+/// The side files of one log, which lies in `folder`, that are not among `documents` yet.
+pub fn of(documents: &[Arc<Document>], log: usize, folder: &Path) -> Vec<Document> {
     let Some(log) = documents.get(log).and_then(|document| document.log()) else { return Vec::new() };
-    let given: Vec<&Source> = documents.iter().filter(|file| file.is_side_file()).map(|file| &file.source).collect();
+    let given = documents.iter().filter(|file| file.is_side_file());
+    let given: Vec<SideFile> = given.map(|file| SideFile { name: &file.name, source: &file.source }).collect();
     let reports = log.benchmarks.iter().flat_map(|benchmark| &benchmark.reports);
     let reports: Vec<&Report> =
         reports.filter(|report| report.saved_log.is_some() || report.saved_samples.is_some()).collect();
-    parallel::map(&reports, |report| of_report(log, report, &given, &locate)).into_iter().flatten().collect()
+    parallel::map(&reports, |report| of_report(log, report, &given, folder)).into_iter().flatten().collect()
 }
 
 /// At the path that JMH printed, from here or from the log's folder, or beside the log. Each may be gzipped.
-pub fn places_to_look(named: &str, log_folder: &Path) -> Vec<PathBuf> {
+fn places_to_look(named: &str, log_folder: &Path) -> Vec<PathBuf> {
     let mut plain = vec![log_folder.join(file_name(named))];
     // On Windows, a look at `\\host\share` would contact that host.
     if !named.chars().take(2).all(|character| matches!(character, '/' | '\\')) {
@@ -32,19 +33,20 @@ pub fn places_to_look(named: &str, log_folder: &Path) -> Vec<PathBuf> {
 }
 
 /// The log may be from another system.
-pub fn file_name(named: &str) -> &str {
+fn file_name(named: &str) -> &str {
     named.rsplit(['/', '\\']).next().unwrap_or(named)
 }
 
-fn of_report(log: &Log, report: &Report, given: &[&Source], locate: &impl Fn(&str) -> Vec<PathBuf>) -> Vec<Document> {
-    let given: Vec<&Source> = given.iter().copied().filter(|source| link::belongs(log, report, source)).collect();
-    let has_saved_log = given.iter().any(|source| matches!(source, Source::SavedLog(_)));
-    let has_samples = given.iter().any(|source| matches!(source, Source::Samples(_)));
+fn of_report(log: &Log, report: &Report, given: &[SideFile], folder: &Path) -> Vec<Document> {
+    let at_hand = if given.is_empty() { Vec::new() } else { link::join(log, report, given).joined };
+    let at_hand: Vec<SideFile> = at_hand.into_iter().map(|index| given[index]).collect();
+    let has_saved_log = at_hand.iter().any(|file| matches!(file.source, Source::SavedLog(_)));
+    let has_samples = at_hand.iter().any(|file| matches!(file.source, Source::Samples(_)));
     let mut picked: Vec<(&str, Source)> = Vec::new();
     for (named, is_given) in [(&report.saved_log, has_saved_log), (&report.saved_samples, has_samples)] {
         if let Some(named) = named
             && !is_given
-            && let Some(source) = first_that_belongs(log, report, locate(named))
+            && let Some(source) = first_that_belongs(log, report, places_to_look(named, folder))
         {
             picked.push((file_name(named), source));
         }
@@ -52,11 +54,10 @@ fn of_report(log: &Log, report: &Report, given: &[&Source], locate: &impl Fn(&st
     if picked.is_empty() {
         return Vec::new();
     }
-    let all = picked.iter().map(|(name, source)| SideFile { name, source });
-    let all: Vec<SideFile> = all.chain(given.iter().map(|source| SideFile { name: "", source })).collect();
+    let all: Vec<SideFile> = picked.iter().map(|(name, source)| SideFile { name, source }).chain(at_hand).collect();
     let profile = link::join(log, report, &all);
-    let joined = picked.into_iter().enumerate().filter(|(index, _)| profile.joined.contains(index));
-    joined.map(|(_, (name, source))| Document::new(name, trimmed(source, &profile))).collect()
+    let joined = picked.iter().enumerate().filter(|(index, _)| profile.joined.contains(index));
+    joined.filter_map(|(_, (name, source))| trimmed(name, source, &profile)).collect()
 }
 
 fn first_that_belongs(log: &Log, report: &Report, places: Vec<PathBuf>) -> Option<Source> {
@@ -78,7 +79,6 @@ fn first_that_belongs(log: &Log, report: &Report, places: Vec<PathBuf>) -> Optio
 }
 
 /// A saved log has about 10 MB and a run can have hundreds, so only what the profile uses stays in memory.
-fn trimmed(source: Source, profile: &Profile) -> Source {
-    let Some(text) = link::trim(&source, &[profile]) else { return source };
-    formats::read_bytes("", text.as_bytes(), CLI_LIMIT).unwrap_or(source)
+pub fn trimmed(name: &str, source: &Source, profile: &Profile) -> Option<Document> {
+    Document::read(name, link::trim(source, profile)?.as_bytes(), CLI_LIMIT).ok()
 }

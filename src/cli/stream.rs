@@ -21,8 +21,25 @@ pub fn read(
     interrupts: &Interrupts,
     mut on_piece: impl FnMut(&[u8], &[u8]),
 ) -> Result<Vec<u8>, Diagnostic> {
-    let pieces = pieces_of(source);
     let mut bytes = Vec::new();
+    follow(source, interrupts, |piece| {
+        if bytes.len() + piece.len() > limit {
+            return Err(Diagnostic::TooLarge { limit });
+        }
+        bytes.try_reserve(piece.len()).map_err(|_| Diagnostic::OutOfMemory)?;
+        bytes.extend_from_slice(piece);
+        on_piece(&bytes, piece);
+        Ok(())
+    })?;
+    Ok(bytes)
+}
+
+pub fn follow(
+    source: impl Read + Send + 'static,
+    interrupts: &Interrupts,
+    mut on_piece: impl FnMut(&[u8]) -> Result<(), Diagnostic>,
+) -> Result<(), Diagnostic> {
+    let pieces = pieces_of(source);
     let mut deadline: Option<Instant> = None;
     while deadline.is_none_or(|deadline| Instant::now() < deadline) {
         if deadline.is_none() && interrupts.has_come() {
@@ -36,14 +53,9 @@ pub fn read(
             Err(RecvTimeoutError::Timeout) => continue,
             Err(RecvTimeoutError::Disconnected) => break,
         };
-        if bytes.len() + piece.len() > limit {
-            return Err(Diagnostic::TooLarge { limit });
-        }
-        bytes.try_reserve(piece.len()).map_err(|_| Diagnostic::OutOfMemory)?;
-        bytes.extend_from_slice(&piece);
-        on_piece(&bytes, &piece);
+        on_piece(&piece)?;
     }
-    Ok(bytes)
+    Ok(())
 }
 
 /// A read cannot be cancelled, so another thread waits in it.

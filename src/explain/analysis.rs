@@ -4,7 +4,7 @@ use super::causes::{self, Cause};
 use super::compiled::Explained;
 use super::findings::{self, Finding};
 use super::ledger::{Ledger, untimed};
-use super::{Compiled, ExplainedLoop, Timing};
+use super::{Compiled, ExplainedLoop, Shortfall, Timing};
 use crate::isa::{self, Abi};
 use crate::link::Profile;
 use crate::model::{
@@ -32,6 +32,7 @@ pub struct Analysis {
     /// `None` for a saved log on its own.
     pub run: Option<Run>,
     pub timing: Option<Timing>,
+    pub shortfall: Option<Shortfall>,
     pub abi: Abi,
     /// The share of the first event's samples that fall into listed code.
     pub listed_share: Option<Share>,
@@ -47,6 +48,7 @@ impl Analysis {
     pub fn new(profile: Profile, run: Option<Run>) -> Self {
         Self {
             timing: run.as_ref().and_then(|run| Timing::of(&run.benchmark, run.fork)),
+            shortfall: Shortfall::of(&profile, run.as_ref().map(|run| &run.benchmark)),
             abi: abi_of(&profile),
             listed_share: profile.listed_share(EventId::FIRST),
             explained: profile.compilations.iter().map(|_| OnceLock::new()).collect(),
@@ -82,6 +84,11 @@ impl Analysis {
             is_unsampled || !compilation.is_complete || compilation.weights.iter().any(Option::is_some)
         };
         compilations.indices().skip(skipped).filter(is_relevant).map(|id| self.compiled(id))
+    }
+
+    /// The Java methods that the sampled code comes from.
+    pub fn sampled_methods(&self) -> Vec<String> {
+        self.relevant().flat_map(|compiled| compiled.code.methods.iter().cloned()).collect()
     }
 
     pub fn address(&self, inst: InstRef) -> u64 {
@@ -138,7 +145,7 @@ impl Analysis {
     pub fn timing_for(&self, event: EventId) -> Option<Timing> {
         let scale = &self.profile.scale;
         let is_time = scale.events.get(event)?.measures_time() && scale.whole[event].is_some();
-        if is_time && !self.has_untimed_code() { self.timing } else { None }
+        if is_time && self.shortfall.is_none() && !self.has_untimed_code() { self.timing } else { None }
     }
 
     /// Whether JMH's loop spends samples outside the timestamps that make the score.

@@ -2,8 +2,9 @@
 
 use crate::model::Benchmark;
 
-/// No object is smaller. JMH's own threads allocate a little, which a slow operation's share of can exceed one byte.
-const SMALLEST_OBJECT: f64 = 16.0;
+/// No object is smaller, with compact headers. JMH's own threads allocate a little, and a slow operation's share of that can
+/// exceed one byte.
+const SMALLEST_OBJECT: f64 = 8.0;
 
 fn secondary(benchmark: &Benchmark, labels: &[&str]) -> Option<f64> {
     // perf adds modifiers, as in `cycles:u`.

@@ -14,9 +14,11 @@ pub mod inlining;
 pub mod ledger;
 mod loops;
 pub mod rerun;
+mod shortfall;
 mod timing;
 
 pub use analysis::{Analysis, Run};
 pub use compiled::Compiled;
 pub use loops::{ExplainedLoop, LoopFacts, Role};
+pub use shortfall::Shortfall;
 pub use timing::*;

@@ -1,13 +1,15 @@
 //! What a saved page or a link carries: the files themselves, the view and the notes, never a parsed model.
 //! docs/sharing.md describes the format, and tests/fixtures pins it.
 
-use crate::input::{compress, is_gzip};
+use super::parallel;
+use crate::input::{CLI_LIMIT, compress, is_gzip};
 use crate::model::Diagnostic;
-use crate::session::{Origin, Revision, SourceFile, View, hash_value};
+use crate::session::{Document, Note, Notebook, Origin, Revision, SourceFile, View, Workspace, hash_value};
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use serde::{Deserialize, Serialize};
 use std::io::Read;
+use std::sync::Arc;
 
 /// Format 2 only adds keys to format 1, so one reader serves both.
 const FORMAT: u32 = 2;
@@ -38,6 +40,13 @@ impl Packed {
     pub fn new(name: &str, bytes: Vec<u8>) -> Self {
         Self { name: name.to_owned(), bytes, origin: None }
     }
+}
+
+/// A bundle as its reader gets it. Whatever is written about a bundle is made from this, and so can tell no more.
+pub struct Received {
+    pub workspace: Workspace,
+    pub view: View,
+    pub notes: Vec<Note>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,6 +114,19 @@ impl StoredLog {
 }
 
 impl Bundle {
+    pub fn open(&self) -> Result<Received, Diagnostic> {
+        let read = |log: &Packed| {
+            Document::read(&log.name, &log.bytes, CLI_LIMIT).map(|read| read.with_origin(log.origin.clone()))
+        };
+        let documents = parallel::map(&self.logs, read).into_iter().map(|read| read.map(Arc::new));
+        let sources = self.sources.iter().cloned().map(Arc::new).collect();
+        let workspace = Workspace::new(documents.collect::<Result<_, _>>()?).with_sources(sources);
+        let mut notebook = Notebook::default();
+        notebook.take_in(&workspace, self.notes.clone());
+        let view = self.view.clone().filter(|view| workspace.has(view.place)).unwrap_or_default();
+        Ok(Received { notes: notebook.notes(&workspace), view, workspace })
+    }
+
     /// The payload of a saved page. It is safe inside a `<script>` element.
     pub fn to_json(&self) -> String {
         self.write(Carrier::Page).replace('<', "\\u003c")
@@ -139,7 +161,7 @@ impl Bundle {
         let source = |SourceFile { name, text, logs }| StoredSource { name, text, logs };
         let payload = Payload {
             format: FORMAT,
-            logs: self.logs.iter().map(|log| StoredLog::new(log, carrier)).collect(),
+            logs: parallel::map(&self.logs, |log| StoredLog::new(log, carrier)),
             sources: self.sources.iter().cloned().map(source).collect(),
             view: self.view.as_ref().map(View::to_string).unwrap_or_default(),
             notes: self.notes.clone(),

@@ -8,17 +8,18 @@
 //! # Excerpt score: 153.500 ± 1.200 ns/op
 //! # Excerpt of: c2, level 4, demo.Sum::ints, compile id 491
 //! # Excerpt heat: partial
+//! # Excerpt verdict: …
 //! # Warning: …
 //!  Column 1: cpu-clock (16269 events)
 //! ```
 
-use super::scrub::without_paths;
-use super::{Prose, printable};
+use super::{Masker, Prose, printable};
 use crate::explain::Compiled;
 use crate::layout::{Arrow, ListingLayout, Row};
 use crate::model::{Benchmark, CountMode, Coverage, EventId, InstId, Mode, Owner};
 use crate::session::Note;
-use crate::words::{code_view, numbers};
+use crate::words::{causes, code_view, numbers};
+use std::cell::RefCell;
 
 /// The width of a count in percent, as JMH prints it.
 const PERCENT_WIDTH: usize = 8;
@@ -32,9 +33,20 @@ pub struct Excerpt<'a> {
     pub event: EventId,
     /// The notes on these instructions.
     pub notes: Vec<&'a Note>,
+    /// `None` keeps what is private.
+    pub masker: Option<RefCell<Masker>>,
 }
 
-impl Excerpt<'_> {
+impl<'a> Excerpt<'a> {
+    /// Without notes, and with nothing masked.
+    pub fn new(compiled: Compiled<'a>, title: String, insts: &'a [InstId]) -> Self {
+        Self { compiled, title, insts, event: EventId::FIRST, notes: Vec::new(), masker: None }
+    }
+
+    pub(super) fn masked(&self, text: &str, mask: fn(&mut Masker, &str) -> String) -> String {
+        self.masker.as_ref().map_or_else(|| text.to_owned(), |masker| mask(&mut masker.borrow_mut(), text))
+    }
+
     /// With a gap wherever two instructions are not neighbours.
     pub(super) fn layout(&self) -> ListingLayout {
         let instructions = &self.compiled.code.instructions;
@@ -53,30 +65,37 @@ impl Excerpt<'_> {
     }
 
     pub fn text(&self) -> String {
-        let mut text = without_paths(&self.listing());
+        let mut text = self.listing();
         for note in &self.notes {
-            text += &format!("\n{}: {}\n", Self::note_subject(note), printable(&note.text));
+            text +=
+                &format!("\n{}: {}\n", Self::note_subject(note), printable(&self.masked(&note.text, Masker::prose)));
         }
         text
     }
 
     pub fn markdown(&self) -> String {
         let mut prose = Prose::default();
-        prose.paragraph(without_paths(&code_view::excerpt_title(&self.title, self.compiled)));
-        prose.code(without_paths(&self.listing()));
+        prose.paragraph(self.masked(&code_view::excerpt_title(&self.title, self.compiled), Masker::of_jmh));
+        prose.code(self.listing());
         for note in &self.notes {
-            prose.note(Self::note_subject(note), &note.text);
+            prose.note(Self::note_subject(note), &self.masked(&note.text, Masker::prose));
         }
         prose.markdown()
     }
 
     /// In JMH's own layout, with only the innermost frame of each scope.
     pub fn listing(&self) -> String {
-        let mut lines = self.header();
+        let mut lines: Vec<String> = self.header().iter().map(|line| self.masked(line, Masker::of_jmh)).collect();
         lines.extend(self.columns());
         if !lines.is_empty() {
             lines.push(String::new());
         }
+        lines.extend(self.rows());
+        lines.iter().map(|line| printable(line.trim_end()) + "\n").collect()
+    }
+
+    pub(super) fn rows(&self) -> Vec<String> {
+        let mut lines = Vec::new();
         let layout = self.layout();
         let width = self.count_width();
         for (number, row) in layout.rows.iter().enumerate() {
@@ -89,7 +108,7 @@ impl Excerpt<'_> {
                 _ => "  ...".to_owned(),
             });
         }
-        lines.iter().map(|line| printable(line.trim_end()) + "\n").collect()
+        lines
     }
 
     fn header(&self) -> Vec<String> {
@@ -101,6 +120,7 @@ impl Excerpt<'_> {
             Coverage::Exact => fields.push(("Excerpt heat", "exact".to_owned())),
             Coverage::None | Coverage::Printed => {}
         }
+        fields.extend(causes::verdict(analysis).map(|verdict| ("Excerpt verdict", verdict.quotation())));
         fields.extend(code_view::qualifications(analysis).into_iter().map(|warning| ("Warning", warning)));
         fields.retain(|(_, value)| !value.is_empty());
         fields.into_iter().map(|(name, value)| format!("# {name}: {value}")).collect()
@@ -112,7 +132,9 @@ impl Excerpt<'_> {
         for (id, event) in scale.events.iter_enumerated() {
             let Some(name) = &event.name else { continue };
             let samples = event.samples.map(|samples| format!(" ({samples} events)")).unwrap_or_default();
-            lines.push(format!(" Column {}: {name}{samples}", id.index() + 1));
+            let spelling =
+                event.spelling().filter(|own| own != name).map(|own| format!(" ({own})")).unwrap_or_default();
+            lines.push(format!(" Column {}: {name}{spelling}{samples}", id.index() + 1));
         }
         match scale.mode {
             _ if lines.is_empty() => {}
@@ -152,7 +174,11 @@ impl Excerpt<'_> {
         };
         let mut line = format!("{:#018x}:  {:7} {operands:34}", instruction.address, code.mnemonic(inst));
         // A map of references is long, and says nothing to a reader.
-        for comment in code.comment(inst).split("; ").filter(|part| !part.is_empty() && !part.contains("OopMap")) {
+        for comment in self
+            .masked(code.comment(inst), Masker::code)
+            .split("; ")
+            .filter(|part| !part.is_empty() && !part.contains("OopMap"))
+        {
             line += &format!(" ; {comment}");
         }
         if let Some(site) = code.frames(instruction.scope).next() {

@@ -1,8 +1,9 @@
 //! The self-contained page: the viewer, with a bundle and a summary that needs no script.
 
-use super::{Bundle, summary};
+use super::{Bundle, Excerpt, Prose, Received, comparison, summary};
 use crate::model::Diagnostic;
-use crate::session::{Note, Workspace};
+use crate::session::Tab;
+use crate::words::numbers::counted;
 use memchr::memmem;
 
 /// index.html has these around what a saved page holds. Everything between them is escaped.
@@ -10,15 +11,37 @@ const START: &str = "<!--hotloop:start-->";
 const END: &str = "<!--hotloop:end-->";
 const DATA: &str = "<script type=\"application/json\" id=\"hotloop-data\">";
 
-/// Benchmarks per log in the summary for readers without script.
+/// For readers without script: benchmarks per log, and instructions of the loop.
 const MOST_IN_PREVIEW: usize = 100;
+const MOST_INSTRUCTIONS: usize = 200;
 
-/// `viewer` is the page itself, empty or with other content. `workspace` and `notes` are what the bundle holds.
-pub fn page(viewer: &str, bundle: &Bundle, workspace: &Workspace, notes: &[Note]) -> String {
+/// `viewer` is the page itself, empty or with other content.
+pub fn page(viewer: &str, bundle: &Bundle, received: &Received) -> String {
     let head = viewer.split_once(START).map_or(viewer, |(head, _)| head);
     let tail = viewer.rsplit_once(END).map_or("", |(_, tail)| tail);
-    let preview = summary(workspace, notes, MOST_IN_PREVIEW, None).html();
-    format!("{head}{START}\n{preview}{DATA}{}</script>\n{END}{tail}", bundle.to_json())
+    let mut preview = what_was_shared(received).unwrap_or_default();
+    preview.append(summary(&received.workspace, &received.notes, MOST_IN_PREVIEW, None));
+    format!("{head}{START}\n{}{DATA}{}</script>\n{END}{tail}", preview.html(), bundle.to_json())
+}
+
+/// The comparison or the loop that the page opens on.
+fn what_was_shared(Received { workspace, view, .. }: &Received) -> Option<Prose> {
+    if view.tab == Tab::Compare {
+        return Some(comparison(workspace, &[view.pair()?], &[], &[]));
+    }
+    let examined = workspace.open(view.place);
+    let analysis = examined.analysis.as_ref()?;
+    let selected = view.selection.and_then(|rows| analysis.profile.find(rows.cursor)).or(analysis.first_focus())?;
+    let shown = analysis.compiled(selected.compilation).loop_around(selected.inst).or(analysis.main_loop())?;
+    let (insts, further) = shown.shape.insts.split_at(shown.shape.insts.len().min(MOST_INSTRUCTIONS));
+    let title = workspace.title(view.place);
+    let mut prose = Prose::default();
+    prose.heading(1, format!("The hot loop of {title}"));
+    prose.code(Excerpt { event: view.event, ..Excerpt::new(shown.compiled, title, insts) }.rows().join("\n"));
+    if !further.is_empty() {
+        prose.paragraph(format!("It has {}.", counted(further.len(), "further instruction")));
+    }
+    Some(prose)
 }
 
 /// Reads a page as data. Nothing in it is run.

@@ -1,12 +1,12 @@
-//! Chooses what goes into a saved page or a link.
+//! Chooses what goes into a saved page, a link or Markdown.
 
-use super::scrub::{Removals, Scrubber};
-use super::{Bundle, Excerpt, Packed};
+use super::masking::{Masked, Masker};
+use super::{Bundle, Excerpt, Packed, compared, parallel};
 use crate::explain::inlining::Declarations;
 use crate::link::{self, Profile};
-use crate::model::{Benchmark, Text};
-use crate::session::{Examined, Note, Notebook, Origin, Place, SourceFile, Tab, View, Workspace};
-use std::borrow::Cow;
+use crate::model::Span;
+use crate::session::{Document, Note, Notebook, Origin, Place, SourceFile, Tab, View, Workspace};
+use crate::words;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +22,7 @@ pub struct Share<'a> {
     pub view: &'a View,
     pub notebook: &'a Notebook,
     pub scope: Scope,
-    pub strip_paths: bool,
+    pub keeps_private: bool,
     /// Whether the source files go along that the shared code comes from.
     pub with_sources: bool,
 }
@@ -39,71 +39,126 @@ enum Extent {
     Whole,
     /// Ascending.
     Benchmarks(Vec<usize>),
-    /// A side file, with only what the shared profiles use.
+    /// A side file, with only what a shared profile uses.
     Trimmed(String),
 }
 
 impl<'a> Share<'a> {
-    /// Both steps at once. The command spreads the parts over cores, and the page over tasks.
-    #[cfg(test)]
-    pub fn bundle(&self, originals: Vec<Option<Vec<u8>>>) -> Bundle {
-        let parts: Vec<Part> = (0..self.workspace.documents.len()).filter_map(|log| self.part(log)).collect();
-        self.pack(&parts, originals)
+    /// The files that go along. The page takes the same steps, with a pause after each profile.
+    pub fn parts(&self) -> Vec<Part> {
+        let notes = self.notebook.notes(self.workspace);
+        self.with_logs(parallel::map(&self.places(), |&place| self.side_files_of(place, &notes)).concat())
     }
 
-    /// What goes along of one file. For a side file this is the slow step.
-    pub fn part(&self, log: usize) -> Option<Part> {
-        let extent = if self.workspace.documents[log].is_side_file() {
-            self.extent_of_side_file(log)?
-        } else if self.scope == Scope::Everything {
-            Extent::Whole
-        } else {
-            Extent::Benchmarks(Some(self.shown_benchmarks(log)).filter(|kept| !kept.is_empty())?)
+    /// Every profile that goes along.
+    pub fn places(&self) -> Vec<Place> {
+        let workspace = self.workspace;
+        let places: BTreeSet<Place> = match self.scope {
+            Scope::Everything => workspace.runs().into_iter().flat_map(|log| workspace.all_places(log)).collect(),
+            Scope::Current => {
+                self.shown_places().iter().flat_map(|place| workspace.places(place.log, place.benchmark)).collect()
+            }
         };
-        Some(Part { log, extent })
+        places.into_iter().collect()
+    }
+
+    /// What one profile uses of its side files. This is the slow step.
+    pub fn side_files_of(&self, place: Place, notes: &[Note]) -> Vec<Part> {
+        if !self.workspace.has_side_files() {
+            return Vec::new();
+        }
+        let Some(analysis) = self.workspace.examine(place).analysis else { return Vec::new() };
+        let profile = &analysis.profile;
+        let must_stay_whole = self.points_at_unsampled_code(place, profile, notes);
+        let part = |&log: &usize| {
+            let trimmed =
+                if must_stay_whole { None } else { link::trim(&self.workspace.documents[log].source, profile) };
+            Part { log, extent: trimmed.map_or(Extent::Whole, Extent::Trimmed) }
+        };
+        profile.joined.iter().map(part).collect()
+    }
+
+    /// Adds the logs to the side files of all profiles. A side file goes whole if it serves two of them, or if it is read
+    /// for its own sake.
+    pub fn with_logs(&self, side_files: Vec<Part>) -> Vec<Part> {
+        let mut extents: BTreeMap<usize, Extent> = BTreeMap::new();
+        for Part { log, extent } in side_files {
+            extents.entry(log).and_modify(|known| *known = Extent::Whole).or_insert(extent);
+        }
+        let mut wanted: BTreeSet<usize> = self.shown_places().iter().map(|place| place.log).collect();
+        if self.scope == Scope::Everything {
+            wanted.extend(self.workspace.runs());
+            let notes = self.notebook.notes(self.workspace);
+            wanted.extend(notes.iter().flat_map(|note| [Some(note.place), note.versus]).flatten().map(|at| at.log));
+        }
+        for log in wanted {
+            let is_whole = self.scope == Scope::Everything || self.workspace.documents[log].is_side_file();
+            extents.insert(log, if is_whole { Extent::Whole } else { Extent::Benchmarks(self.shown_benchmarks(log)) });
+        }
+        extents.into_iter().map(|(log, extent)| Part { log, extent }).collect()
     }
 
     /// Whether [`Self::pack`] would use the bytes that a part was read from.
     pub fn is_verbatim(&self, part: &Part) -> bool {
-        matches!(part.extent, Extent::Whole) && !self.strip_paths
+        matches!(part.extent, Extent::Whole) && self.keeps_private
     }
 
     /// `originals` has the bytes that each file was read from, where they are still at hand.
-    pub fn pack(&self, parts: &[Part], mut originals: Vec<Option<Vec<u8>>>) -> Bundle {
+    pub fn pack(&self, parts: &[Part], originals: Vec<Option<Vec<u8>>>) -> (Bundle, Masked) {
+        self.pack_with(parts, originals, &BTreeMap::new())
+    }
+
+    /// For a link, which may lack side files and sources. Where its reader would come to another verdict, it carries the
+    /// sender's.
+    pub fn pack_with_verdicts(&self, parts: &[Part]) -> Bundle {
+        let (plain, _) = self.pack(parts, Vec::new());
+        let Ok(received) = plain.open() else { return plain };
+        let mut quotes: BTreeMap<Place, String> = BTreeMap::new();
+        for place in self.places() {
+            let Some(verdict) = verdict_at(self.workspace, place) else { continue };
+            let there = renumbered(parts, place).and_then(|place| verdict_at(&received.workspace, place));
+            if there.as_ref() != Some(&verdict) {
+                quotes.insert(place, format!("\n# Sender's verdict: {verdict}"));
+            }
+        }
+        if quotes.is_empty() {
+            return plain;
+        }
+        if let [first, second] = self.shown_places()[..] {
+            let text = compared(self.workspace, [first, second]);
+            *quotes.entry(first).or_default() += &format!("\n# Sender's comparison: {}", text.explanation());
+        }
+        self.pack_with(parts, Vec::new(), &quotes).0
+    }
+
+    fn pack_with(
+        &self,
+        parts: &[Part],
+        mut originals: Vec<Option<Vec<u8>>>,
+        quotes: &BTreeMap<Place, String>,
+    ) -> (Bundle, Masked) {
         let mut bundle = self.without_logs(parts);
-        let mut scrubber = if self.strip_paths { Some(scrubber_for(self.workspace)) } else { None };
+        let mut masker = if self.keeps_private { None } else { Some(Masker::new(self.workspace)) };
         for part in parts {
             let document = &self.workspace.documents[part.log];
-            let original = originals.get_mut(part.log).and_then(Option::take);
-            let origin = Some(self.origin(part));
-            bundle.logs.push(match (&mut scrubber, original) {
-                (Some(scrubber), _) => {
-                    let bytes = scrubber.scrub(&self.text(part)).into_bytes();
-                    Packed { name: scrubber.scrub_name(&document.name), bytes, origin }
-                }
-                (None, Some(bytes)) if self.is_verbatim(part) => {
-                    Packed { name: document.name.clone(), bytes, origin: document.origin.clone() }
-                }
-                (None, _) => {
-                    Packed { name: document.name.clone(), bytes: self.text(part).into_owned().into_bytes(), origin }
+            let name = masker.as_mut().map_or(document.name.clone(), |masker| masker.prose(&document.name));
+            bundle.logs.push(match originals.get_mut(part.log).and_then(Option::take) {
+                Some(bytes) if self.is_verbatim(part) => Packed { name, bytes, origin: document.origin.clone() },
+                _ => {
+                    let bytes = text_of(document, part, quotes, &mut masker).into_bytes();
+                    Packed { name, bytes, origin: Some(origin_of(document, part)) }
                 }
             });
         }
-        if let Some(scrubber) = &mut scrubber {
-            scrub_additions(&mut bundle, scrubber);
+        let Some(mut masker) = masker else { return (bundle, Masked::new()) };
+        for revision in &mut bundle.notes {
+            revision.note.text = masker.prose(&revision.note.text);
         }
-        bundle
-    }
-
-    /// What stripping would take out of these parts, and of the notes and sources that go with them.
-    pub fn removals(&self, parts: &[Part]) -> Removals {
-        let mut scrubber = scrubber_for(self.workspace);
-        for part in parts {
-            scrubber.scrub(&self.text(part));
-            scrubber.scrub_name(&self.workspace.documents[part.log].name);
+        for source in &mut bundle.sources {
+            source.name = masker.source_name(&source.name);
+            source.text = masker.source(&source.text);
         }
-        scrub_additions(&mut self.without_logs(parts), &mut scrubber);
-        scrubber.removals().clone()
+        (bundle, masker.into_masked())
     }
 
     /// The open source files that the sampled code of the shared profiles comes from.
@@ -111,12 +166,12 @@ impl<'a> Share<'a> {
         if self.workspace.sources.is_empty() {
             return Vec::new();
         }
+        let places = self.places();
+        let sampled =
+            |&place: &Place| self.workspace.examine(place).analysis.map(|analysis| analysis.sampled_methods());
         let mut methods: BTreeMap<usize, BTreeSet<String>> = BTreeMap::new();
-        for place in self.places() {
-            let Some(analysis) = self.workspace.examine(place).analysis else { continue };
-            for compiled in analysis.relevant() {
-                methods.entry(place.log).or_default().extend(compiled.code.methods.iter().cloned());
-            }
+        for (place, sampled) in places.iter().zip(parallel::map(&places, sampled)) {
+            methods.entry(place.log).or_default().extend(sampled.into_iter().flatten());
         }
         let mut used: Vec<&SourceFile> = Vec::new();
         for (log, methods) in methods {
@@ -131,14 +186,7 @@ impl<'a> Share<'a> {
     }
 
     fn without_logs(&self, parts: &[Part]) -> Bundle {
-        let renumber = |place: Place| {
-            let log = parts.iter().position(|part| part.log == place.log)?;
-            let benchmark = match &parts[log].extent {
-                Extent::Benchmarks(kept) => kept.binary_search(&place.benchmark).ok()?,
-                Extent::Whole | Extent::Trimmed(_) => place.benchmark,
-            };
-            Some(Place { log, benchmark, ..place })
-        };
+        let renumber = |place: Place| renumbered(parts, place);
         let line = if self.scope == Scope::Everything { self.view.line } else { None };
         Bundle {
             logs: Vec::new(),
@@ -161,47 +209,6 @@ impl<'a> Share<'a> {
         benchmarks.into_iter().collect()
     }
 
-    /// Every profile that goes along.
-    fn places(&self) -> Vec<Place> {
-        let workspace = self.workspace;
-        let places: BTreeSet<Place> = match self.scope {
-            Scope::Everything => workspace.runs().into_iter().flat_map(|log| workspace.all_places(log)).collect(),
-            Scope::Current => {
-                self.shown_places().iter().flat_map(|place| workspace.places(place.log, place.benchmark)).collect()
-            }
-        };
-        places.into_iter().collect()
-    }
-
-    /// A side file that is read for its own sake goes whole, and one that joins no shared profile stays behind.
-    fn extent_of_side_file(&self, log: usize) -> Option<Extent> {
-        let workspace = self.workspace;
-        let notes = self.notebook.notes(workspace);
-        let has_notes =
-            notes.iter().any(|note| note.place.log == log || note.versus.is_some_and(|other| other.log == log));
-        let is_wanted = self.scope == Scope::Everything && (has_notes || workspace.runs().contains(&log));
-        if is_wanted || self.shown_places().iter().any(|place| place.log == log) {
-            return Some(Extent::Whole);
-        }
-        let candidates = self.places().into_iter().filter(|&place| workspace.belongs(log, place));
-        let examined: Vec<(Place, Examined)> = candidates.map(|place| (place, workspace.examine(place))).collect();
-        let mut profiles: Vec<&Profile> = Vec::new();
-        for (place, examined) in &examined {
-            let Some(analysis) = &examined.analysis else { continue };
-            if !analysis.profile.joined.contains(&log) {
-                continue;
-            }
-            if self.points_at_unsampled_code(*place, &analysis.profile, &notes) {
-                return Some(Extent::Whole);
-            }
-            profiles.push(&analysis.profile);
-        }
-        if profiles.is_empty() {
-            return None;
-        }
-        Some(link::trim(&workspace.documents[log].source, &profiles).map_or(Extent::Whole, Extent::Trimmed))
-    }
-
     /// Trimming would take away the rows of the view, or of a note.
     fn points_at_unsampled_code(&self, place: Place, profile: &Profile, notes: &[Note]) -> bool {
         let noted = notes.iter().map(|note| (note.place, note.rows));
@@ -211,62 +218,71 @@ impl<'a> Share<'a> {
             inst.is_some_and(|inst| profile.compilations[inst.compilation].weights.iter().all(Option::is_none))
         })
     }
+}
 
-    fn text<'part>(&'part self, part: &'part Part) -> Cow<'part, str> {
-        let document = &self.workspace.documents[part.log];
-        match &part.extent {
-            Extent::Whole => document.text().as_str().into(),
-            Extent::Trimmed(text) => text.into(),
-            Extent::Benchmarks(kept) => {
-                kept.iter().map(|&number| benchmark_text(document.text(), &document.benchmarks()[number])).collect()
-            }
+/// The same place among the parts, which ascend.
+fn renumbered(parts: &[Part], place: Place) -> Option<Place> {
+    let log = parts.binary_search_by_key(&place.log, |part| part.log).ok()?;
+    let benchmark = match &parts[log].extent {
+        Extent::Benchmarks(kept) => kept.binary_search(&place.benchmark).ok()?,
+        Extent::Whole | Extent::Trimmed(_) => place.benchmark,
+    };
+    Some(Place { log, benchmark, ..place })
+}
+
+fn verdict_at(workspace: &Workspace, place: Place) -> Option<String> {
+    Some(words::causes::verdict(workspace.open(place).analysis.as_ref()?)?.quotation())
+}
+
+/// Each of the `quotes` follows the report of its place.
+fn text_of(document: &Document, part: &Part, quotes: &BTreeMap<Place, String>, masker: &mut Option<Masker>) -> String {
+    let text = document.text().as_str();
+    let stretch = |span: Span, masker: &mut Option<Masker>| match masker {
+        Some(masker) => masker.document(document, span),
+        None => span.of(text).to_owned(),
+    };
+    let kept = match &part.extent {
+        Extent::Whole => return stretch(Span::new(0, text.len()), masker),
+        Extent::Trimmed(text) => return masker.as_mut().map_or(text.clone(), |masker| masker.side_file(text)),
+        Extent::Benchmarks(kept) => kept,
+    };
+    let mut out = String::new();
+    for &number in kept {
+        let benchmark = &document.benchmarks()[number];
+        let mut rest = benchmark.span;
+        for (fork, report) in benchmark.reports.iter().enumerate() {
+            let Some(quote) = quotes.get(&Place { report: fork, ..Place::new(part.log, number) }) else { continue };
+            let end = report.code_spans().last().map_or(rest.end, |code| code.end).clamp(rest.start, rest.end);
+            out += &stretch(Span { end, ..rest }, masker);
+            out += &masker.as_mut().map_or(quote.clone(), |masker| masker.of_jmh(quote));
+            out.push('\n');
+            rest.start = end;
+        }
+        for &span in std::iter::once(&rest).chain(benchmark.closing.iter().flatten()) {
+            out += &(stretch(span, masker) + "\n");
         }
     }
-
-    fn origin(&self, part: &Part) -> Origin {
-        let document = &self.workspace.documents[part.log];
-        let benchmarks = match &part.extent {
-            Extent::Benchmarks(kept) => kept.iter().map(|&number| document.benchmark_in_origin(number)).collect(),
-            Extent::Whole | Extent::Trimmed(_) => document.origin.as_ref().and_then(|origin| origin.benchmarks.clone()),
-        };
-        Origin { key: document.key().to_owned(), benchmarks }
-    }
+    out
 }
 
-/// It learns the users' names from all logs, also from those that stay behind.
-fn scrubber_for(workspace: &Workspace) -> Scrubber {
-    Scrubber::new(workspace.runs().into_iter().map(|log| workspace.documents[log].text().as_str()))
-}
-
-fn scrub_additions(bundle: &mut Bundle, scrubber: &mut Scrubber) {
-    for revision in &mut bundle.notes {
-        revision.note.text = scrubber.scrub(&revision.note.text);
-    }
-    for source in &mut bundle.sources {
-        source.name = scrubber.scrub_name(&source.name);
-        source.text = scrubber.scrub(&source.text);
-    }
-}
-
-fn benchmark_text(text: &Text, benchmark: &Benchmark) -> String {
-    let spans = std::iter::once(&benchmark.span).chain(benchmark.closing.iter().flatten());
-    spans.map(|span| format!("{}\n", span.of(text.as_str()))).collect()
+fn origin_of(document: &Document, part: &Part) -> Origin {
+    let benchmarks = match &part.extent {
+        Extent::Benchmarks(kept) => kept.iter().map(|&number| document.benchmark_in_origin(number)).collect(),
+        Extent::Whole | Extent::Trimmed(_) => document.origin.as_ref().and_then(|origin| origin.benchmarks.clone()),
+    };
+    Origin { key: document.key().to_owned(), benchmarks }
 }
 
 impl Excerpt<'_> {
-    /// Just these rows and their notes, for a short link. There is no dialog to ask in, so it is always stripped.
+    /// Just these rows and their notes, for a short link.
     pub fn bundle(&self, workspace: &Workspace, notebook: &Notebook) -> Bundle {
-        let mut scrubber = scrubber_for(workspace);
-        let listing = scrubber.scrub(&self.listing()).into_bytes();
         let mut revisions = notebook.revisions(workspace);
         revisions.retain(|revision| self.notes.iter().any(|note| note.has_subject_of(&revision.note)));
-        let notes = revisions.iter().filter_map(|revision| revision.moved(&|_| Some(Place::default())));
-        let mut bundle = Bundle {
-            logs: vec![Packed::new(&scrubber.scrub(&self.title), listing)],
-            notes: notes.collect(),
-            ..Bundle::default()
-        };
-        scrub_additions(&mut bundle, &mut scrubber);
-        bundle
+        let mut notes: Vec<_> = revisions.iter().filter_map(|note| note.moved(&|_| Some(Place::default()))).collect();
+        for revision in &mut notes {
+            revision.note.text = self.masked(&revision.note.text, Masker::prose);
+        }
+        let log = Packed::new(&self.masked(&self.title, Masker::of_jmh), self.listing().into_bytes());
+        Bundle { logs: vec![log], notes, ..Bundle::default() }
     }
 }

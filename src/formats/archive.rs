@@ -1,30 +1,69 @@
-//! The files in a zip.
+//! The files in a zip, a tar or a folder: which are read, and in what order.
 
 use crate::model::Diagnostic;
 use std::io::{Cursor, Read};
-use zip::ZipArchive;
 
-/// Each file with its path in the archive. `limit` is for all of them together.
-pub fn unzip(bytes: &[u8], limit: usize) -> Result<Vec<(String, Vec<u8>)>, Diagnostic> {
-    let unreadable = |error: &dyn std::error::Error| Diagnostic::Unreadable(error.to_string());
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| unreadable(&error))?;
-    if archive.decompressed_size().is_some_and(|size| size > limit as u128) {
-        return Err(Diagnostic::TooLarge { limit });
-    }
+/// Files that are known to be something else than a log, a side file or source. Any other is told by its content.
+const PASSED_OVER: &str = "md adoc org html htm xml json csv yml yaml class jar war zip tar tgz so png jpg svg pdf";
+
+pub fn is_archive(head: &[u8]) -> bool {
+    is_zip(head) || head.get(257..262) == Some(b"ustar")
+}
+
+fn is_zip(head: &[u8]) -> bool {
+    head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")
+}
+
+/// By its path within a folder or an archive. The Finder adds a file of attributes for each real one.
+pub fn is_worth_reading(path: &str) -> bool {
+    let is_hidden = path.split('/').any(|part| (part.starts_with('.') && part != ".") || part == "__MACOSX");
+    let name = path.to_ascii_lowercase();
+    let ending = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map_or("", |(_, ending)| ending);
+    !is_hidden && !PASSED_OVER.split(' ').any(|other| other == ending)
+}
+
+/// As people count: `run2` comes before `run10`.
+pub fn sort_by_name<T>(files: &mut [(String, T)]) {
+    files.sort_by(|(one, _), (other, _)| alphanumeric_sort::compare_str(one, other));
+}
+
+/// The files that are worth reading, each as `keep` turns it. `limit` is for all of them together.
+pub fn unpack<T>(bytes: &[u8], limit: usize, keep: impl Fn(Vec<u8>) -> T) -> Result<Vec<(String, T)>, Diagnostic> {
     let mut files = Vec::new();
     let mut room = limit;
-    for index in 0..archive.len() {
-        let entry = archive.by_index(index).map_err(|error| unreadable(&error))?;
-        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-        // The Finder adds a file of attributes for each real one.
-        if entry.is_dir() || name.starts_with("__MACOSX/") {
-            continue;
+    let mut take = |path: &[u8], size: u64, entry: &mut dyn Read| {
+        let path = String::from_utf8_lossy(path).replace('\\', "/");
+        if path.ends_with('/') || !is_worth_reading(&path) {
+            return Ok(());
         }
-        // The sizes in the archive's directory can lie.
         let mut content = Vec::new();
-        entry.take(room as u64 + 1).read_to_end(&mut content).map_err(|error| unreadable(&error))?;
-        room = room.checked_sub(content.len()).ok_or(Diagnostic::TooLarge { limit })?;
-        files.push((name, content));
+        // The size in the archive's directory can lie.
+        if size <= room as u64 {
+            entry.take(room as u64 + 1).read_to_end(&mut content).map_err(unreadable)?;
+        }
+        let size = usize::try_from(size).unwrap_or(usize::MAX).max(content.len());
+        room = room.checked_sub(size).ok_or(Diagnostic::TooLarge { limit })?;
+        files.push((path.trim_start_matches("./").to_owned(), keep(content)));
+        Ok(())
+    };
+    if is_zip(bytes) {
+        let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+        for index in 0..archive.len() {
+            let mut entry = archive.by_index(index).map_err(unreadable)?;
+            take(&entry.name_raw().to_owned(), entry.size(), &mut entry)?;
+        }
+    } else {
+        for entry in tar::Archive::new(bytes).entries().map_err(unreadable)? {
+            let mut entry = entry.map_err(unreadable)?;
+            if entry.header().entry_type().is_file() {
+                take(&entry.path_bytes().into_owned(), entry.size(), &mut entry)?;
+            }
+        }
     }
+    sort_by_name(&mut files);
     Ok(files)
+}
+
+fn unreadable(error: impl std::error::Error) -> Diagnostic {
+    Diagnostic::Unreadable(error.to_string())
 }

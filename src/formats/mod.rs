@@ -3,7 +3,7 @@
 //!
 //! No grammar fails on a line that it does not understand. Only a file without anything to show is refused.
 
-mod archive;
+pub mod archive;
 pub mod counts;
 pub mod hotspot;
 pub mod jmh;
@@ -15,7 +15,6 @@ mod reader;
 pub mod saved_log;
 mod source;
 
-pub use archive::unzip;
 pub use perf::Samples;
 pub use reader::{Reader, read, read_bytes};
 pub use saved_log::SavedLog;

@@ -157,7 +157,7 @@ impl Content {
             return builder.finish(repairs);
         }
         Ok(match self.container {
-            Some(Container::Zip) => Source::Zip(self.bytes),
+            Some(Container::Archive) => Source::Archive(self.bytes),
             Some(Container::Page) => Source::Page(self.bytes),
             _ => Source::Java(encoding_rs::UTF_8.decode(&self.bytes).0.into_owned()),
         })

@@ -1,6 +1,6 @@
 //! What a file is. This is the one place that decides it, for the command and the page alike.
 
-use super::{Samples, SavedLog, perf, saved_log};
+use super::{Samples, SavedLog, archive, perf, saved_log};
 use crate::model::{BinaryKind, Diagnostic, Log, Text};
 use memchr::memmem;
 use std::sync::Arc;
@@ -14,8 +14,8 @@ pub enum Source {
     Samples(Samples),
     /// Java, Kotlin or Scala.
     Java(String),
-    /// For [`unzip`](super::unzip).
-    Zip(Vec<u8>),
+    /// A zip or a tar, for [`archive::unpack`].
+    Archive(Vec<u8>),
     /// One of hotloop's own pages, for `export` to decode.
     Page(Vec<u8>),
 }
@@ -27,7 +27,7 @@ impl Source {
             Self::Log(log) => Some(&log.text),
             Self::SavedLog(saved) => Some(saved.text()),
             Self::Samples(samples) => Some(samples.text()),
-            Self::Java(_) | Self::Zip(_) | Self::Page(_) => None,
+            Self::Java(_) | Self::Archive(_) | Self::Page(_) => None,
         }
     }
 }
@@ -45,15 +45,15 @@ const BYTES_PER_CONTROL: usize = 25;
 pub enum Container {
     Text,
     Java,
-    Zip,
+    Archive,
     Page,
 }
 
 impl Container {
     pub fn detect(name: &str, size: usize, head: &[u8]) -> Result<Self, Diagnostic> {
         let head = &head[..head.len().min(HEAD)];
-        if head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06") {
-            return Ok(Self::Zip);
+        if archive::is_archive(head) {
+            return Ok(Self::Archive);
         }
         if let Some(kind) = binary_kind(head) {
             return Err(Diagnostic::Binary(kind));

@@ -4,7 +4,8 @@
 use memchr::{memchr_iter, memmem};
 
 /// What follows `# `.
-const SETTINGS: [&str; 18] = [
+const SETTINGS: [&str; 19] = [
+    "Sender's ",
     "Excerpt ",
     "JMH ",
     "VM ",

@@ -3,9 +3,11 @@
 //! [`Gunzip`] takes off the compression. A [`Cleaner`] decodes what is left, cuts it into blocks of whole lines, and
 //! repairs one block after the other.
 
+mod addresses;
 mod anchors;
 mod cleaner;
 mod collapse;
+mod docker;
 mod escapes;
 mod gzip;
 mod prefix;

@@ -4,7 +4,7 @@
 use super::collapse::Restorer;
 use super::prefix::Stripper;
 use super::wrap::Joiner;
-use super::{anchors, escapes};
+use super::{addresses, anchors, docker, escapes};
 use crate::model::Repair;
 use std::borrow::Cow;
 
@@ -22,6 +22,7 @@ pub struct Repairer {
 impl Repairer {
     pub fn repair<'a>(&mut self, block: &'a str, is_last: bool) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(block);
+        self.adopt(Repair::DockerLines, docker::unwrap_lines(&text), &mut text);
         self.adopt(Repair::Controls, escapes::strip_controls(&text), &mut text);
         self.is_html = self.is_html || escapes::is_html(&text);
         if self.is_html {
@@ -37,6 +38,9 @@ impl Repairer {
         }
         let joined = self.joiner.join(&text, is_last);
         self.adopt(Repair::WrappedLines, joined, &mut text);
+        if !self.has_begun && is_last {
+            self.adopt(Repair::Addresses, addresses::restore(&text), &mut text);
+        }
         self.has_begun |= !text.is_empty();
         text
     }

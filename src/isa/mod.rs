@@ -38,6 +38,11 @@ pub trait Isa: Sync {
         syntax::last_number(operands).map(|printed| syntax::absolute_target(address, printed))
     }
 
+    /// The same, where the text has an offset from the end of the instruction. `next` is that end, if it is known.
+    fn destination_by_offset(&self, _address: u64, _next: Option<u64>, _flow: Flow, _operands: &str) -> Option<u64> {
+        None
+    }
+
     /// The operands that stand before a jump's target, such as `x0, ` in `cbz x0, 0x…`.
     fn before_target<'a>(&self, operands: &'a str) -> &'a str {
         &operands[..operands.rfind([' ', ',']).map_or(0, |separator| separator + 1)]

@@ -163,7 +163,8 @@ pub fn exercise(analysis: &Analysis) {
         let folding = Folding { is_enabled: true, event, opened: &BTreeSet::new() };
         let rows = listing_rows(compiled, &RowOptions { folding, shows_frames: true, notes: &[] });
         let layout = ListingLayout::new(compiled, rows, event);
-        let excerpt = Excerpt { compiled, title: String::new(), insts: &layout.insts, event, notes: Vec::new() };
+        let excerpt =
+            Excerpt { compiled, title: String::new(), insts: &layout.insts, event, notes: Vec::new(), masker: None };
         drop([excerpt.markdown(), excerpt.svg()]);
         for only in [None, compiled.loops.all.indices().next()] {
             if let Ok(graph) = graph::FlowGraph::new(compiled, only, folding, &gauge) {

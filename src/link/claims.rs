@@ -2,21 +2,17 @@
 
 use super::{SideFile, belongs};
 use crate::formats::{SavedLog, Source};
-use crate::model::{Benchmark, Log, Report, class_and_method, is_harness};
-
-/// JMH names a side file after the benchmark, one of these, and the parameters.
-const MODES: [&str; 4] = ["-Throughput", "-AverageTime", "-SampleTime", "-SingleShotTime"];
+use crate::model::{Benchmark, Log, Mode, Report, class_and_method, is_harness};
 
 pub fn is_meant_for(log: &Log, report: &Report, file: SideFile) -> bool {
     let has_report = |benchmark: &&Benchmark| benchmark.reports.iter().any(|own| std::ptr::eq(own, report));
-    let Some(benchmark) = log.benchmarks.iter().find(has_report) else { return true };
     let named = match file.source {
         Source::SavedLog(_) => &report.saved_log,
         _ => &report.saved_samples,
     };
     let name = stem(file.name);
-    let mut rivals: Vec<&Benchmark> = vec![benchmark];
-    if MODES.iter().any(|mode| name.contains(mode)) {
+    let has_jmhs_name = Mode::ALL.iter().any(|mode| name.contains(mode.name()));
+    if has_jmhs_name {
         let is_own = match named {
             Some(path) => name
                 .strip_prefix(stem(path))
@@ -26,9 +22,12 @@ pub fn is_meant_for(log: &Log, report: &Report, file: SideFile) -> bool {
         if !is_own {
             return false;
         }
-    } else {
+    }
+    let Some(benchmark) = log.benchmarks.iter().find(has_report) else { return true };
+    let mut rivals: Vec<&Benchmark> = vec![benchmark];
+    if !has_jmhs_name {
         let is_own = match file.source {
-            Source::SavedLog(saved) => may_have_run(saved, benchmark),
+            Source::SavedLog(saved) => has_compiled(saved, benchmark) != Some(false),
             _ => log.benchmarks.iter().all(|other| other.name == benchmark.name),
         };
         if !is_own {
@@ -54,9 +53,10 @@ fn stem(path: &str) -> &str {
 }
 
 /// A JVM compiles the loop that JMH generated for its benchmark, such as `Sum_ints_jmhTest::ints_avgt_jmhStub`.
-fn may_have_run(saved: &SavedLog, benchmark: &Benchmark) -> bool {
-    let Some(name) = &benchmark.name else { return true };
-    let generated = format!("{}_jmhTest::", class_and_method(name).replace('.', "_"));
+/// `None` where nothing tells.
+pub fn has_compiled(saved: &SavedLog, benchmark: &Benchmark) -> Option<bool> {
+    let generated = format!("{}_jmhTest::", class_and_method(benchmark.name.as_ref()?).replace('.', "_"));
     let mut loops = saved.printout.blobs.iter().map(|blob| &blob.owner.name).filter(|name| is_harness(name)).peekable();
-    loops.peek().is_none() || loops.any(|name| name.contains(&generated))
+    loops.peek()?;
+    Some(loops.any(|name| name.contains(&generated)))
 }

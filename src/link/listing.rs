@@ -147,6 +147,11 @@ impl<'a> Builder<'a> {
         let printed = &entry.printed;
         let comment = printed.comments.join("; ");
         let (flow, destination) = isa.flow(printed.address, &printed.mnemonic, &printed.operands, &comment);
+        let next = entry.next.filter(|next| next.wrapping_sub(printed.address) <= isa.longest_instruction());
+        let is_direct = flow.jumps() || flow == Flow::Call;
+        let by_offset =
+            if is_direct { isa.destination_by_offset(printed.address, next, flow, &printed.operands) } else { None };
+        let destination = by_offset.or(destination);
         let callee = if flow == Flow::Call { called_stub(&printed.operands) } else { None };
         Instruction {
             address: printed.address,

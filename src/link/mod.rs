@@ -14,6 +14,7 @@ mod samples;
 mod saved_log;
 mod stubs;
 mod trim;
+pub mod unfinished;
 
 pub use profile::Profile;
 pub use trim::trim;
@@ -111,6 +112,8 @@ struct Fork<'a> {
     printed: PrintedReport<'a>,
     scale: Scale,
     misnamed: Vec<(Owner, String)>,
+    /// The first address that has one.
+    first_count: Option<(u64, f64)>,
 }
 
 impl<'a> Fork<'a> {
@@ -118,11 +121,19 @@ impl<'a> Fork<'a> {
         let mut printed = PrintedReport::read(log.text.as_str(), report);
         let misnamed = stubs::rename(&mut printed);
         let scale = regions::scale(&report.events, &printed.layout, &printed.tables);
-        Self { report, printed, scale, misnamed }
+        let mut lines = printed.regions.iter().flat_map(|region| region.body.counted_lines());
+        let first_count = lines.find_map(|line| Some((line.address, (*line.placed.counts.first()?)?)));
+        drop(lines);
+        Self { report, printed, scale, misnamed, first_count }
     }
 
     /// The proof is the report's own lines. Without any, it is its tables, with the saved log if there is one.
     fn count(&self, samples: &Samples, saved: Option<&SavedLog>) -> Result<Counted, Mismatch> {
+        // Most files of a large run are other benchmarks', and one look tells.
+        if let Some((address, count)) = self.first_count.filter(|&(address, _)| !samples.has(address)) {
+            let [here, there] = [count, 0.0].map(|count| saved_log::printed(&self.scale, count));
+            return Err(Mismatch::Count { address, here, there });
+        }
         if self.report.events.is_empty() || self.scale.whole.first().is_none_or(Option::is_none) {
             return Err(Mismatch::NoSampleWindow);
         }

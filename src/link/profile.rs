@@ -4,8 +4,8 @@ use super::decisions;
 use super::printout::Unparsed;
 use super::samples::Counted;
 use crate::model::{
-    Arch, Compilation, CompilationId, Coverage, Decision, Diagnostic, EventId, IndexVec, InstRef, Listing, Origin,
-    Owner, Region, RegionId, Scale, Share, Table, TableRow,
+    Arch, Compilation, CompilationId, Coverage, Decision, Diagnostic, EventId, Excerpt, IndexVec, InstRef, Listing,
+    Origin, Owner, Region, RegionId, Scale, Share, Table, TableRow,
 };
 use std::sync::{Arc, OnceLock};
 
@@ -33,6 +33,7 @@ pub struct Profile {
     /// Stubs, each with the name of the method that old JMH took it for.
     pub misnamed: Vec<(Owner, String)>,
     pub diagnostics: Vec<Diagnostic>,
+    pub quoted: Excerpt,
     pub(super) listings: IndexVec<CompilationId, OnceLock<Listing>>,
     /// The addresses printed under the headings of the first regions, ascending. A later region is a whole compilation.
     pub(super) printed: IndexVec<RegionId, Option<Vec<u64>>>,

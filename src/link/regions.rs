@@ -18,12 +18,15 @@ pub fn profile(
     text: &Text,
     report: &Report,
     mut printed: PrintedReport,
-    scale: Scale,
+    mut scale: Scale,
     samples: Option<Counted>,
 ) -> Profile {
     let arch = arch_of(&printed.regions);
     let of_lines = checks::of_lines(&printed, text);
     let native_functions = samples.as_ref().map_or(Vec::new(), |counted| counted.native_functions(&scale));
+    for (counted, event) in samples.iter().cycle().zip(&mut scale.events) {
+        counted.complete(event);
+    }
     let scale = Arc::new(scale);
     let [hottest_regions, hottest_methods, distribution] = printed.tables;
     let mut profile = Profile {
@@ -34,6 +37,7 @@ pub fn profile(
         hottest_methods,
         distribution,
         native_functions,
+        quoted: report.excerpt.clone(),
         samples,
         ..Profile::default()
     };
@@ -68,7 +72,7 @@ fn arch_of(regions: &[PrintedRegion]) -> Arch {
 /// `named` are the events that the report's heading has.
 pub fn scale(named: &[Event], layout: &Layout, tables: &[Table]) -> Scale {
     let mut events = named.to_vec();
-    events.resize(layout.events, Event { name: None, samples: None });
+    events.resize(layout.events, Event::default());
     let totals = tables.iter().find_map(|table| table.totals.as_ref());
     let whole = |(column, event): (usize, &Event)| {
         let total = totals.and_then(|totals| totals[column]);

@@ -7,7 +7,9 @@ use super::saved_log::printed;
 use crate::formats::Samples;
 use crate::formats::jmh::{PrintedRegion, PrintedReport};
 use crate::formats::perf::Sample;
-use crate::model::{CountMode, Counts, EventId, Mismatch, Owner, Report, Scale, Share, Table, TableRow};
+use crate::model::{
+    CountMode, Counts, Event, EventId, Mismatch, Owner, Report, Scale, Share, Table, TableRow, is_kernel,
+};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -32,11 +34,7 @@ impl Counted {
         let skipped = report.skipped_seconds.ok_or(Mismatch::NoSampleWindow)?;
         let wanted: Option<Vec<u64>> = report.events.iter().map(|event| event.samples).collect();
         let wanted = wanted.ok_or(Mismatch::NoSampleWindow)?;
-        // perf adds modifiers such as `:ppp`, and JMH takes them off.
-        let column = |name: &String| {
-            let plain = name.rsplit_once(':').map_or(name.as_str(), |(plain, _)| plain);
-            report.events.iter().position(|event| event.name.as_deref() == Some(plain))
-        };
+        let column = |spelling: &String| report.events.iter().position(|own| own.name == Event::named(spelling).name);
         let columns: Vec<Option<usize>> = file.events.iter().map(column).collect();
 
         let mut counted = Self { file: file.clone(), addresses: vec![Vec::new(); wanted.len()], samples: Vec::new() };
@@ -58,6 +56,12 @@ impl Counted {
             addresses.sort_unstable();
         }
         Ok(counted)
+    }
+
+    /// JMH 1.37 prints an event without its modifiers, and only perf's own samples have them.
+    pub fn complete(&self, event: &mut Event) {
+        let own = self.file.events.iter().map(|spelling| Event::named(spelling)).find(|own| own.name == event.name);
+        event.modifiers = own.map(|own| own.modifiers).unwrap_or_default();
     }
 
     pub fn is_from(&self, file: &Samples) -> bool {
@@ -191,14 +195,14 @@ impl Counted {
     fn function_of(&self, sample: &Sample) -> Option<(&str, &str)> {
         let (symbol, path) = self.file.symbol(sample)?;
         let library = path.rsplit('/').next().unwrap_or(path);
-        let is_kernel = library.contains("unknown") && sample.address.cast_signed() < 0;
-        Some((if is_kernel { "kernel" } else { source_name(library) }, symbol))
+        let is_unnamed_kernel = library.contains("unknown") && sample.address.cast_signed() < 0;
+        Some((if is_unnamed_kernel { "kernel" } else { source_name(library) }, symbol))
     }
 }
 
 /// Some versions of JMH print `kernel`, and others perf's own `[kernel.kallsyms]`.
 fn source_name(library: &str) -> &str {
-    if library.contains("kernel") { "kernel" } else { library }
+    if is_kernel(library) { "kernel" } else { library }
 }
 
 /// perf looks for the names of generated code in `perf-PID.map`.

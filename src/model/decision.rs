@@ -127,6 +127,15 @@ pub enum InlineReason {
     Other,
 }
 
+impl Call {
+    /// HotSpot compiles no method with more bytecode, unless it has `-XX:-DontCompileHugeMethods`.
+    pub const HUGE: u32 = 8000;
+
+    pub fn is_huge(&self) -> bool {
+        self.bytes > Some(Self::HUGE)
+    }
+}
+
 impl DecisionKind {
     pub fn callee(&self) -> Option<&str> {
         match self {

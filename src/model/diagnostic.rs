@@ -94,6 +94,13 @@ pub enum Diagnostic {
     },
 }
 
+impl Diagnostic {
+    /// Whether it says that a file is none of hotloop's business. A folder has such files too.
+    pub fn is_foreign_file(&self) -> bool {
+        matches!(self, Self::Empty | Self::Binary(..) | Self::NoJmhOutput | Self::ResultFile)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BinaryKind {
     PerfData,

@@ -16,20 +16,51 @@ pub enum CountMode {
     Normalised,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Event {
     pub name: Option<String>,
     pub samples: Option<u64>,
+    /// What perf put behind a colon, such as `u` or `ppp`. JMH leaves it out of the name.
+    #[serde(skip)]
+    pub modifiers: String,
 }
 
 impl Event {
+    /// From perf's spelling, `cycles:u`.
+    pub fn named(spelling: &str) -> Self {
+        let (name, modifiers) = spelling.rsplit_once(':').unwrap_or((spelling, ""));
+        Self { name: Some(name.to_owned()), samples: None, modifiers: modifiers.to_owned() }
+    }
+
+    /// As `perf record --event` takes it.
+    pub fn spelling(&self) -> Option<String> {
+        let name = self.name.as_ref()?;
+        Some(if self.modifiers.is_empty() { name.clone() } else { format!("{name}:{}", self.modifiers) })
+    }
+
+    /// What is counted, and all modifiers: `cycles` and `u` for `cycles:u` or a hybrid CPU's `cpu_core/cycles/u`.
+    fn parts(&self) -> (String, String) {
+        let spelling = self.spelling().unwrap_or_default().to_ascii_lowercase();
+        let event = spelling.split_once('/').map_or(&*spelling, |(_unit, event)| event);
+        let (name, modifiers) = event.split_once(['/', ':']).unwrap_or((event, ""));
+        (name.to_owned(), modifiers.to_owned())
+    }
+
     /// Whether a share of this event is a share of time.
     pub fn measures_time(&self) -> bool {
-        let name = self.name.as_deref().unwrap_or("").to_ascii_lowercase();
-        let name = name.trim_end_matches('/').rsplit('/').next().unwrap_or("").split(':').next().unwrap_or("");
+        let (name, _) = self.parts();
         let cycles = ["cycles", "cpu-cycles", "cpu_cycles", "ref-cycles", "totalcycles"];
-        let clocks = ["cpu-clock", "task-clock", "sampled_pc", "sampledprofile", "timer"];
-        cycles.contains(&name) || clocks.contains(&name) || name.starts_with("cpu_clk_unhalted")
+        cycles.contains(&&*name) || name.starts_with("cpu_clk_unhalted") || self.is_clock()
+    }
+
+    /// Whether it ticks at a fixed rate, so that the number of samples tells a time.
+    pub fn is_clock(&self) -> bool {
+        ["cpu-clock", "task-clock", "sampled_pc", "sampledprofile", "timer"].contains(&&*self.parts().0)
+    }
+
+    pub fn leaves_out_kernel(&self) -> bool {
+        let (_, modifiers) = self.parts();
+        modifiers.contains('u') && !modifiers.contains('k')
     }
 }
 

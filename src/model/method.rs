@@ -47,7 +47,7 @@ impl Owner {
             Tier::C1
         } else if is(Self::STUB) || self.name.starts_with("StubRoutines::") || self.name.starts_with("<stub") {
             Tier::Stub
-        } else if has("kernel") || self.name == "<kernel>" {
+        } else if is_kernel(source) || self.name == "<kernel>" {
             Tier::Kernel
         } else if has("libjvm") || has("jvm.dll") {
             Tier::Jvm
@@ -57,6 +57,12 @@ impl Owner {
             Tier::Other
         }
     }
+}
+
+/// The names that JMH, perf, DTrace and xperf have for the system's kernel. A library can have the word in its name too.
+pub fn is_kernel(source: &str) -> bool {
+    let images = ["[kernel", "[guest.kernel", "vmlinux", "kernel.release", "mach_kernel", "ntoskrnl"];
+    source == "kernel" || images.iter().any(|image| source.starts_with(image))
 }
 
 /// `Class::method` without the package.

@@ -42,13 +42,26 @@ pub struct Report {
     pub reused_addresses: bool,
 }
 
-/// What the heading of one of hotloop's own excerpts says about the lines below it.
+impl Report {
+    /// Where its regions and tables stand, ascending.
+    pub fn code_spans(&self) -> Vec<Span> {
+        let regions = self.regions.iter().flat_map(|region| region.parts.iter().chain([&region.title, &region.total]));
+        let mut spans: Vec<Span> = regions.chain(&self.tables).copied().filter(|span| !span.is_empty()).collect();
+        spans.sort_by_key(|span| span.start);
+        spans
+    }
+}
+
+/// What hotloop has noted in a copy that lacks a part of the profile.
 #[derive(Clone, Debug, Default)]
 pub struct Excerpt {
     pub owner: Option<Owner>,
     /// They are decoded from a hex dump, and lack most of their samples.
     pub is_partial: bool,
     pub warnings: Vec<String>,
+    /// What the sender was told, who had all of it.
+    pub verdict: Option<String>,
+    pub comparison: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]

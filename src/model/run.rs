@@ -10,12 +10,14 @@ pub struct Log {
     pub benchmarks: Vec<Benchmark>,
     pub has_several_modes: bool,
     pub diagnostics: Vec<Diagnostic>,
+    /// Where the lines start that are neither JMH's nor assembly. Ascending.
+    pub unread: Vec<u32>,
 }
 
 impl Log {
     pub fn new(text: Text, benchmarks: Vec<Benchmark>) -> Self {
         let has_several_modes = benchmarks.windows(2).any(|pair| pair[0].mode != pair[1].mode);
-        Self { text: Arc::new(text), benchmarks, has_several_modes, diagnostics: Vec::new() }
+        Self { text: Arc::new(text), benchmarks, has_several_modes, diagnostics: Vec::new(), unread: Vec::new() }
     }
 }
 
@@ -46,9 +48,65 @@ impl Setup {
         self.vm_options.iter().flat_map(|options| options.split_whitespace()).filter(|&option| option != "<none>")
     }
 
+    pub fn has_option(&self, option: &str) -> bool {
+        self.options().any(|own| own == option)
+    }
+
+    pub fn warmup(&self) -> Phase {
+        Phase::read(self.warmup.as_deref().unwrap_or(""))
+    }
+
+    pub fn measurement(&self) -> Phase {
+        Phase::read(self.measurement.as_deref().unwrap_or(""))
+    }
+
     /// `JDK 21.0.10` out of the long version line.
     pub fn jdk(&self) -> Option<&str> {
         self.vm_version.as_ref()?.split([',', '-', '+']).next()
+    }
+}
+
+/// What starts the text that stands in for a private value, as in `<masked2>`.
+pub const MASK: &str = "<masked";
+
+/// Whether a value, or the folders of a path in it, were taken out. Nothing is then known to equal it.
+pub fn is_masked(value: &str) -> bool {
+    value.contains(MASK) || value.contains('…')
+}
+
+/// The warm-up or the measurement.
+#[derive(Default)]
+pub struct Phase {
+    pub iterations: Option<u32>,
+    /// Per iteration. A single shot has none.
+    pub seconds: Option<f64>,
+    pub batch: Option<u32>,
+}
+
+impl Phase {
+    /// `<none>`, `5 iterations, 200 ms each` or `5 iterations, single-shot each, 100 calls per op`.
+    fn read(text: &str) -> Self {
+        const UNITS: [(&str, f64); 6] =
+            [("ns", 1e-9), ("us", 1e-6), ("ms", 1e-3), ("s", 1.0), ("min", 60.0), ("hr", 3600.0)];
+        let mut phase = Self::default();
+        for part in text.split(", ") {
+            match part.split(' ').collect::<Vec<_>>()[..] {
+                ["<none>"] => phase.iterations = Some(0),
+                [count, "iterations"] => phase.iterations = count.parse().ok(),
+                [count, "calls", "per", "op"] => phase.batch = count.parse().ok(),
+                [count, unit, "each"] => {
+                    let time = count.parse::<u32>().ok().zip(UNITS.iter().find(|(name, _)| *name == unit));
+                    phase.seconds = time.map(|(count, (_, seconds))| f64::from(count) * seconds);
+                }
+                _ => {}
+            }
+        }
+        phase
+    }
+
+    /// The least that it lasts. An iteration ends only with its last operation.
+    pub fn total_seconds(&self) -> Option<f64> {
+        Some(f64::from(self.iterations?) * self.seconds?)
     }
 }
 
@@ -96,6 +154,11 @@ pub enum Mode {
 
 impl Mode {
     pub const ALL: [Self; 4] = [Self::Throughput, Self::AverageTime, Self::Sample, Self::SingleShot];
+
+    /// As in the names of JMH's side files.
+    pub fn name(self) -> &'static str {
+        ["Throughput", "AverageTime", "SampleTime", "SingleShotTime"][self as usize]
+    }
 
     /// JMH's short name, as in `-bm` and the closing table.
     pub fn label(self) -> &'static str {
@@ -165,6 +228,11 @@ pub struct Benchmark {
 }
 
 impl Benchmark {
+    /// A fork has run, but the log ends before any report.
+    pub fn is_unfinished(&self) -> bool {
+        self.reports.is_empty() && self.forks.iter().any(|fork| !fork.iterations.is_empty()) && self.profiler.is_some()
+    }
+
     /// Of its first fork.
     pub fn has_regions(&self) -> bool {
         self.reports.first().is_some_and(|report| !report.regions.is_empty())

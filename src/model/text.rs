@@ -45,6 +45,9 @@ pub enum Repair {
     LostLineBreaks,
     Prefixes,
     WrappedLines,
+    DockerLines,
+    /// Short ones were padded, and lines without any were numbered.
+    Addresses,
 }
 
 #[derive(Clone, Debug, Default)]

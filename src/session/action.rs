@@ -22,6 +22,7 @@ pub enum Action {
     Say(Message),
     Dismiss(Message),
     Dialog(Option<Dialog>),
+    KeepPrivate(bool),
 
     Back,
     /// The browser has gone back or forward, or the address was edited.

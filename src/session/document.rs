@@ -101,14 +101,6 @@ impl Document {
     }
 }
 
-/// Whether a file in a folder or zip may be a log, a side file or a source file, by its path.
-pub fn is_worth_reading(path: &str) -> bool {
-    const ENDINGS: [&str; 7] = ["log", "txt", "out", "perf", "java", "kt", "scala"];
-    let is_hidden = path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX");
-    let ending = path.strip_suffix(".gz").unwrap_or(path).rsplit('.').next().unwrap_or("");
-    !is_hidden && ENDINGS.contains(&ending)
-}
-
 /// A hash of both ends of the text, and its length. Stored notes depend on it.
 pub(super) fn fingerprint(text: &str) -> String {
     let ends = text.bytes().take(FINGERPRINTED).chain(text.bytes().rev().take(FINGERPRINTED));

@@ -4,8 +4,8 @@ use super::{Place, Workspace};
 use crate::explain::compare::Side;
 use crate::explain::{Analysis, Run};
 use crate::formats::Source;
-use crate::link::{self, SideFile};
-use crate::model::{Coverage, Origin, Report};
+use crate::link::{self, Profile, SideFile};
+use crate::model::{Coverage, Log, Origin, Report};
 use crate::words::findings::Remark;
 use crate::words::reading::{self, Message};
 use crate::words::{self, page};
@@ -49,14 +49,43 @@ impl Workspace {
     pub fn examine(&self, place: Place) -> Examined {
         let document = self.documents[place.log].clone();
         let analysis = match &document.source {
-            Source::Log(log) => self.report(place).map(|report| {
+            Source::Log(log) => self.profile(log, place).map(|profile| {
                 let run = Run { benchmark: log.benchmarks[place.benchmark].clone(), fork: place.report };
-                Analysis::new(link::join(log, report, &self.side_files()), Some(run))
+                Analysis::new(profile, Some(run))
             }),
             Source::SavedLog(saved) => Some(Analysis::new(link::saved_log_alone(saved), None)),
             _ => None,
         };
         Examined { analysis, document, place, findings: OnceLock::new() }
+    }
+
+    fn profile(&self, log: &Log, place: Place) -> Option<Profile> {
+        match self.report(place) {
+            Some(report) => Some(link::join(log, report, &self.side_files())),
+            None => {
+                let saved_log = *self.finished_forks(place).get(place.report)?;
+                link::unfinished::join(self.benchmark(place)?, saved_log, &self.side_files())
+            }
+        }
+    }
+
+    /// Of a benchmark that was cut off before its reports: the saved logs that are its own, and no report's.
+    pub(super) fn finished_forks(&self, place: Place) -> Vec<usize> {
+        let Some(benchmark) = self.benchmark(place).filter(|benchmark| benchmark.is_unfinished()) else {
+            return Vec::new();
+        };
+        let has_report = |source: &Source| {
+            self.documents.iter().filter_map(|document| document.log()).any(|log| {
+                let namesakes = log.benchmarks.iter().filter(|other| other.name == benchmark.name);
+                namesakes.flat_map(|other| &other.reports).any(|report| link::belongs(log, report, source))
+            })
+        };
+        let is_own = |source: &Source| link::unfinished::is_of(benchmark, source) && !has_report(source);
+        (0..self.documents.len()).filter(|&file| is_own(&self.documents[file].source)).collect()
+    }
+
+    pub fn has_side_files(&self) -> bool {
+        self.documents.iter().any(|document| document.is_side_file())
     }
 
     pub fn report(&self, place: Place) -> Option<&Report> {
@@ -66,12 +95,6 @@ impl Workspace {
     /// All documents, so that a profile's `joined` holds their numbers.
     fn side_files(&self) -> Vec<SideFile<'_>> {
         self.documents.iter().map(|document| SideFile { name: &document.name, source: &document.source }).collect()
-    }
-
-    /// Whether the side file with this number is from a place's fork.
-    pub fn belongs(&self, side_file: usize, place: Place) -> bool {
-        let Some((log, report)) = self.documents[place.log].log().zip(self.report(place)) else { return false };
-        link::belongs(log, report, &self.documents[side_file].source)
     }
 
     /// The paths of the samples and the saved log that a report names, where no open file has joined it in their place.

@@ -35,6 +35,8 @@ pub struct Session {
     pub notes: Shared<Vec<Note>>,
     /// The browser refused to store a note, and the notes have not been saved in a page since.
     pub notes_at_risk: bool,
+    /// The user has turned masking off, for all that is shared from this tab.
+    pub keeps_private: bool,
     pub progress: Option<Progress>,
     pub messages: Vec<Message>,
     pub dialog: Option<Dialog>,
@@ -96,6 +98,7 @@ impl Session {
             Action::Dismiss(message) => self.messages.retain(|known| *known != message),
             Action::Dialog(Some(Dialog::Share)) if self.has_preview || self.is_empty() => {}
             Action::Dialog(dialog) => self.dialog = dialog,
+            Action::KeepPrivate(keeps) => self.keeps_private = keeps,
             Action::Back => self.go_back(),
             Action::Returned(address) => self.return_to(&address),
             Action::Escape => self.escape(),

@@ -14,7 +14,7 @@ impl Workspace {
         {
             return format!("{} {}", compilation.owner.short_name(), compilation.owner.compilation());
         }
-        let has_forks = self.benchmark(place).is_some_and(|benchmark| benchmark.reports.len() > 1);
+        let has_forks = self.report_count(place) > 1;
         let title = self.benchmark_title(place);
         if has_forks { page::with_fork(&title, place.report) } else { title }
     }

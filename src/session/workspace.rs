@@ -67,8 +67,9 @@ impl Workspace {
         self.benchmarks(place.log).get(place.benchmark)
     }
 
-    fn report_count(&self, place: Place) -> usize {
-        self.benchmark(place).map_or(1, |benchmark| benchmark.reports.len().max(1))
+    pub(super) fn report_count(&self, place: Place) -> usize {
+        self.benchmark(place)
+            .map_or(1, |benchmark| benchmark.reports.len().max(self.finished_forks(place).len()).max(1))
     }
 
     pub fn has(&self, place: Place) -> bool {

@@ -34,7 +34,7 @@ fn a_command_repeats_the_run_with_one_change() {
         (Change::Threads(1), "-t 4", "-t 1"),
         (Change::VmOptions("-Xmx4g"), "GC\"", "GC -Xmx4g\""),
         (Change::Allocations, "-prof", "-prof gc -prof"),
-        (Change::Counters, "perfasm:events=cpu-clock", "perfnorm"),
+        (Change::Counters, "-prof", "-prof perfnorm -prof"),
         (Change::SaveLog, "perfasm:events=cpu-clock", "\"perfasm:events=cpu-clock;saveLog=true\""),
     ];
     for (change, old, new) in changes {

@@ -26,7 +26,7 @@ fn exercise_together(files: &[&[u8]]) {
     let mut documents = Vec::new();
     for bytes in files {
         match formats::read_bytes("log", bytes, LIMIT) {
-            Ok(Source::Zip(archive)) => drop(formats::unzip(&archive, LIMIT)),
+            Ok(Source::Archive(archive)) => drop(formats::archive::unpack(&archive, LIMIT, drop)),
             Ok(Source::Page(page)) => drop(export::bundle_in_page(&page)),
             Ok(source) => documents.push(Arc::new(Document::new("log", source))),
             Err(refusal) => drop(words::reading::message(&refusal)),
@@ -46,7 +46,7 @@ fn exercise_together(files: &[&[u8]]) {
         view: &view,
         notebook: &notebook,
         scope: Scope::Current,
-        strip_paths: true,
+        keeps_private: false,
         with_sources: true,
     }
     .bundle(Vec::new());
@@ -76,7 +76,14 @@ fn exercise_together(files: &[&[u8]]) {
             words::decisions::remedy(decision),
         ));
     }
-    let excerpt = Excerpt { compiled, title: String::new(), insts: &insts, event: EventId::FIRST, notes: Vec::new() };
+    let excerpt = Excerpt {
+        compiled,
+        title: String::new(),
+        insts: &insts,
+        event: EventId::FIRST,
+        notes: Vec::new(),
+        masker: None,
+    };
     drop((excerpt.svg(), excerpt.markdown()));
 }
 

@@ -5,6 +5,7 @@ pub mod assembly;
 mod causes;
 mod compare;
 mod damage;
+mod field;
 mod findings;
 mod fuzz;
 mod idioms;

@@ -2,7 +2,7 @@
 
 use super::{analyse, bytes, text};
 use crate::explain::{Analysis, Compiled};
-use crate::export::{self, Bundle, Excerpt, Json, Scope, Share, bundle_in_page};
+use crate::export::{self, Bundle, Excerpt, Json, Masker, Scope, Share, bundle_in_page};
 use crate::input::CLI_LIMIT;
 use crate::model::{CompilationId, Diagnostic, EventId, InstId};
 use crate::session::{Document, Note, Notebook, Place, Revision, Selection, Tab, View, Workspace};
@@ -43,7 +43,13 @@ fn notebook(workspace: &Workspace, notes: &[Note]) -> Notebook {
 }
 
 fn share<'a>(workspace: &'a Workspace, view: &'a View, notebook: &'a Notebook) -> Share<'a> {
-    Share { workspace, view, notebook, scope: Scope::Everything, strip_paths: false, with_sources: true }
+    Share { workspace, view, notebook, scope: Scope::Everything, keeps_private: true, with_sources: true }
+}
+
+impl Share<'_> {
+    pub fn bundle(&self, originals: Vec<Option<Vec<u8>>>) -> Bundle {
+        self.pack(&self.parts(), originals).0
+    }
 }
 
 fn hottest(analysis: &Analysis) -> Compiled<'_> {
@@ -107,32 +113,26 @@ fn every_benchmark_is_the_same_when_shared_alone() {
 }
 
 #[test]
-fn stripping_leaves_the_profiles_as_they_are() {
-    let workspace = open("demo");
-    let view = View::default();
-    let notebook = Notebook::default();
-    let share = Share { strip_paths: true, ..share(&workspace, &view, &notebook) };
-    let removals = share.removals(&Vec::from_iter(share.part(0)));
-    assert_eq!(Vec::from_iter(removals), [("/opt/jdk-21/bin/java".to_owned(), "…/java".to_owned())]);
-    let stripped = workspace_of(&share.bundle(vec![Some(bytes("demo"))]));
-    assert!(!stripped.documents[0].text().as_str().contains("/opt/"));
-    assert_eq!(json(&stripped)["benchmarks"][9]["profiles"], json(&workspace)["benchmarks"][9]["profiles"]);
-}
-
-#[test]
 fn a_stripped_page_and_the_link_beside_the_code_name_nobody() {
     let workspace = Workspace::new(vec![document("u01/run of u03.log", &bytes("cases/reading/paths.log"))]);
     let notes = [note(Place::default(), "Ask u13.")];
     let view = View::default();
     let notebook = notebook(&workspace, &notes);
-    let page = Share { strip_paths: true, ..share(&workspace, &view, &notebook) }.bundle(Vec::new());
+    let page = Share { keeps_private: false, ..share(&workspace, &view, &notebook) }.bundle(Vec::new());
 
     let examined = workspace.open(Place::default());
     let compiled = hottest(examined.analysis.as_ref().unwrap());
     let insts: Vec<InstId> = compiled.code.ids().collect();
     let title = workspace.title(Place::default());
-    let link = Excerpt { compiled, title, insts: &insts, event: EventId::FIRST, notes: vec![&notes[0]] }
-        .bundle(&workspace, &notebook);
+    let link = Excerpt {
+        compiled,
+        title,
+        insts: &insts,
+        event: EventId::FIRST,
+        notes: vec![&notes[0]],
+        masker: Some(Masker::new(&workspace).into()),
+    }
+    .bundle(&workspace, &notebook);
 
     for bundle in [page, link] {
         let log = &bundle.logs[0];
@@ -166,7 +166,8 @@ fn an_excerpt_reads_back_with_its_counts_and_jumps() {
         let compiled = hottest(&original);
         let insts: Vec<InstId> = compiled.code.ids().collect();
         let title = "A.b · 1.000 ns/op".to_owned();
-        let excerpt = Excerpt { compiled, title, insts: &insts, event: EventId::FIRST, notes: Vec::new() };
+        let excerpt =
+            Excerpt { compiled, title, insts: &insts, event: EventId::FIRST, notes: Vec::new(), masker: None };
         for copy in [excerpt.text(), excerpt.markdown()] {
             assert_eq!(lines(hottest(&analyse(&copy))), lines(compiled), "{name}");
         }
@@ -182,10 +183,11 @@ fn markup_stays_text_in_every_export() {
     let insts: Vec<InstId> = compiled.code.ids().take(2).collect();
     let notes = [Note { rows: Some(Selection::at(compiled.code.address(insts[0]))), ..note(Place::default(), MARKUP) }];
     let title = workspace.title(Place::default());
-    let excerpt = Excerpt { compiled, title, insts: &insts, event: EventId::FIRST, notes: vec![&notes[0]] };
+    let excerpt =
+        Excerpt { compiled, title, insts: &insts, event: EventId::FIRST, notes: vec![&notes[0]], masker: None };
     let summary = export::summary(&workspace, &notes, 1, None);
     let bundle = share(&workspace, &View::default(), &notebook(&workspace, &notes)).bundle(Vec::new());
-    let page = export::page(VIEWER, &bundle, &workspace, &notes);
+    let page = export::page(VIEWER, &bundle, &bundle.open().unwrap());
     // Within a fence, Markdown takes all as text.
     let markdown = excerpt.markdown();
     let outside_fence = [markdown.split("```text").next().unwrap(), markdown.rsplit("```\n").next().unwrap()].concat();
@@ -198,15 +200,74 @@ fn markup_stays_text_in_every_export() {
 }
 
 #[test]
-fn an_excerpt_shortens_the_paths_of_its_run() {
-    let log = text("own/single-default.log").replace("# VM options: ", "# VM options: -Ddata=/home/ada/sets/a.bin ");
-    let analysis = analyse(log);
-    let compiled = hottest(&analysis);
+fn an_excerpt_masks_its_run_and_its_constants() {
+    let workspace = open("cases/safety/secrets.log");
+    let examined = workspace.open(Place::default());
+    let compiled = hottest(examined.analysis.as_ref().unwrap());
     let insts: Vec<InstId> = compiled.code.ids().collect();
-    let title = "A.b file=/home/ada/sets/b.bin".to_owned();
-    let excerpt = Excerpt { compiled, title, insts: &insts, event: EventId::FIRST, notes: Vec::new() };
-    assert!(excerpt.text().contains("-Ddata=…/a.bin"));
+    let plain = Excerpt::new(compiled, "A.b file=/home/qwenlyth/sets/b.bin".to_owned(), &insts);
+    assert!(plain.text().contains("made-up-one") && plain.text().contains("made-up-three"));
+    let excerpt = Excerpt { masker: Some(Masker::new(&workspace).into()), ..plain };
     for export in [excerpt.text(), excerpt.markdown(), excerpt.svg()] {
-        assert!(!export.contains("/home/ada"), "{export}");
+        assert!(!export.contains("made-up") && !export.contains("qwenlyth"), "{export}");
+    }
+}
+
+fn with_side_files(log: &str, stem: &str) -> Workspace {
+    let names = [log.to_owned(), format!("{stem}.log.gz"), format!("{stem}.perf.gz")];
+    Workspace::new(names.iter().map(|name| document(name, &bytes(name))).collect())
+}
+
+fn verdict(workspace: &Workspace, place: Place) -> String {
+    crate::words::causes::verdict(workspace.open(place).analysis.as_ref().unwrap()).unwrap().message()
+}
+
+#[test]
+fn a_copy_without_side_files_carries_the_senders_verdict() {
+    let workspace = with_side_files("library/jdk25-stock.log.gz", "library/side/s25/lib.Frames.slow-AverageTime");
+    let place = workspace.all_places(0).find(|&place| workspace.title(place) == "Frames.slow").unwrap();
+    let sent = verdict(&workspace, place);
+    assert!(sent.starts_with("A hot call was not inlined. About"), "{sent}");
+    let notebook = Notebook::default();
+
+    let view = View::comparing([Place::new(0, place.benchmark - 1), place]);
+    let share = Share { scope: Scope::Current, keeps_private: false, ..share(&workspace, &view, &notebook) };
+    let linked = share.pack_with_verdicts(&share.parts()[..1]).open().unwrap();
+    let pair = linked.view.pair().unwrap();
+    let explanation = |workspace, pair| export::compared(workspace, pair).explanation();
+    assert_eq!(explanation(&linked.workspace, pair), explanation(&workspace, view.pair().unwrap()));
+
+    let examined = workspace.open(place);
+    let main = examined.analysis.as_ref().unwrap().main_loop().unwrap();
+    let markdown = Excerpt::new(main.compiled, String::new(), &main.shape.insts).markdown();
+    let pasted = Workspace::new(vec![document("pasted", markdown.as_bytes())]);
+    for received in [verdict(&linked.workspace, pair[1]), verdict(&pasted, Place::default())] {
+        assert!(received.starts_with(&sent) && received.contains("the sender's verdict"), "{received}");
+    }
+}
+
+#[test]
+fn a_page_without_script_has_the_loop_or_the_comparison() {
+    let workspace = open("demo");
+    let notebook = Notebook::default();
+    let preview = |view: View| {
+        let bundle = share(&workspace, &view, &notebook).bundle(Vec::new());
+        export::page(VIEWER, &bundle, &bundle.open().unwrap())
+    };
+    assert!(preview(View { place: Place::new(0, 2), ..View::default() }).contains("The hot loop of Divide."));
+    assert!(preview(View::comparing([Place::new(0, 2), Place::new(0, 3)])).contains("Where the time went"));
+}
+
+/// Release d696040 wrote these files. They must open in every later one, and are never written again.
+#[test]
+fn format_2_opens_whole() {
+    let page = bundle_in_page(include_bytes!("../../tests/fixtures/format-2.html")).unwrap();
+    let link = Bundle::from_hash(include_str!("../../tests/fixtures/format-2.link").trim()).unwrap().unwrap();
+    assert_eq!(page.sources[0].name, "Sum.java");
+    for bundle in [page, link] {
+        let received = bundle.open().unwrap();
+        assert_eq!(received.notes[0].text, "The loads wait.");
+        assert_eq!(received.workspace.benchmarks(0)[0].score.as_ref().unwrap().value, 900.045);
+        assert!(received.workspace.has_rows(received.view.place, received.notes[0].rows.unwrap()));
     }
 }

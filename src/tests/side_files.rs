@@ -126,7 +126,7 @@ fn samples_that_do_not_give_the_printed_counts_are_refused_with_the_reason() {
     let cut = samples.lines().take(1000).collect::<Vec<_>>().join("\n");
     let cases = [
         ((own_name.to_owned(), source(samples.replace(" 7f", " 7e"))), "0.00% there"),
-        ((own_name.to_owned(), source(cut)), "it has 1,000 samples of cpu-clock"),
+        ((own_name.to_owned(), source(cut)), "from another run"),
     ];
     for (file, why) in cases {
         let profile = join(&log, "Dot.fast", &[file]);
@@ -324,7 +324,7 @@ fn a_trimmed_file_reads_back_with_the_same_results() {
     for (log, title, files) in [(&own, "", &whole[..]), (&stock, "Frames.slow", &named_files(&stock, "Frames.slow"))] {
         let trim = |files: &[(String, Source)]| -> Vec<(String, Source)> {
             let profile = join(log, title, files);
-            files.iter().map(|(name, file)| (name.clone(), source(link::trim(file, &[&profile]).unwrap()))).collect()
+            files.iter().map(|(name, file)| (name.clone(), source(link::trim(file, &profile).unwrap()))).collect()
         };
         let results = |files: &[(String, Source)]| {
             let profile = join(log, title, files);

@@ -28,6 +28,12 @@ pub fn App(Props { pristine }: &Props) -> Html {
     let is_dragging = use_drops(&store);
     use_history(&store);
     use_notes(&store);
+    use_window_event("pagehide", |_: &Event| browser::kept::set_in_use(false));
+    use_window_event("pageshow", |event: &web_sys::PageTransitionEvent| {
+        if event.persisted() {
+            browser::kept::set_in_use(true);
+        }
+    });
     use_title(&store);
     keys::use_global_keys(&store);
     let dialog = match store.dialog {

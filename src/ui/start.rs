@@ -1,6 +1,6 @@
 //! The screen without a log.
 
-use super::browser;
+use super::browser::{self, kept::List};
 use super::load;
 use super::state::Props;
 use super::widgets::command;
@@ -47,6 +47,7 @@ pub fn Start(Props { store }: &Props) -> Html {
                     <button onclick={demo}>{"Open the demo"}</button>
                 </div>
             </div>
+            <Earlier store={store.clone()} />
             <h2>{"Record a run"}</h2>
             {command(store, RECORD)}
             <p class="muted">{"This works on a stock JDK, and adds exact heat, the compiler's decisions and your source. JMH alone writes a log too:"}</p>
@@ -57,4 +58,25 @@ pub fn Start(Props { store }: &Props) -> Html {
             </p>
         </main>
     }
+}
+
+/// The files that this browser still has of tabs that were closed.
+#[function_component]
+fn Earlier(Props { store }: &Props) -> Html {
+    let lists = use_state(List::left_behind);
+    let offer = |list: &List| {
+        let names: Vec<String> = list.files.iter().map(|file| file.name.clone()).collect();
+        let (dispatcher, opened, deleted, lists) = (store.dispatcher(), list.clone(), list.clone(), lists.clone());
+        let delete = move |_| {
+            lists.set(lists.iter().filter(|&list| *list != deleted).cloned().collect());
+            spawn_local(deleted.clone().delete());
+        };
+        html! {
+            <div class="buttons">
+                <button onclick={move |_| load::reopen(&dispatcher, &opened)}>{format!("Open {}", crate::words::page::files(&names))}</button>
+                <button class="link" onclick={delete}>{"Delete from this browser"}</button>
+            </div>
+        }
+    };
+    html! { if !lists.is_empty() { <section class="earlier"><h2>{"Open earlier"}</h2>{for lists.iter().map(offer)}</section> } }
 }

@@ -2,16 +2,16 @@
 
 use super::numbers::{counted, share};
 use super::reading::{self, Message};
+use super::rerun::suggest;
 use crate::explain::advice::{self, Advice};
-use crate::explain::rerun;
 use crate::link::Profile;
 use crate::model::{Arch, Benchmark, Profiler};
 
 /// All that is to be said about one fork before its findings, the profile's diagnostics included.
 pub fn messages(benchmark: &Benchmark, fork: usize, profile: Option<&Profile>) -> Vec<Message> {
     let worded = |advice: Advice| {
-        let (kind, text) = kind_and_text(&advice);
-        let command = advice.rerun().map(|change| rerun::command(benchmark, fork, &change));
+        let (kind, mut text) = kind_and_text(&advice);
+        let command = advice.rerun().map(|change| suggest(benchmark, fork, &change, &mut text));
         Message { command, ..Message::new(kind, text) }
     };
     let mut messages = Vec::from_iter(advice::of_benchmark(benchmark).map(worded));
@@ -45,9 +45,15 @@ fn kind_and_text(advice: &Advice) -> (&'static str, String) {
             "The profiler recorded no samples. Check that it has the rights it needs, and measure for longer.",
         ),
         Advice::NoSamplesOf { event } => {
+            let hybrid = match event.split('/').nth(1) {
+                Some(counted) => format!(
+                    "Without root, perf adds a modifier that JMH must be given too: events=cpu_core/{counted}/u."
+                ),
+                None => format!("On a hybrid CPU, name the core's event, such as events=cpu_core/{event}/."),
+            };
             let text = format!(
                 "perf recorded no “{event}” in the whole measurement. Without hardware counters, as in many virtual \
-                 machines, sample the CPU clock. On a hybrid CPU, name the core's event, such as events=cpu_core/{event}/."
+                 machines, sample the CPU clock. {hybrid}"
             );
             return ("no_perf_data", text);
         }

@@ -216,13 +216,13 @@ pub fn excerpt_title(title: &str, compiled: Compiled) -> String {
 }
 
 /// The method, the JVM, and what the numbers are.
-pub fn excerpt_context(compiled: Compiled, measure: Option<String>) -> String {
+pub fn excerpt_context(compiled: Compiled, jvm: Option<String>, measure: Option<String>) -> String {
     let owner = compiled.owner();
     let mut parts = Vec::new();
     if !owner.name.is_empty() {
         parts.push(format!("{} {}", owner.short_name(), owner.compilation()));
     }
-    parts.extend(compiled.analysis.setup().and_then(|setup| setup.vm_version.clone()));
+    parts.extend(jvm);
     parts.extend(measure);
     parts.join(" · ")
 }

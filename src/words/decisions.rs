@@ -94,6 +94,7 @@ pub fn remedy(decision: &Decision) -> Option<String> {
     let DecisionKind::NotInlined(call) = &decision.kind else { return None };
     let callee = short_method(&call.callee);
     Some(match call.why {
+        _ if call.is_huge() => format!("Split {callee}. -XX:-DontCompileHugeMethods shows what compiling it gains."),
         InlineReason::HotTooBig | InlineReason::ColdTooBig => {
             let test = match (call.limit, call.bytes) {
                 (Some(limit), Some(bytes)) => format!(" -XX:{}={bytes} shows what that gains.", limit.option),
@@ -134,6 +135,10 @@ fn inlined(call: &Call) -> String {
 /// Such as "decodeBig has 326 bytes of bytecode, over the limit of 325 for a hot call, so it is not inlined."
 pub fn not_inlined(call: &Call) -> String {
     let callee = short_method(&call.callee);
+    if let Some(bytes) = call.bytes.filter(|_| call.is_huge()) {
+        let [bytes, most] = [bytes, Call::HUGE].map(|bytes| number(bytes.into()));
+        return format!("{callee} has {bytes} bytes of bytecode, and HotSpot compiles no method of over {most}.");
+    }
     if let (Some(bytes), Some(limit)) = (call.bytes, call.limit) {
         let kind = if call.why == InlineReason::HotTooBig { "a hot call" } else { "a call that is not hot" };
         return format!(

@@ -9,6 +9,8 @@ pub mod findings;
 pub mod idioms;
 pub mod instructions;
 pub mod loops;
+pub mod masking;
 pub mod numbers;
 pub mod page;
 pub mod reading;
+pub mod rerun;

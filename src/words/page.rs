@@ -74,13 +74,12 @@ pub const LINK: &str = "Link";
 pub const LOCAL_LINK: &str = "Link, which starts with this file's path,";
 pub const RELOADING: &str = "Reloading";
 pub const FILE_HAS_CHANGED: &str = "it has changed or gone since it was chosen";
-pub const ZIP_NOT_PLAIN: &str = "the zip is encrypted, or packed by another method than deflate";
 pub const COPYING_REFUSED: &str = "The browser did not allow copying.";
 pub const CLOSE_UNSAVED: &str = "This log's notes are not saved. Close it all the same?";
 pub const NOTES_AT_RISK: &str = "This browser does not store notes. Save the page with Share to keep them.";
 pub const NOTE_IS_SWAPPED: &str = "This note was written with the sides the other way round: its A is B here.";
 
-fn files(names: &[String]) -> String {
+pub fn files(names: &[String]) -> String {
     if names.len() <= MOST_NAMED {
         listed(names)
     } else {
@@ -96,8 +95,8 @@ pub fn not_restored(names: &[String]) -> String {
     format!("This browser has not kept {}. Open that again; its notes come back with it.", files(names))
 }
 
-pub fn copied(what: &str) -> String {
-    format!("{what} copied.")
+pub fn copied(what: &str, keeps_private: bool) -> String {
+    format!("{what} copied{}.", if keeps_private { ", with nothing masked" } else { "" })
 }
 
 /// The JDKs of one log.
@@ -167,7 +166,7 @@ pub fn no_link(why: NoLink) -> String {
 }
 
 pub fn link_carries(shown: &str, link: &str, lacks_side_files: bool) -> String {
-    let without = if lacks_side_files { ", without the side files" } else { "" };
+    let without = if lacks_side_files { ", with its verdict but without the side files" } else { "" };
     if link.starts_with("file:") {
         format!(
             "A link carries only {shown}{without}. It starts with this file's path, so others need hotloop on a web \

@@ -178,3 +178,23 @@ if (BROWSER === "chrome") {
       await shows(page, "h1", "types=3");
     }, { wasmMegabytes: 40 }));
 }
+
+pageTest("a zip's gzipped entry opens although it is deflated too", empty, async (page) => {
+  await drop(page, `${ROOT}/tests/cases/safety/deflated-gz.zip`);
+  await shows(page, "header", "a.log", "b.log");
+});
+
+pageTest("a later visit is offered the log, and closing it there leaves the first tab's", empty, async (page) => {
+  await drop(page, own("single-default.log"));
+  await hasKept(page, 1);
+  const later = await session.browser.newPage();
+  await later.goto(page.url());
+  await clickText(later, ".earlier button", "Open single-default.log");
+  await hasKept(later, 1);
+  await later.click("header .close");
+  await hasKept(later, 0);
+  await later.close();
+  await page.bringToFront();
+  await page.reload();
+  await shows(page, "header .log-name", "single-default.log");
+});

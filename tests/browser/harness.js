@@ -57,6 +57,8 @@ export async function launch({ dark = false, wasmMegabytes } = {}) {
       ? { args: chromeArguments, downloadBehavior: { policy: "allow", downloadPath: downloads } }
       : {
           extraPrefsFirefox: {
+            // Puppeteer turns this off, which would give all files one storage.
+            "security.fileuri.strict_origin_policy": true,
             "browser.download.folderList": 2,
             "browser.download.dir": downloads,
             "browser.download.alwaysOpenPanel": false,

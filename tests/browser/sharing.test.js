@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
 import { DEMO, ROOT, clipboard, download, drop, hotloop, own, pageWith, paste, scratchFile } from "./harness.js";
 import { clickText, count, file, hasKept, inFreshProfile, pageTest, row, save, session, shows } from "./support.js";
 
@@ -113,11 +114,10 @@ pageTest("script tags in a method name stay text, also in a saved copy", () => p
   await inFreshProfile(pathToFileURL(await save(page, session.downloads)).href, check);
 });
 
-pageTest("one benchmark can be saved without local paths, and reads without script", () => `${pageWith(DEMO)}#at=0.9.0`, async (page) => {
+pageTest("one benchmark can be saved without local paths, and reads without script", () => `${pageWith("--keep-private", DEMO)}#at=0.9.0`, async (page) => {
   await clickText(page, "header button", "Share");
   await clickText(page, "dialog label", "only RangeCheck.kept");
   await shows(page, ".removals", "/opt/jdk-21/bin/java");
-  await clickText(page, "dialog label", "Strip local paths");
   const saved = await save(page, session.downloads);
   const { benchmarks } = JSON.parse(hotloop("json", saved));
   assert.deepEqual(benchmarks.map((one) => [one.name, one.setup.vm_invoker]), [["demo.RangeCheck.kept", "…/java"]]);
@@ -191,7 +191,6 @@ pageTest("a reply to a stripped page joins its log, and a true conflict is marke
   await clickText(page, "header button", "Share");
   await clickText(page, "dialog label", "only RangeCheck.kept");
   await shows(page, ".removals", "/home/ann/jdk 21/bin/java");
-  await clickText(page, "dialog label", "Strip local paths");
   let reply;
   await inFreshProfile(pathToFileURL(await save(page, session.downloads)).href, async (copy, { downloads }) => {
     await shows(copy, "header .log-name", "-run.log");
@@ -246,4 +245,59 @@ pageTest("Share lists the source files that the code comes from, and can leave t
   const without = readFileSync(await save(page, session.downloads), "utf8");
   assert.equal(JSON.parse(/id="hotloop-data">([^<]*)<\/script>\n<!--hotloop:end/.exec(without)[1]).sources, undefined);
   assert.doesNotMatch(without.split(/<!--hotloop:\w+-->/)[1], /for \(|\+= /);
+});
+
+const SECRETS = `${ROOT}/tests/cases/safety/secrets.log`;
+
+pageTest("links and Markdown are masked, until the checkbox turns that off", () => pageWith(), async (page) => {
+  const unpacked = (link) => gunzipSync(Buffer.from(link.split("#data=")[1], "base64url")).toString();
+  const copied = async (where, button) => {
+    await page.waitForSelector(".toast", { hidden: true });
+    await clickText(page, where, button);
+    const text = await clipboard(page);
+    await page.keyboard.press("Escape");
+    return text;
+  };
+  await drop(page, SECRETS);
+  await page.waitForSelector(".row");
+  await page.keyboard.press("l");
+  const shared = [unpacked(await copied(".exports button", "Link")), await copied(".exports button", "Markdown")];
+  await clickText(page, "header button", "Share");
+  await shows(page, ".removals", "made-up-one", "made-up-three");
+  shared.push(unpacked(await copied("dialog button", "Copy link")));
+  assert.deepEqual(shared.filter((text) => /made-up|qwenlyth/.test(text) || !text.includes("<masked")), []);
+  await clickText(page, "header button", "Share");
+  await clickText(page, "dialog label", "Mask what is private");
+  assert.match(unpacked(await copied("dialog button", "Copy link")), /made-up-one/);
+});
+
+pageTest("notes come back when the command opens the same log again", () => pageWith(), async (page) => {
+  const again = async () => {
+    await page.goto("about:blank");
+    await page.goto(pathToFileURL(hotloop(own("with-gc.log"), "--no-open").trim()).href);
+    await page.waitForSelector(".row");
+  };
+  await again();
+  await page.keyboard.press("a");
+  await replaceNote(page, "Still here.");
+  await again();
+  await hasNote(page, "Still here.");
+});
+
+pageTest("notes and files that release d696040 stored open whole", () => pageWith(), async (page) => {
+  const stored = JSON.parse(readFileSync(`${ROOT}/tests/fixtures/stored-notes-2-kept-files-1.json`, "utf8"));
+  const contents = [own("single-default.log"), own("src/Sum.java")].map((path) => readFileSync(path, "utf8"));
+  await page.evaluate(async ({ notes, list, files }, contents) => {
+    Object.assign(localStorage, notes);
+    sessionStorage.setItem(`hotloop:open:${location.href.split("#")[0]}`, list);
+    const opening = indexedDB.open("hotloop", 1);
+    opening.onupgradeneeded = () => opening.result.createObjectStore("files");
+    await new Promise((done) => (opening.onsuccess = done));
+    const transaction = opening.result.transaction("files", "readwrite");
+    files.forEach((key, index) => transaction.objectStore("files").put(new Blob([contents[index]]), key));
+    await new Promise((done) => (transaction.oncomplete = done));
+  }, stored, contents);
+  await page.reload();
+  await shows(page, ".source-line", "for (");
+  await hasNote(page, "The loads wait.");
 });

@@ -95,7 +95,7 @@ fn html_takes_piped_input() {
 #[test]
 fn a_page_on_standard_output_has_no_echo_in_it() {
     let log = std::fs::read(SINGLE).unwrap();
-    let output = piped(&["-o", "-"], &log);
+    let output = piped(&["--keep-private", "-o", "-"], &log);
     assert!(output.stdout.starts_with(b"<!doctype html>") && text(&output.stdout).trim_end().ends_with("</html>"));
     assert!(output.stderr == log);
 }
@@ -104,9 +104,9 @@ fn a_page_on_standard_output_has_no_echo_in_it() {
 fn a_saved_page_is_an_input_like_its_log() {
     let folder = Folder::new();
     let [first, second] = ["a.html", "b.html"].map(|name| folder.path(name));
-    succeeds(&["html", DEMO, "-o", &first]);
+    succeeds(&["html", DEMO, "--keep-private", "-o", &first]);
     succeeds(&["html", SINGLE, "-o", &second]);
-    succeeds(&["html", &first, "-o", &second]);
+    succeeds(&["html", &first, "--keep-private", "-o", &second]);
     assert!(succeeds(&["json", &second]) == succeeds(&["json", DEMO]));
     assert_eq!(folder.list(), ["a.html", "b.html"]);
     assert!(succeeds(&["compare", "tests/fixtures/format-1.html"]).contains("Same loop."));
@@ -151,4 +151,54 @@ fn bad_input_leaves_the_old_page() {
     assert!(fails(&["html", "Cargo.toml", "-o", &page]).contains("No JMH output"));
     assert_eq!(std::fs::read_to_string(&page).unwrap(), "an older page");
     assert_eq!(folder.list(), ["page.html"]);
+}
+
+const SECRETS: &str = "tests/cases/safety/secrets.log";
+
+#[test]
+fn what_travels_is_masked_and_what_stays_is_whole() {
+    let folder = Folder::new();
+    let page = folder.path("p.html");
+    let written = hotloop(&["html", SECRETS, "-o", &page]);
+    assert!(
+        text(&written.stderr).contains("masked 3 values, 1 path and 1 string constant"),
+        "{}",
+        text(&written.stderr)
+    );
+    let markdown =
+        [succeeds(&["summary", "--markdown", SECRETS]), succeeds(&["compare", "--markdown", SECRETS, SINGLE])];
+    assert!(markdown[0].contains("fill in what is masked") && markdown[0].contains("-Ddb.password=<masked"));
+    for shared in [std::fs::read_to_string(&page).unwrap(), succeeds(&["json", &page])].iter().chain(&markdown) {
+        assert!(!shared.contains("made-up") && !shared.contains("qwenlyth"));
+    }
+    assert!(succeeds(&["summary", SECRETS]).contains("made-up-one"));
+
+    let temporary =
+        || Command::new(BINARY).args([SECRETS, "--no-open"]).env("TMPDIR", folder.0.path()).output().unwrap().stdout;
+    let own = temporary();
+    assert!(own == temporary() && succeeds(&["json", text(&own).trim()]).contains("made-up-three"));
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&std::fs::metadata(text(&own).trim()).unwrap()) & 0o077, 0);
+}
+
+#[test]
+fn a_page_with_notes_is_not_replaced() {
+    let folder = Folder::new();
+    let page = folder.copy("run.html", "tests/fixtures/format-2.html");
+    assert!(fails(&["html", SINGLE, "-o", &page]).contains("holds notes"));
+}
+
+#[test]
+fn a_folder_and_a_tar_are_read_whatever_their_files_are_called() {
+    let folder = Folder::new();
+    let mut tar = tar::Builder::new(Vec::new());
+    let names = ["a.LOG", "b.asm", "run2", "run10"];
+    for name in names.iter().rev() {
+        tar.append_path_with_name(folder.copy(&format!("logs/{name}"), SINGLE), format!("./{name}")).unwrap();
+    }
+    for input in [folder.path("logs"), folder.write("logs.tar", tar.into_inner().unwrap())] {
+        let summary = succeeds(&["summary", &input]);
+        assert_eq!(summary.lines().filter_map(|line| Some(line.split_once(" · JDK")?.0)).collect::<Vec<_>>(), names);
+    }
+    assert!(succeeds(&["summary", "tests/cases/safety/dot-slash.zip"]).starts_with("a.log"));
 }

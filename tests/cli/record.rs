@@ -128,7 +128,7 @@ fn a_failed_or_interrupted_run_gives_a_page_of_what_finished() {
         let project = Project::new();
         let recorded = project.record(&["-o", "run.html"], &[], ending);
         assert!(recorded.code == Some(code) && recorded.stderr.contains(why), "{}", recorded.stderr);
-        assert_eq!(exactness(&json(&["json", &project.folder.path("run.html")])), [vec![true, true], vec![]]);
+        assert_eq!(exactness(&json(&["json", &project.folder.path("run.html")])), [vec![true, true], vec![true]]);
     }
 }
 
@@ -146,4 +146,75 @@ fn what_is_wrong_is_reported_before_the_run() {
     assert!(refusal(&["-o", "missing/run.html"], &[]).contains("cannot write missing/run.html"));
     assert!(refusal(&["--baseline", "missing.html"], &[]).contains("missing.html: "));
     assert!(refusal(&["--source", "missing"], &[]).contains("missing: "));
+}
+
+impl Project {
+    fn printing(&self, log: &str, options: &[&str]) -> Command {
+        let mut command = self.command(options, &[]);
+        command.env("PRINT", std::path::absolute(log).unwrap()).stdin(Stdio::null());
+        command
+    }
+}
+
+#[test]
+fn a_baseline_keeps_its_source_and_stands_back_in_compare() {
+    let project = Project::new();
+    project.record(&["-o", "old.html"], &[], Ending::Complete);
+    let source = std::fs::read_to_string(format!("{REPLAY}/src/lib/Frames.java")).unwrap();
+    project.folder.write("src/main/java/lib/Frames.java", format!("{source}// edited"));
+    let slower = std::fs::read_to_string(format!("{REPLAY}/run.log")).unwrap().replace("ns/op", "us/op");
+    let slower = project.folder.write("slower.txt", slower);
+    assert!(
+        project.printing(&slower, &["--baseline", "old.html", "-o", "new.html"]).output().unwrap().status.success()
+    );
+    let [old, new] = ["old.html", "new.html"].map(|page| project.folder.path(page));
+    let texts: Vec<Value> =
+        payload(&new)["sources"].as_array().unwrap().iter().map(|own| own["text"].clone()).collect();
+    assert_eq!(texts, [source.clone(), format!("{source}// edited")]);
+    assert_eq!(json(&["compare", "--json", &old, &new])["pairs"][0]["ratio"].as_f64().map(f64::round), Some(1000.0));
+    assert!(fails(&["compare", &old, &new, SINGLE]).contains("one log or two"));
+}
+
+#[test]
+fn a_run_without_a_result_fails_and_replaces_no_page() {
+    let project = Project::new();
+    let page = project.folder.write("run.html", "a good page");
+    let output = project.printing("tests/cases/safety/no-result.log", &["-o", "run.html"]).output().unwrap();
+    assert!(output.status.code() == Some(1) && text(&output.stderr).contains("1 benchmark gave no result"));
+    assert_eq!(std::fs::read_to_string(page).unwrap(), "a good page");
+    assert_eq!(project.folder.list(), ["run-1.html", "run.html", "src"]);
+}
+
+#[test]
+fn runs_at_the_same_time_each_get_a_page() {
+    let project = Project::new();
+    let start = |_| project.printing(SINGLE, &[]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    assert!([0, 1].map(start).into_iter().all(|mut run| run.wait().unwrap().success()));
+    assert_eq!(project.folder.list(), ["hotloop-1.html", "hotloop-2.html", "src"]);
+}
+
+#[test]
+fn a_signal_leaves_nothing_of_the_run() {
+    let project = Project::new();
+    let mut command = project.command(&[], &[]);
+    command.env("NEXT_FORK", "fork.pid");
+    assert_eq!(project.run(command, Ending::Signal).code, Some(143));
+    let fork = std::fs::read_to_string(project.folder.path("fork.pid")).unwrap();
+    assert_eq!(std::fs::read(format!("/proc/{}/cmdline", fork.trim())).unwrap_or_default(), b"");
+}
+
+#[test]
+fn the_raw_files_outlive_a_page_that_cannot_be_written() {
+    let project = Project::new();
+    let output = project.printing(SINGLE, &["-o", "/dev/full"]).output().unwrap();
+    let kept = text(&output.stderr).split("hotloop summary ").nth(1).unwrap().lines().next().unwrap();
+    assert!(output.status.code() == Some(1) && succeeds(&["summary", kept]).contains("900.045"));
+}
+
+#[test]
+fn the_perf_that_jmh_would_run_is_tried() {
+    let project = Project::new();
+    let mut command = project.command(&[], &[]);
+    command.env("JMH_PERF", "/no/perf");
+    assert!(project.refusal(command).contains("JMH_PERF names /no/perf"));
 }

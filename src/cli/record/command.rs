@@ -27,15 +27,19 @@ impl ProfilerOptions {
 
     /// Asks for a side file, as `saveLog` or `savePerf`, and returns where it will be. A file that the user has asked
     /// for goes where it would have gone anyway.
-    fn save(&mut self, name: &str, own_folder: &str) -> Option<PathBuf> {
-        if self.get(name).is_none() && self.get(&format!("{name}ToFile")).is_none() {
+    fn save(&mut self, name: &str, own_folder: &str, own_file: &str) -> Vec<PathBuf> {
+        if ["", "To", "ToFile"].iter().all(|ending| self.get(&format!("{name}{ending}")).is_none()) {
+            // The name that JMH would make of the parameters can be too long for a file.
             self.add_unless_set(&format!("{name}To"), own_folder);
+            self.add_unless_set(&format!("{name}ToFile"), &format!("{own_folder}/{own_file}"));
         }
         self.add_unless_set(name, "true");
         if self.get(name) == Some("false") {
-            return None;
+            return Vec::new();
         }
-        Some(self.get(&format!("{name}ToFile")).or(self.get(&format!("{name}To"))).unwrap_or(".").into())
+        let places: Vec<PathBuf> =
+            ["ToFile", "To"].iter().filter_map(|to| self.get(&format!("{name}{to}"))).map(PathBuf::from).collect();
+        if places.is_empty() { vec![".".into()] } else { places }
     }
 }
 
@@ -65,7 +69,8 @@ impl UserCommand {
             has_gc_profiler: false,
             log_file: None,
         };
-        let mut rest = given;
+        let (launcher, mut rest) = given.split_at(start_of_jmhs_arguments(given));
+        command.words.extend_from_slice(launcher);
         while !rest.is_empty() {
             let (option, length) = match rest {
                 [word, ..] if let Some(option) = word.split_once('=') => (option, 1),
@@ -122,10 +127,10 @@ impl UserCommand {
             self.options.add_unless_set("events", event);
         }
         self.options.add_unless_set("hotThreshold", HOT_THRESHOLD);
-        let mut side_file_places = Vec::from_iter(self.options.save("saveLog", own_folder));
+        let mut side_file_places = self.options.save("saveLog", own_folder, "fork.log");
         // The other profilers save their samples in other formats.
         if sampler.profiler == Profiler::Perf {
-            side_file_places.extend(self.options.save("savePerf", own_folder));
+            side_file_places.extend(self.options.save("savePerf", own_folder, "fork.perf"));
         }
         let mut words = self.words;
         words.extend(["-prof".to_owned(), format!("{}:{}", sampler.profiler.name(), self.options.0.join(";"))]);
@@ -134,6 +139,19 @@ impl UserCommand {
         }
         Ok(Recording { words, side_file_places })
     }
+}
+
+/// After the JVM, or the script that starts it. What stands before that, such as `time -o FILE`, has options of its own.
+fn start_of_jmhs_arguments(words: &[String]) -> usize {
+    let starts_jmh = |index: &usize| {
+        let word = Path::new(&words[*index]);
+        let is_script =
+            word.extension().is_some_and(|own| ["sh", "bat", "cmd", "py", "jar"].iter().any(|known| own == *known));
+        let is_value = *index > 0 && words[index - 1] == "-o";
+        !is_value && (word.file_stem().is_some_and(|stem| stem == "java") || is_script || word.starts_with("."))
+    };
+    let is_wrapped = words.iter().take(2).any(|word| word.starts_with('-'));
+    (0..words.len()).find(starts_jmh).map_or(if is_wrapped { words.len() } else { 1 }, |launcher| launcher + 1)
 }
 
 /// Whether recording depends on this option of JMH, which takes one hyphen or two.
@@ -176,11 +194,11 @@ mod tests {
         assert_eq!(
             recording("java -Dp=1 -jar b.jar Sum -f 2 -p n=5", &PERF).0,
             "java -Dp=1 -jar b.jar Sum -f 2 -p n=5 -prof perfasm:events=cpu-clock;hotThreshold=0.02;\
-             saveLogTo=own;saveLog=true;savePerfTo=own;savePerf=true -prof gc"
+             saveLogTo=own;saveLogToFile=own/fork.log;saveLog=true;savePerfTo=own;savePerfToFile=own/fork.perf;savePerf=true -prof gc"
         );
         assert_eq!(
             recording("java -jar b.jar", &Sampler { profiler: Profiler::Xperf, event: None }).0,
-            "java -jar b.jar -prof xperfasm:hotThreshold=0.02;saveLogTo=own;saveLog=true -prof gc"
+            "java -jar b.jar -prof xperfasm:hotThreshold=0.02;saveLogTo=own;saveLogToFile=own/fork.log;saveLog=true -prof gc"
         );
     }
 
@@ -204,6 +222,10 @@ mod tests {
             (command.words.join(" ").as_str(), command.log_file),
             ("java -jar b.jar Sum", Some("run.log".into()))
         );
+        for line in ["time -a -o times.txt java -jar b.jar", "bash -o pipefail run.sh", "time -o ./times.txt bench"] {
+            let command = parse(line).unwrap();
+            assert_eq!((command.words.join(" ").as_str(), command.log_file), (line, None));
+        }
         assert!(parse("java -v SILENT").is_none() && parse("java -f 0").is_none() && parse("java -v EXTRA").is_some());
     }
 

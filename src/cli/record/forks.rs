@@ -1,67 +1,131 @@
-//! Keeps each fork's side files. JMH gives them the same names in every fork of a benchmark.
+//! Keeps each fork's side files. JMH overwrites them in the next fork, and prints the reports only after the last.
 
+use super::raw::RawFiles;
 use crate::cli::failure::tell;
+use crate::cli::side_files::trimmed;
+use crate::formats::{self, Source};
+use crate::input::CLI_LIMIT;
+use crate::link::{self, Profile, SideFile};
+use crate::model::{Benchmark, Mode};
+use crate::session::Document;
 use rustc_hash::FxHashMap;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use std::{fs, io};
 
 /// JMH ends this line once its profilers have saved their files, and then starts the next JVM.
 const FORK_END: &[u8] = b"# Processing profiler results";
-/// One of them is in the name of each side file, unless the user has chosen that name.
-const MODES: [&str; 4] = ["-Throughput", "-AverageTime", "-SampleTime", "-SingleShotTime"];
+const BENCHMARK_START: &[u8] = b"# JMH version";
 
-pub struct Forks {
+pub struct Forks<'a> {
     /// The folders and files to which JMH saves.
     places: Vec<PathBuf>,
-    /// Where the copies go.
-    folder: PathBuf,
+    raw: &'a RawFiles,
     last_written: FxHashMap<PathBuf, SystemTime>,
-    /// How much of the output has been searched for the end of a fork.
+    /// What JMH has printed since the last benchmark's files were kept, and how much of it has been looked at.
+    output: Vec<u8>,
     searched: usize,
-    /// Each has its own name, in a folder of its fork.
-    copies: Vec<PathBuf>,
+    /// The files that wait for their reports.
+    waiting: Vec<Source>,
+    /// How many profiles have got files.
+    profiles: usize,
+    kept: Kept,
 }
 
-impl Forks {
-    pub fn new(places: Vec<PathBuf>, folder: &Path) -> Self {
+#[derive(Default)]
+pub struct Kept {
+    /// Each has only what its profile uses.
+    pub side_files: Vec<Document>,
+    /// How many reports name a saved log, and how many of those have none that fits.
+    pub saved_logs: usize,
+    pub unfit: usize,
+}
+
+impl<'a> Forks<'a> {
+    pub fn new(places: Vec<PathBuf>, raw: &'a RawFiles) -> Self {
         let mut forks = Self {
             places,
-            folder: folder.to_owned(),
+            raw,
             last_written: FxHashMap::default(),
+            output: Vec::new(),
             searched: 0,
-            copies: Vec::new(),
+            waiting: Vec::new(),
+            profiles: 0,
+            kept: Kept::default(),
         };
         // The files of earlier runs are not news.
         forks.newly_written();
         forks
     }
 
-    /// `output` is all that the run has printed so far.
-    pub fn follow(&mut self, output: &[u8]) {
-        let unsearched = &output[self.searched..];
-        let Some(last_line_end) = memchr::memrchr(b'\n', unsearched) else { return };
-        self.searched += last_line_end;
-        if memchr::memmem::find(&unsearched[..last_line_end], FORK_END).is_some()
-            && let Err(error) = self.keep()
-        {
-            tell(format!("cannot keep this fork's side files: {error}"));
+    /// Takes the next piece of what the run prints.
+    pub fn follow(&mut self, piece: &[u8]) {
+        self.output.extend_from_slice(piece);
+        while let Some(length) = memchr::memchr(b'\n', &self.output[self.searched..]) {
+            let line = &self.output[self.searched..][..length];
+            let has = |marker: &[u8]| memchr::memmem::find(line, marker).is_some();
+            if has(FORK_END) {
+                self.take_files();
+            } else if has(BENCHMARK_START) {
+                let benchmark: Vec<u8> = self.output.drain(..std::mem::take(&mut self.searched)).collect();
+                self.keep(&benchmark);
+            }
+            self.searched += length + 1;
         }
     }
 
-    /// One per fork that saved a file of this name.
-    pub fn copies_of(&self, name: &str) -> Vec<PathBuf> {
-        self.copies.iter().filter(|copy| copy.file_name().is_some_and(|own| own == name)).cloned().collect()
+    pub fn finish(mut self) -> Kept {
+        let last = std::mem::take(&mut self.output);
+        self.keep(&last);
+        self.kept
     }
 
-    fn keep(&mut self) -> io::Result<()> {
-        let folder = tempfile::tempdir_in(&self.folder)?.keep();
-        for file in self.newly_written() {
-            let copy = folder.join(file.file_name().unwrap_or_default());
-            fs::copy(&file, &copy)?;
-            self.copies.push(copy);
+    fn take_files(&mut self) {
+        for path in self.newly_written() {
+            // One that cannot be read does not fit its report, and that is told.
+            self.waiting.extend(File::open(&path).ok().and_then(|file| formats::read("", file, CLI_LIMIT).ok()));
+            if self.raw.holds(&path)
+                && let Err(error) = fs::remove_file(&path)
+            {
+                tell(format!("cannot delete {}: {error}", path.display()));
+            }
         }
-        Ok(())
+    }
+
+    /// `output` is that of the benchmark whose files are waiting.
+    fn keep(&mut self, output: &[u8]) {
+        let Ok(Source::Log(log)) = formats::read_bytes("", output, CLI_LIMIT) else { return };
+        let waiting = std::mem::take(&mut self.waiting);
+        let files: Vec<SideFile> = waiting.iter().map(|source| SideFile { name: "", source }).collect();
+        for benchmark in &log.benchmarks {
+            for report in &benchmark.reports {
+                let profile = link::join(&log, report, &files);
+                self.kept.saved_logs += usize::from(report.saved_log.is_some());
+                self.kept.unfit += usize::from(report.saved_log.is_some() && !profile.has_decisions());
+                self.keep_trimmed(benchmark, &profile, &waiting);
+            }
+            let is_own =
+                |&file: &usize| benchmark.is_unfinished() && link::unfinished::is_of(benchmark, &waiting[file]);
+            for profile in
+                (0..files.len()).filter(is_own).filter_map(|own| link::unfinished::join(benchmark, own, &files))
+            {
+                self.keep_trimmed(benchmark, &profile, &waiting);
+            }
+        }
+    }
+
+    /// A number stands for the parameters, which can be long or private.
+    fn keep_trimmed(&mut self, benchmark: &Benchmark, profile: &Profile, files: &[Source]) {
+        self.profiles += 1;
+        for source in profile.joined.iter().map(|&file| &files[file]) {
+            let ending = if matches!(source, Source::SavedLog(_)) { "log" } else { "perf" };
+            let mode = benchmark.mode.map_or("", Mode::name);
+            let name = format!("{}-{mode}-{}.{ending}", benchmark.short_name(), self.profiles);
+            if let Some(document) = trimmed(&name, source, profile) {
+                self.raw.add(&document);
+                self.kept.side_files.push(document);
+            }
+        }
     }
 
     /// The side files that have changed since the last call.
@@ -69,7 +133,8 @@ impl Forks {
         let mut changed = Vec::new();
         for file in self.places.iter().flat_map(|place| side_files_at(place)) {
             let Ok(written) = file.metadata().and_then(|metadata| metadata.modified()) else { continue };
-            if self.last_written.insert(file.clone(), written) != Some(written) {
+            let is_new = self.raw.holds(&file) || self.last_written.insert(file.clone(), written) != Some(written);
+            if is_new && !changed.contains(&file) {
                 changed.push(file);
             }
         }
@@ -80,11 +145,8 @@ impl Forks {
 fn side_files_at(place: &Path) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(place) else { return vec![place.to_owned()] };
     let is_side_file = |name: &str| {
-        (name.ends_with(".log") || name.ends_with(".perf")) && MODES.iter().any(|mode| name.contains(mode))
+        (name.ends_with(".log") || name.ends_with(".perf")) && Mode::ALL.iter().any(|mode| name.contains(mode.name()))
     };
-    entries
-        .flatten()
-        .filter(|entry| is_side_file(&entry.file_name().to_string_lossy()))
-        .map(|entry| entry.path())
-        .collect()
+    let side_files = entries.flatten().filter(|entry| is_side_file(&entry.file_name().to_string_lossy()));
+    side_files.map(|entry| entry.path()).collect()
 }

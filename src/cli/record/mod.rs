@@ -4,6 +4,7 @@
 
 mod command;
 mod forks;
+mod raw;
 mod run;
 mod sampler;
 mod sources;
@@ -11,56 +12,143 @@ mod sources;
 use super::arguments::Record;
 use super::echo::{Console, Echo};
 use super::inputs::{Inputs, Purpose};
-use super::output::Output;
-use super::{Failure, Interrupts, pages, print, side_files, tell};
+use super::output::{self, Output};
+use super::{Failure, Interrupts, pages, print, tell};
 use crate::export;
-use crate::formats::Source;
-use crate::model::Log;
-use crate::session::{self, Document, Place, View, Workspace};
-use command::UserCommand;
-use forks::Forks;
+use crate::input::PAGE_LIMIT;
+use crate::model::Diagnostic;
+use crate::session::{self, Place, SourceFile, View, Workspace};
+use crate::words::numbers::counted;
+use command::{Recording, UserCommand};
+use forks::{Forks, Kept};
+use raw::RawFiles;
 use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub fn record(arguments: Record, interrupts: &Interrupts) -> Result<(), Failure> {
+const DEFAULT_PAGE: &str = "hotloop.html";
+
+pub fn record(arguments: &Record, interrupts: &Interrupts) -> Result<(), Failure> {
     let user_command = UserCommand::parse(&arguments.command)?;
-    let page_path = arguments.output.unwrap_or_else(free_page_name);
-    let baseline = Vec::from_iter(arguments.baseline);
-    let output = Output::checked(Some(page_path.clone()), &baseline)?;
-    let mut inputs = if baseline.is_empty() { Inputs::new(Purpose::Page) } else { read_baseline(&baseline)? };
+    let baseline = Vec::from_iter(arguments.baseline.clone());
+    // The default name is chosen at the end, for another run may take it meanwhile.
+    let output = Output::checked(Some(arguments.output.clone().unwrap_or_else(unused_name)), &baseline)?;
+    let inputs = if baseline.is_empty() { Inputs::new(Purpose::Page) } else { read_baseline(&baseline)? };
     // They are read now, for the user may edit them during the run.
     let sources = sources::read(&arguments.source)?;
 
     interrupts.hold();
-    let scratch = tempfile::Builder::new().prefix("hotloop-").tempdir();
-    let scratch = scratch.map_err(|error| Failure::new(format!("cannot make a temporary folder: {error}")))?;
-    let sampler = sampler::find(&user_command, scratch.path());
+    let raw = RawFiles::new()?;
+    let sampler = sampler::find(&user_command, &raw.scratch());
     if interrupts.has_come() {
         return Ok(());
     }
     let sampler = sampler?;
-    let log_file = user_command.log_file.as_deref().map(create).transpose()?;
-    let recording = user_command.recording(&sampler, scratch.path())?;
+    let mut copies = vec![raw.create_log()?];
+    copies.extend(user_command.log_file.as_deref().map(|path| create_log_file(path, &baseline)).transpose()?);
+    let recording = user_command.recording(&sampler, &raw.scratch())?;
     tell(format!("running {}", command::shown(&recording.words)));
 
-    let mut forks = Forks::new(recording.side_file_places.clone(), scratch.path());
     let echo = Echo::new(output.console());
-    let run = run::run(&recording, log_file, &mut forks, &echo, interrupts);
-    let finished = run.and_then(|run| {
-        let log = inputs.documents.len();
-        add_run(&mut inputs, &log_name(&page_path), run.output, &forks, &recording.words[0])?;
-        session::add_sources(&mut inputs.sources, sources, &inputs.documents[log..]);
-        let workspace = inputs.workspace();
-        let pairs = pairs_with_baseline(&workspace, log);
-        inputs.view = Some(workspace.most_changed(&pairs).map_or_else(|| workspace.first_view(log), View::comparing));
-        let page = pages::page(inputs)?;
-        let path = output.write_or_rescue(&page.html)?;
-        Ok(Finished { workspace, log, pairs, sources: Vec::from_iter(page.sources), path, status: run.status })
-    });
-    drop(scratch);
+    let recorded = Recorded::of(&recording, copies, &raw, &echo, interrupts);
+    let has_output =
+        recorded.as_ref().is_ok_and(|recorded| recorded.output.as_ref().is_none_or(|text| !text.is_empty()));
+    let finished = recorded.and_then(|recorded| recorded.write(arguments, inputs, sources, interrupts));
     interrupts.release();
     echo.finish();
+    match finished {
+        Err(_) if has_output => raw.keep(),
+        _ => drop(raw),
+    }
     finished?.report(output.console(), !arguments.no_open, interrupts)
+}
+
+/// A run that has ended.
+struct Recorded {
+    program: String,
+    /// `None` when it is too large for a page.
+    output: Option<Vec<u8>>,
+    kept: Kept,
+    /// What went wrong on the way.
+    trouble: Option<String>,
+}
+
+impl Recorded {
+    /// `copies` get the output too: first the raw log, and then the file of JMH's `-o`.
+    fn of(
+        recording: &Recording,
+        mut copies: Vec<File>,
+        raw: &RawFiles,
+        echo: &Echo,
+        interrupts: &Interrupts,
+    ) -> Result<Self, Failure> {
+        let mut forks = Forks::new(recording.side_file_places.clone(), raw);
+        let mut output = Some(Vec::new());
+        let mut trouble = None;
+        let status = run::run(&recording.words, &[], interrupts, |piece| {
+            output.take_if(|text| text.len() + piece.len() > PAGE_LIMIT);
+            output.iter_mut().for_each(|text| text.extend_from_slice(piece));
+            for (index, copy) in copies.iter_mut().enumerate() {
+                // On a full disk the page can still get the log from memory.
+                if let Err(error) = copy.write_all(piece)
+                    && index > 0
+                {
+                    trouble = Some(format!("the file of JMH's -o could not be written: {error}"));
+                }
+            }
+            forks.follow(piece);
+            echo.send(piece);
+        })?;
+        if interrupts.has_come() {
+            trouble = Some("the run was interrupted".to_owned());
+        } else if !status.success() {
+            trouble = Some(format!("the run failed ({status})"));
+        }
+        Ok(Self { program: recording.words[0].clone(), output, kept: forks.finish(), trouble })
+    }
+
+    fn write(
+        self,
+        arguments: &Record,
+        mut inputs: Inputs,
+        sources: Vec<SourceFile>,
+        interrupts: &Interrupts,
+    ) -> Result<Finished, Failure> {
+        let unreadable = |why: &Diagnostic| Failure::input(&format!("the output of {}", self.program), why);
+        let output = self.output.ok_or_else(|| unreadable(&Diagnostic::TooLarge { limit: PAGE_LIMIT }))?;
+        let mut run = session::Document::read("", &output, PAGE_LIMIT).map_err(|why| unreadable(&why))?;
+        let failed = run.benchmarks().iter().filter(|own| own.failure.is_some() || own.score.is_none()).count();
+        let trouble = self.trouble.or((failed > 0).then(|| format!("{} gave no result", counted(failed, "benchmark"))));
+        let (path, is_reserved) = match &arguments.output {
+            None => (output::reserve_numbered(Path::new(DEFAULT_PAGE))?, true),
+            Some(path) if trouble.is_some() && path.is_file() => {
+                tell(format!("{} stays as it is, since this run is not whole", path.display()));
+                (output::reserve_numbered(path)?, true)
+            }
+            Some(path) => (path.clone(), false),
+        };
+        run.name = log_name(&path);
+        let log = inputs.documents.len();
+        inputs.add_document(run, Some(output));
+        tell_of_unfit_saved_logs(&self.kept);
+        for side_file in self.kept.side_files {
+            inputs.add_document(side_file, None);
+        }
+        session::add_sources(&mut inputs.sources, sources, &inputs.documents[log..]);
+        let workspace = inputs.workspace();
+        let pairs = if log == 0 { Vec::new() } else { workspace.pairs_across(0, log) };
+        inputs.view = Some(workspace.most_changed(&pairs).map_or_else(|| workspace.first_view(log), View::comparing));
+        let target = if super::is_stdio(&path) { Output::Stdout } else { Output::File(path.clone()) };
+        interrupts.hold();
+        let written = pages::page(inputs, arguments.keep_private)
+            .and_then(|(page, sources)| Ok((target.write_or_rescue(&page)?, sources)));
+        if written.is_err() && is_reserved {
+            // It is empty, and the error says all.
+            let _ = std::fs::remove_file(&path);
+        }
+        let (path, sources) = written?;
+        Ok(Finished { workspace, log, pairs, sources, path, trouble })
+    }
 }
 
 /// A run whose page is written.
@@ -71,7 +159,7 @@ struct Finished {
     pairs: Vec<[Place; 2]>,
     sources: Vec<String>,
     path: Option<PathBuf>,
-    status: std::process::ExitStatus,
+    trouble: Option<String>,
 }
 
 impl Finished {
@@ -80,7 +168,7 @@ impl Finished {
         if !self.pairs.is_empty() {
             verdicts.append(export::changes(&self.workspace, &self.pairs));
         }
-        print::text(&format!("\n{}\n", verdicts.terminal()), console)?;
+        let printed = print::text(&format!("\n{}\n", verdicts.terminal()), console);
         if self.log > 0 && self.pairs.is_empty() {
             tell("the baseline has no benchmark with the same name, parameters and mode. Pick two under Compare");
         }
@@ -89,23 +177,17 @@ impl Finished {
         } else {
             tell(format!("the page holds the source of {}. Share can leave it out", self.sources.join(", ")));
         }
-        if let Some(path) = &self.path {
-            pages::announce(path, may_open, interrupts)?;
-        }
-        if interrupts.has_come() {
-            Err(Failure::new("the run was interrupted. The page has what had finished."))
-        } else if !self.status.success() {
-            Err(Failure::new(format!("the run failed ({}). The page has what had finished.", self.status)))
-        } else {
-            Ok(())
+        let announced = self.path.map_or(Ok(()), |path| pages::announce(&path, may_open, interrupts));
+        match self.trouble {
+            Some(trouble) => Err(Failure::new(format!("{trouble}. The page has what had finished."))),
+            None => printed.and(announced),
         }
     }
 }
 
-/// An earlier run's page is never replaced unasked, and can be the next baseline.
-fn free_page_name() -> PathBuf {
-    let names = (1..).map(|number| PathBuf::from(format!("hotloop-{number}.html")));
-    names.into_iter().find(|path| !path.exists()).unwrap_or_default()
+/// A file in the folder of the default page, to see whether that can be written.
+fn unused_name() -> PathBuf {
+    PathBuf::from(format!("hotloop-{}.tmp", std::process::id()))
 }
 
 /// `after.log` in `after.html`.
@@ -116,55 +198,30 @@ fn log_name(page: &Path) -> String {
     }
 }
 
-fn create(path: &Path) -> Result<File, Failure> {
-    File::create(path).map_err(|error| Failure::new(format!("cannot write {}: {error}", path.display())))
+fn create_log_file(path: &Path, baseline: &[PathBuf]) -> Result<File, Failure> {
+    if output::is_among(path, baseline) {
+        return Err(Failure::new(format!("JMH's -o would overwrite the baseline, {}.", path.display())));
+    }
+    File::create(path).map_err(|error| output::cannot_write(path, &error))
 }
 
-/// Of a page that has a baseline of its own, only the later run is kept, so that pages do not grow along a chain.
+/// Of several runs only the latest is kept, so that pages do not grow along a chain.
 fn read_baseline(paths: &[PathBuf]) -> Result<Inputs, Failure> {
-    let all = Inputs::read(paths, Purpose::Page)?;
-    let Some(latest) = all.documents.iter().rposition(|document| !document.is_side_file()) else {
+    let mut baseline = Inputs::read(paths, Purpose::Page)?;
+    let Some(latest) = baseline.documents.iter().rposition(|document| !document.is_side_file()) else {
         return Err(Failure::new(format!("{} is a side file. A baseline is a page or a log.", paths[0].display())));
     };
-    let mut baseline = Inputs::new(Purpose::Page);
-    let renumber = |place: Place| if place.log == latest { Some(Place { log: 0, ..place }) } else { None };
-    baseline.notes = all.notes.iter().filter_map(|note| note.moved(&renumber)).collect();
-    baseline.documents.push(all.documents[latest].clone());
-    baseline.originals.push(all.originals.into_iter().nth(latest).flatten());
-    for side_file in all.documents.into_iter().filter(|document| document.is_side_file()) {
-        baseline.documents.push(side_file);
-        baseline.originals.push(None);
-    }
+    let side_files = (0..baseline.documents.len()).filter(|&file| baseline.documents[file].is_side_file());
+    baseline.keep_only(&std::iter::once(latest).chain(side_files).collect::<Vec<_>>());
     Ok(baseline)
 }
 
-fn add_run(inputs: &mut Inputs, name: &str, output: Vec<u8>, forks: &Forks, program: &str) -> Result<(), Failure> {
-    let log = inputs.documents.len();
-    inputs.add_bytes(name, output).map_err(|why| Failure::input(&format!("the output of {program}"), &why))?;
-    let joined = side_files::of(&inputs.documents, log, |named| forks.copies_of(side_files::file_name(named)));
-    if let Some(run) = inputs.documents.get(log).and_then(|document| document.log()) {
-        tell_of_unfit_saved_logs(run, &joined);
-    }
-    for document in joined {
-        inputs.add_document(document, None);
-    }
-    Ok(())
-}
-
 /// They are deleted with the temporary folder, so the page cannot get them later.
-fn tell_of_unfit_saved_logs(run: &Log, joined: &[Document]) {
-    let reports = run.benchmarks.iter().flat_map(|benchmark| &benchmark.reports);
-    let saved = reports.filter(|report| report.saved_log.is_some()).count();
-    let unfit = saved - joined.iter().filter(|document| matches!(document.source, Source::SavedLog(_))).count();
+fn tell_of_unfit_saved_logs(&Kept { saved_logs, unfit, .. }: &Kept) {
     if unfit > 0 {
         tell(format!(
-            "in {unfit} of {saved} forks the saved log does not fit the report. The page lacks their compiler's \
+            "in {unfit} of {saved_logs} forks the saved log does not fit the report. The page lacks their compiler's \
              decisions, and the code that JMH did not print"
         ));
     }
-}
-
-/// The baseline is the first log.
-fn pairs_with_baseline(workspace: &Workspace, log: usize) -> Vec<[Place; 2]> {
-    if log == 0 { Vec::new() } else { workspace.pairs_across(0, log) }
 }

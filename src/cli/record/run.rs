@@ -1,68 +1,68 @@
 //! Runs JMH.
 
-use super::command::Recording;
-use super::forks::Forks;
-use crate::cli::echo::Echo;
-use crate::cli::failure::{Failure, tell};
+use crate::cli::failure::Failure;
 use crate::cli::interrupts::Interrupts;
 use crate::cli::stream;
-use crate::input::PAGE_LIMIT;
-use std::fs::File;
-use std::io::{self, PipeReader, Write};
+use std::ffi::OsString;
+use std::io::{self, PipeReader};
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, Signal, System, UpdateKind};
 
 /// How long JMH may take to end once it has been told to.
 const PATIENCE: Duration = Duration::from_secs(5);
-const POLL: Duration = Duration::from_millis(20);
+const POLL: Duration = Duration::from_millis(50);
+/// All that the run starts inherits this variable, also what outlives its parent.
+const MARK: &str = "HOTLOOP_RUN";
 
-pub struct Run {
-    /// Standard output and standard error, as they came.
-    pub output: Vec<u8>,
-    pub status: ExitStatus,
-}
-
-/// `log_file` gets the output too.
+/// `on_piece` gets standard output and standard error, as they come.
 pub fn run(
-    recording: &Recording,
-    mut log_file: Option<File>,
-    forks: &mut Forks,
-    echo: &Echo,
+    words: &[String],
+    environment: &[(&str, OsString)],
     interrupts: &Interrupts,
-) -> Result<Run, Failure> {
-    let program = &recording.words[0];
+    mut on_piece: impl FnMut(&[u8]),
+) -> Result<ExitStatus, Failure> {
+    let program = &words[0];
     let cannot_run = |error| Failure::new(format!("cannot run {program}: {error}"));
-    let (mut jmh, pipe) = start(&recording.words).map_err(cannot_run)?;
-    let output = stream::read(pipe, PAGE_LIMIT, interrupts, |output, piece| {
-        forks.follow(output);
-        echo.send(piece);
-        if let Some(Err(error)) = log_file.as_mut().map(|file| file.write_all(piece)) {
-            tell(format!("cannot write the file of JMH's -o: {error}"));
-            log_file = None;
-        }
+    let (mut jmh, pipe) = start(words, environment).map_err(cannot_run)?;
+    let followed = stream::follow(pipe, interrupts, |piece| {
+        on_piece(piece);
+        Ok(())
     });
-    let status = if output.is_err() || interrupts.has_come() { stop(&mut jmh) } else { jmh.wait() };
-    Ok(Run { output: output.map_err(|why| Failure::input(program, &why))?, status: status.map_err(cannot_run)? })
+    if followed.is_err() || interrupts.has_come() {
+        stop(&mut jmh);
+    }
+    let status = jmh.wait().map_err(cannot_run)?;
+    followed.map(|()| status).map_err(|why| Failure::input(program, &why))
 }
 
 /// It stays in this process's group, so that Ctrl-C, Ctrl-Z and sudo's prompt work as they do without hotloop.
-fn start(words: &[String]) -> io::Result<(Child, PipeReader)> {
+fn start(words: &[String], environment: &[(&str, OsString)]) -> io::Result<(Child, PipeReader)> {
     let (reader, writer) = io::pipe()?;
-    let child = Command::new(&words[0]).args(&words[1..]).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).envs(environment.iter().cloned()).env(MARK, std::process::id().to_string());
+    let child = command.stdout(writer.try_clone()?).stderr(writer).spawn()?;
     Ok((child, reader))
 }
 
-/// A signal that went to this process alone has not reached JMH.
-fn stop(jmh: &mut Child) -> io::Result<ExitStatus> {
-    #[cfg(unix)]
-    let _ = rustix::process::kill_process(rustix::process::Pid::from_child(jmh), rustix::process::Signal::TERM);
+/// A signal that went to this process alone has reached neither JMH, nor its fork, nor perf.
+fn stop(jmh: &mut Child) {
+    let mark = OsString::from(format!("{MARK}={}", std::process::id()));
+    let signal_all = |signal: Option<Signal>| {
+        let Ok(mut system) = System::new() else { return 0 };
+        let wanted = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
+        system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
+        let living = system.processes().values().filter(|process| process.status() != sysinfo::ProcessStatus::Zombie);
+        let own = living.filter(|process| process.pid().as_u32() == jmh.id() || process.environ().contains(&mark));
+        // Windows has no gentler signal than its kill.
+        own.map(|process| signal.map(|signal| process.kill_with(signal).unwrap_or_else(|| process.kill()))).count()
+    };
+    signal_all(Some(Signal::Term));
     let deadline = Instant::now() + PATIENCE;
-    while Instant::now() < deadline {
-        if let Some(status) = jmh.try_wait()? {
-            return Ok(status);
-        }
+    while signal_all(None) > 0 && Instant::now() < deadline {
         std::thread::sleep(POLL);
     }
-    jmh.kill()?;
-    jmh.wait()
+    signal_all(Some(Signal::Kill));
+    // It has ended already, unless this system does not list its processes.
+    let _ = jmh.kill();
 }

@@ -2,7 +2,7 @@
 
 use super::command::UserCommand;
 use crate::cli::Failure;
-use crate::model::Profiler;
+use crate::model::{Event, Profiler};
 use std::io;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
@@ -63,7 +63,7 @@ fn first_sampled_event(scratch: &Path) -> Result<&'static str, Failure> {
     let mut refusal = None;
     for event in EVENTS {
         match try_events(event, scratch)? {
-            Trial::Sampled(sampled) if sampled.iter().any(|name| name == event) => return Ok(event),
+            Trial::Sampled(sampled) if sampled.iter().any(|spelling| is_usable(spelling, event)) => return Ok(event),
             Trial::Sampled(_) => refusal = None,
             Trial::Refused(said) => refusal = Some(said),
         }
@@ -74,14 +74,22 @@ fn first_sampled_event(scratch: &Path) -> Result<&'static str, Failure> {
     })
 }
 
+/// Without root, perf leaves out the kernel. The number of a clock's samples still tells how much time that is.
+fn is_usable(spelling: &str, wanted: &str) -> bool {
+    let event = Event::named(spelling);
+    event.name.as_deref() == Some(wanted) && (event.is_clock() || !event.leaves_out_kernel())
+}
+
 /// A rare event may have no sample in so short a trial, so only samples of another event count against it.
 fn check_events(events: &str, scratch: &Path) -> Result<(), Failure> {
-    let is_asked_for = |name: &String| events.split(',').any(|event| without_modifiers(event) == name);
+    let is_asked_for =
+        |name: &String| events.split(',').any(|event| without_modifiers(event) == without_modifiers(name));
     let advice = "Leave out events=, and hotloop picks an event that works.";
     match try_events(events, scratch)? {
         Trial::Sampled(sampled) => match sampled.iter().find(|name| !is_asked_for(name)) {
             Some(other) => Err(Failure::new(format!(
-                "for {events}, perf samples {other} here, which JMH would not count. {advice}"
+                "for {events}, perf samples {} here, which JMH would not count. {advice}",
+                without_modifiers(other)
             ))),
             None => Ok(()),
         },
@@ -92,18 +100,23 @@ fn check_events(events: &str, scratch: &Path) -> Result<(), Failure> {
     }
 }
 
+/// The one that JMH runs.
+pub fn perf() -> std::ffi::OsString {
+    std::env::var_os("JMH_PERF").filter(|path| !path.is_empty()).unwrap_or("perf".into())
+}
+
 /// Runs perf as JMH's `LinuxPerfAsmProfiler` does.
 fn try_events(events: &str, scratch: &Path) -> Result<Trial, Failure> {
     let data = scratch.join("trial.data");
-    let mut record = Command::new("perf");
+    let mut record = Command::new(perf());
     record.args(["record", "--no-buildid", "--freq", "1000", "--event", events, "--output"]).arg(&data);
     let recorded = run_perf(record.args(["--", "sh", "-c", BUSY_LOOP]))?;
     if !recorded.status.success() {
         return Ok(Trial::Refused(String::from_utf8_lossy(&recorded.stderr).into_owned()));
     }
-    let script = run_perf(Command::new("perf").args(["script", "--fields", "event", "--input"]).arg(&data))?;
+    let script = run_perf(Command::new(perf()).args(["script", "--fields", "event", "--input"]).arg(&data))?;
     let samples = String::from_utf8_lossy(&script.stdout);
-    let mut names: Vec<String> = samples.split_whitespace().map(|name| without_modifiers(name).to_owned()).collect();
+    let mut names: Vec<String> = samples.split_whitespace().map(|name| name.trim_end_matches(':').to_owned()).collect();
     names.sort();
     names.dedup();
     Ok(Trial::Sampled(names))
@@ -116,6 +129,9 @@ fn without_modifiers(event: &str) -> &str {
 
 fn run_perf(perf: &mut Command) -> Result<Output, Failure> {
     perf.stdin(Stdio::null()).output().map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound if self::perf() != "perf" => {
+            Failure::new(format!("JMH_PERF names {}, which does not exist.", self::perf().display()))
+        }
         io::ErrorKind::NotFound => not_installed("perf is not installed, and JMH samples with it."),
         _ => Failure::new(format!("cannot run perf: {error}")),
     })

@@ -49,6 +49,8 @@ pub enum Verdict<'a> {
     /// The first event counts something else than time.
     NotTime,
     TooFewSamples,
+    /// The sender's, in a copy that lacks what it takes.
+    Quoted(&'a str),
 }
 
 impl Cause {
@@ -124,6 +126,9 @@ fn obstacle(analysis: &Analysis) -> Option<Verdict<'static>> {
 impl Analysis {
     /// `None` for a listing without heat.
     pub fn verdict(&self) -> Option<Verdict<'_>> {
+        if let Some(quoted) = &self.profile.quoted.verdict {
+            return Some(Verdict::Quoted(quoted));
+        }
         let ledger = self.ledger();
         if let Some(first) = self.causes().first() {
             return Some(Verdict::Cause(first));
@@ -149,6 +154,14 @@ impl Analysis {
 pub fn has_warmed_up(analysis: &Analysis) -> bool {
     let mut methods = analysis.profile.hottest_methods.rows.iter();
     methods.any(|row| is_harness(&row.owner.name) && row.owner.tier() == Tier::Optimised)
+}
+
+/// The JVM also picks Serial GC by itself on a small machine, and then only the names of its functions tell.
+pub fn has_serial_collector(analysis: &Analysis) -> bool {
+    let is_serial =
+        |name: &str| ["DefNew", "SerialFullGC", "SerialHeap", "GenMarkSweep"].iter().any(|own| name.contains(own));
+    analysis.setup().is_some_and(|setup| setup.has_option("-XX:+UseSerialGC"))
+        || analysis.profile.hottest_methods.rows.iter().any(|row| is_serial(&row.owner.name))
 }
 
 impl CauseKind {

@@ -2,7 +2,7 @@
 
 use crate::explain::ledger::{CauseKind, Evidence, warm_calls};
 use crate::explain::{Analysis, decisions};
-use crate::model::{Decision, DecisionKind, EventId, InlineReason, InstRef};
+use crate::model::{CompilationId, Decision, DecisionKind, EventId, InlineReason, InstRef, is_harness};
 
 /// The most telling first. Several compilations of one method give their decision once.
 pub fn proofs(analysis: &Analysis, kind: CauseKind) -> Vec<&Decision> {
@@ -35,8 +35,16 @@ pub fn proofs(analysis: &Analysis, kind: CauseKind) -> Vec<&Decision> {
                 .collect()
         }
         CauseKind::NotCompiled => {
-            let all = decisions::sampled(&analysis.profile).map(|(_, decision)| decision);
-            all.filter(|decision| matches!(decision.kind, DecisionKind::Failure { .. })).collect()
+            // HotSpot logs nothing about a huge method but its size, where a caller is compiled.
+            let profile = &analysis.profile;
+            let is_caller = |id: &CompilationId| is_harness(&profile.compilations[*id].owner.name);
+            let of_harness = profile.compilations.indices().filter(is_caller).flat_map(|id| profile.decisions(id));
+            let all = decisions::sampled(profile).map(|(_, decision)| decision).chain(of_harness);
+            all.filter(|decision| match &decision.kind {
+                DecisionKind::NotInlined(call) => call.is_huge(),
+                kind => matches!(kind, DecisionKind::Failure { .. }),
+            })
+            .collect()
         }
         _ => Vec::new(),
     };

@@ -1,9 +1,9 @@
 //! One side's ledger, in time.
 
 use super::Side;
-use crate::explain::Analysis;
 use crate::explain::causes::Verdict;
 use crate::explain::ledger::CauseKind;
+use crate::explain::{Analysis, Shortfall};
 use crate::model::{EventId, Share};
 
 /// The unit of time is one operation of the faster side.
@@ -19,7 +19,7 @@ pub struct Budget<'a> {
 impl<'a> Budget<'a> {
     pub fn new(side: Side<'a>, whole: f64) -> Self {
         let is_usable = |analysis: &&Analysis| {
-            !matches!(analysis.verdict(), None | Some(Verdict::NotTime | Verdict::TooFewSamples))
+            !matches!(analysis.verdict(), None | Some(Verdict::NotTime | Verdict::TooFewSamples | Verdict::Quoted(_)))
                 && analysis.ledger().benchmark_share() > Share::NONE
         };
         Self { side, analysis: side.analysis.filter(is_usable), whole }
@@ -27,11 +27,22 @@ impl<'a> Budget<'a> {
 
     /// The part of an operation that a share of all samples stands for.
     pub fn fraction(self, share: Share) -> f64 {
-        self.analysis.map_or(0.0, |analysis| share.0 / analysis.ledger().benchmark_share().0)
+        self.analysis.map_or(0.0, |analysis| self.sampled() * share.0 / analysis.ledger().benchmark_share().0)
+    }
+
+    /// The part of an operation that the samples cover.
+    fn sampled(self) -> f64 {
+        match self.analysis.and_then(|analysis| analysis.shortfall) {
+            Some(Shortfall::Missing { sampled, .. }) => sampled.0 / Share::ALL.0,
+            Some(Shortfall::UserOnly) | None => 1.0,
+        }
     }
 
     pub fn fraction_of(self, kind: CauseKind) -> f64 {
         match self.analysis {
+            Some(analysis) if kind == CauseKind::Unknown => {
+                self.fraction(analysis.ledger().share_of(kind)) + 1.0 - self.sampled()
+            }
             Some(analysis) => self.fraction(analysis.ledger().share_of(kind)),
             None if kind == CauseKind::Unknown => 1.0,
             None => 0.0,

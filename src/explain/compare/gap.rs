@@ -95,6 +95,8 @@ pub enum Obstacle {
     NoSamples,
     /// The slower side is a row of scores beside excerpts, and no excerpt is known to be its code.
     ScoreOnly,
+    /// The slower side is a part of a profile, with its sender's verdict.
+    Quoted,
     SmallGap,
     /// This much of the slower side has no listing, or one without its heat, and no name that tells.
     Unknown {
@@ -127,6 +129,8 @@ impl Gap {
         gap.unknown = 100.0 * (budgets[0].time_of(&[Unknown]) - budgets[1].time_of(&[Unknown])) / (factor - 1.0);
         if slow.benchmark.is_beside_code {
             gap.obstacle = Some(Obstacle::ScoreOnly);
+        } else if slow.analysis.is_some_and(|analysis| analysis.profile.quoted.verdict.is_some()) {
+            gap.obstacle = Some(Obstacle::Quoted);
         } else if budgets[0].analysis.is_none() {
             gap.obstacle = Some(Obstacle::NoSamples);
         } else if factor < LEAST_FACTOR {

@@ -1,7 +1,7 @@
 //! Which benchmarks belong together, in two logs or in one.
 
 use super::kinship::Kinship;
-use crate::model::{Benchmark, Log, class_and_method};
+use crate::model::{Benchmark, Log, class_and_method, is_masked};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
@@ -19,17 +19,22 @@ pub struct Pairing {
 /// that is in a log several times pairs in order.
 pub fn pair_logs(logs: [&Log; 2]) -> Pairing {
     let mut pairing = Pairing { pairs: Vec::new(), unpaired: logs.map(|log| (0..log.benchmarks.len()).collect()) };
-    pairing.pair_by(logs, |name| name);
-    pairing.pair_by(logs, class_and_method);
+    pairing.pair_by(logs, |name| name, &|_| true);
+    pairing.pair_by(logs, class_and_method, &|_| true);
+    // Values that were masked at different times have different masks, so only the order is left to go by.
+    let parameters = logs.iter().flat_map(|log| &log.benchmarks).flat_map(|benchmark| &benchmark.params);
+    let masked: FxHashSet<&str> = parameters.filter(|(_, value)| is_masked(value)).map(|(name, _)| &**name).collect();
+    pairing.pair_by(logs, class_and_method, &|name| !masked.contains(name));
     pairing.pairs.sort();
     pairing
 }
 
 impl Pairing {
-    fn pair_by(&mut self, logs: [&Log; 2], part_of_name: fn(&str) -> &str) {
+    fn pair_by(&mut self, logs: [&Log; 2], part_of_name: fn(&str) -> &str, counts: &dyn Fn(&str) -> bool) {
         let key = |side: usize, index: usize| {
             let benchmark = &logs[side].benchmarks[index];
-            (benchmark.name.as_deref().map(part_of_name), &benchmark.params, benchmark.mode)
+            let parameters: Vec<_> = benchmark.params.iter().filter(|(name, _)| counts(name)).collect();
+            (benchmark.name.as_deref().map(part_of_name), parameters, benchmark.mode)
         };
         let [firsts, seconds] = std::mem::take(&mut self.unpaired);
         let mut waiting: FxHashMap<_, Vec<usize>> = FxHashMap::default();

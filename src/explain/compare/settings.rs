@@ -1,7 +1,7 @@
 //! What differs in how the two sides were run.
 
 use super::Side;
-use crate::model::{CompilationId, Mode, Owner, Setup, Tier};
+use crate::model::{CompilationId, Mode, Owner, Setup, Tier, is_masked};
 use rustc_hash::FxHashSet;
 
 /// Each has the values of both sides. `None` is a line that the log lacks.
@@ -10,6 +10,8 @@ pub enum Setting {
     Jvm([Option<String>; 2]),
     /// Those that the other side does not have.
     Options([Vec<String>; 2]),
+    /// Options and parameters that read the same on both sides, but whose values were taken out.
+    Masked(Vec<String>),
     Jmh([Option<String>; 2]),
     Threads([Option<String>; 2]),
     Blackhole([Option<String>; 2]),
@@ -28,6 +30,7 @@ pub(super) fn differing(sides: [Side; 2]) -> Vec<Setting> {
     let settings = [
         lines(|setup| &setup.vm_version).map(Setting::Jvm),
         if_different([0, 1].map(own_options)).map(Setting::Options),
+        Some(masked(sides)).filter(|masked| !masked.is_empty()).map(Setting::Masked),
         lines(|setup| &setup.jmh_version).map(Setting::Jmh),
         lines(|setup| &setup.threads).map(Setting::Threads),
         lines(|setup| &setup.blackhole).map(Setting::Blackhole),
@@ -35,6 +38,15 @@ pub(super) fn differing(sides: [Side; 2]) -> Vec<Setting> {
         compilers(sides).map(Setting::Compiler),
     ];
     settings.into_iter().flatten().collect()
+}
+
+fn masked(sides: [Side; 2]) -> Vec<String> {
+    let [first, second] = sides.map(|side| {
+        let parameters = side.benchmark.params.iter().map(|(name, value)| format!("{name}={value}"));
+        side.benchmark.setup.options().map(str::to_owned).chain(parameters).collect::<Vec<_>>()
+    });
+    let is_one_run = std::ptr::eq(sides[0].benchmark, sides[1].benchmark);
+    first.into_iter().filter(|own| !is_one_run && is_masked(own) && second.contains(own)).collect()
 }
 
 fn if_different<T: PartialEq>(values: [T; 2]) -> Option<[T; 2]> {

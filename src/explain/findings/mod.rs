@@ -23,7 +23,7 @@ pub use skid::{Skid, Wait};
 use super::idioms::{IdiomId, IdiomKind, NewObject};
 
 use super::rerun::{self, Change};
-use super::{Analysis, Compiled};
+use super::{Analysis, Compiled, Shortfall};
 use crate::flow::Chain;
 use crate::model::{Benchmark, CompilationId, InstId, InstRef, LoopRef, Share, TableRow, Tier};
 
@@ -108,6 +108,7 @@ pub enum Fact {
     },
     Recompiled(Recompiled),
     FewSamples(u64),
+    Shortfall(Shortfall),
     Unlisted(Unlisted),
     DoubtfulScopes {
         wrong: usize,
@@ -125,6 +126,7 @@ impl Fact {
             | Self::KernelShare { .. }
             | Self::Recompiled(_)
             | Self::FewSamples(_)
+            | Self::Shortfall(_)
             | Self::Unlisted(_)
             | Self::DoubtfulScopes { .. }
             | Self::Run(_) => true,

@@ -66,6 +66,7 @@ impl Unlisted {
 pub(super) fn find(analysis: &Analysis) -> Vec<Finding> {
     let profile = &analysis.profile;
     let mut findings = Vec::from_iter(unlisted(analysis));
+    findings.extend(analysis.shortfall.map(|shortfall| Finding::new(Fact::Shortfall(shortfall), 130.0)));
     let samples = profile.scale.events.first().and_then(|event| event.samples).unwrap_or(u64::MAX);
     // Of no samples at all, the advice says why.
     if (1..FEW_SAMPLES).contains(&samples) {

@@ -122,7 +122,8 @@ impl Entry {
 
 impl Ledger {
     pub(super) fn new(analysis: &Analysis) -> Self {
-        if analysis.profile.scale.share(EventId::FIRST, 0.0).is_none() {
+        // A part of a profile would give other figures than its sender saw.
+        if analysis.profile.scale.share(EventId::FIRST, 0.0).is_none() || analysis.profile.quoted.verdict.is_some() {
             return Self::default();
         }
         let roles = Roles::new(analysis);

@@ -6,7 +6,7 @@
 mod quoting;
 
 use super::{ScoreUnit, TimeUnit};
-use crate::model::{Benchmark, CountMode, Mode, Profiler, Report};
+use crate::model::{Benchmark, CountMode, Event, Mode, Phase, Profiler, Report, is_masked};
 use quoting::quoted;
 
 /// JMH's default, in percent.
@@ -32,7 +32,7 @@ pub enum Change {
     Hsdis,
     /// Adds `-prof gc`.
     Allocations,
-    /// Reads hardware counters in place of sampling. See [`has_counters`].
+    /// Reads hardware counters as well. See [`has_counters`].
     Counters,
     Events(&'static str),
     SaveLog,
@@ -66,6 +66,26 @@ pub fn command(benchmark: &Benchmark, fork: usize, change: &Change) -> String {
     run.line(benchmark)
 }
 
+/// What a [`command`] cannot repeat of its run.
+#[derive(Debug, Default)]
+pub struct Omissions {
+    /// The names of parameters with a comma, at which JMH would split them, or with what no shell can quote.
+    pub parameters: Vec<String>,
+    pub options: Vec<String>,
+    pub has_masks: bool,
+}
+
+pub fn omissions(benchmark: &Benchmark) -> Omissions {
+    let parameters = benchmark.params.iter().filter(|(_, value)| value.contains(',') || quoted(value).is_none());
+    let options = benchmark.setup.options().filter(|option| quoted(option).is_none());
+    let mut values = benchmark.params.iter().map(|(_, value)| value.as_str()).chain(benchmark.setup.options());
+    Omissions {
+        parameters: parameters.map(|(name, _)| name.clone()).collect(),
+        options: options.map(|option| option.split('=').next().unwrap_or(option).to_owned()).collect(),
+        has_masks: values.any(is_masked),
+    }
+}
+
 /// Names and values, in the order in which they were first set.
 #[derive(Default)]
 struct Options(Vec<(&'static str, String)>);
@@ -86,6 +106,8 @@ struct Invocation {
     profiler: &'static str,
     profiler_options: Options,
     counts_allocations: bool,
+    /// The profiler that reads hardware counters.
+    counters: Option<&'static str>,
 }
 
 impl Invocation {
@@ -98,6 +120,7 @@ impl Invocation {
             profiler: profiler.name(),
             profiler_options: report.map(|report| profiler_options_of(report, profiler)).unwrap_or_default(),
             counts_allocations: counts_allocations(benchmark),
+            counters: None,
         }
     }
 
@@ -111,14 +134,14 @@ impl Invocation {
                 if benchmark.mode == Some(Mode::SingleShot) {
                     self.flags.set("-bm", Mode::AverageTime.label());
                 }
-                self.flags.set("-r", Phase::read(&setup.measurement).longer_time());
+                self.flags.set("-r", longer_time(&setup.measurement()));
             }
             Change::LongerWarmup => {
-                let warmup = Phase::read(&setup.warmup);
+                let warmup = setup.warmup();
                 match warmup.iterations {
                     Some(0) => self.flags.set("-wi", 5),
                     Some(shots) if warmup.seconds.is_none() => self.flags.set("-wi", shots.saturating_mul(10)),
-                    _ => self.flags.set("-w", warmup.longer_time()),
+                    _ => self.flags.set("-w", longer_time(&warmup)),
                 }
             }
             Change::Threads(threads) => self.flags.set("-t", threads),
@@ -133,10 +156,7 @@ impl Invocation {
             // macOS and Windows have their own rules, and there the plug-in is copied into the JDK.
             Change::Hsdis => self.has_library_path = benchmark.profiler.unwrap_or_default() == Profiler::Perf,
             Change::Allocations => self.counts_allocations = true,
-            Change::Counters => {
-                self.profiler = benchmark.profiler.unwrap_or_default().counters().unwrap_or(self.profiler);
-                self.profiler_options = Options::default();
-            }
+            Change::Counters => self.counters = benchmark.profiler.unwrap_or_default().counters(),
             Change::Events(events) => self.profiler_options.set("events", events),
             Change::SaveLog => self.profiler_options.set("saveLog", true),
             Change::SavePerf => self.profiler_options.set("savePerf", true),
@@ -181,6 +201,9 @@ impl Invocation {
         if self.counts_allocations {
             add("-prof", "gc");
         }
+        if let Some(counters) = self.counters {
+            add("-prof", counters);
+        }
         let options: Vec<String> =
             self.profiler_options.0.iter().map(|(name, value)| format!("{name}={value}")).collect();
         let colon = if options.is_empty() { "" } else { ":" };
@@ -202,10 +225,9 @@ fn flags_of(benchmark: &Benchmark) -> Options {
         flags.set("-t", threads);
     }
     flags.set("-f", benchmark.forks.len().max(1));
-    for (text, [count, time, batch]) in
-        [(&setup.warmup, ["-wi", "-w", "-wbs"]), (&setup.measurement, ["-i", "-r", "-bs"])]
+    for (phase, [count, time, batch]) in
+        [(setup.warmup(), ["-wi", "-w", "-wbs"]), (setup.measurement(), ["-i", "-r", "-bs"])]
     {
-        let phase = Phase::read(text);
         if let Some(iterations) = phase.iterations {
             flags.set(count, iterations);
         }
@@ -221,7 +243,7 @@ fn flags_of(benchmark: &Benchmark) -> Options {
 
 fn profiler_options_of(report: &Report, profiler: Profiler) -> Options {
     let mut options = Options::default();
-    let events: Vec<&str> = report.events.iter().filter_map(|event| event.name.as_deref()).collect();
+    let events: Vec<String> = report.events.iter().filter_map(Event::spelling).collect();
     let events = events.join(",");
     // The other profilers have one fixed event.
     if profiler == Profiler::Perf && !["", "cycles"].contains(&events.as_str()) && quoted(&events).is_some() {
@@ -245,37 +267,8 @@ fn profiler_options_of(report: &Report, profiler: Profiler) -> Options {
     options
 }
 
-/// The warm-up or the measurement.
-#[derive(Default)]
-struct Phase {
-    iterations: Option<u32>,
-    /// Per iteration. A single shot has none.
-    seconds: Option<f64>,
-    batch: Option<u32>,
-}
-
-impl Phase {
-    /// `<none>`, `5 iterations, 200 ms each` or `5 iterations, single-shot each, 100 calls per op`.
-    fn read(text: &Option<String>) -> Self {
-        let mut phase = Self::default();
-        for part in text.iter().flat_map(|text| text.split(", ")) {
-            match part.split(' ').collect::<Vec<_>>()[..] {
-                ["<none>"] => phase.iterations = Some(0),
-                [count, "iterations"] => phase.iterations = count.parse().ok(),
-                [count, "calls", "per", "op"] => phase.batch = count.parse().ok(),
-                [count, unit, "each"] => {
-                    let time = count.parse::<u32>().ok().zip(TimeUnit::named(unit));
-                    phase.seconds = time.map(|(count, unit)| f64::from(count) * unit.nanos() / 1e9);
-                }
-                _ => {}
-            }
-        }
-        phase
-    }
-
-    fn longer_time(&self) -> String {
-        duration(self.seconds.unwrap_or(0.0).max(1.0) * LONGER)
-    }
+fn longer_time(phase: &Phase) -> String {
+    duration(phase.seconds.unwrap_or(0.0).max(1.0) * LONGER)
 }
 
 /// JMH takes only whole numbers.

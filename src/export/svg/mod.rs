@@ -9,8 +9,8 @@ mod tests;
 pub use graph::{box_picture, edges_picture};
 
 use super::Excerpt;
+use super::Masker;
 use super::prose::html as escape;
-use super::scrub::without_paths;
 use crate::words::code_view;
 
 const FONTS: &str = "JetBrains Mono,Menlo,Consolas,DejaVu Sans Mono,monospace";
@@ -93,16 +93,26 @@ impl Picture {
 impl Excerpt<'_> {
     /// A drawing, below what it shows and what qualifies it, and above the notes. `measure` names its numbers.
     fn captioned(&self, measure: Option<String>, drawing: &Picture) -> String {
+        let version = self.compiled.analysis.setup().and_then(|setup| setup.vm_version.as_ref());
+        let version = version.map(|version| self.masked(version, Masker::prose));
         let mut picture = Picture { height: MARGIN / 2.0, ..Picture::default() };
-        picture.paragraph(PLAIN, BOLD, &without_paths(&code_view::excerpt_title(&self.title, self.compiled)));
-        picture.paragraph(MUTED, "", &without_paths(&code_view::excerpt_context(self.compiled, measure)));
+        picture.paragraph(
+            PLAIN,
+            BOLD,
+            &self.masked(&code_view::excerpt_title(&self.title, self.compiled), Masker::of_jmh),
+        );
+        picture.paragraph(MUTED, "", &code_view::excerpt_context(self.compiled, version, measure));
         for warning in code_view::qualifications(self.compiled.analysis) {
-            picture.paragraph(WARNING, "", &format!("Warning: {warning}"));
+            picture.paragraph(WARNING, "", &format!("Warning: {}", self.masked(&warning, Masker::of_jmh)));
         }
         picture.height += MARGIN;
         picture.append(drawing);
         for note in &self.notes {
-            picture.paragraph(MUTED, "", &format!("{}: {}", Self::note_subject(note), note.text));
+            picture.paragraph(
+                MUTED,
+                "",
+                &format!("{}: {}", Self::note_subject(note), self.masked(&note.text, Masker::prose)),
+            );
         }
         picture.height += MARGIN;
         picture.document("<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n")

@@ -12,7 +12,7 @@ fn exports(analysis: &Analysis) -> [String; 4] {
     let compiled = first_compiled(analysis);
     let insts: Vec<InstId> = compiled.code.ids().collect();
     let title = analysis.benchmark().unwrap().title();
-    let excerpt = Excerpt { compiled, title, insts: &insts, event: EventId::FIRST, notes: Vec::new() };
+    let excerpt = Excerpt { compiled, title, insts: &insts, event: EventId::FIRST, notes: Vec::new(), masker: None };
     let gauge = Gauge::new(compiled, EventId::FIRST, Unit::Printed);
     let folding = Folding { is_enabled: true, event: gauge.event, opened: &Default::default() };
     let graph = FlowGraph::new(compiled, None, folding, &gauge).unwrap();
@@ -63,8 +63,14 @@ fn a_loop_whose_blocks_lie_apart_reads_back_as_one_loop() {
     let analysis = analyse_benchmark("demo", "Max.branchy");
     let main = analysis.main_loop().unwrap();
     let insts = &main.shape.insts;
-    let excerpt =
-        Excerpt { compiled: main.compiled, title: String::new(), insts, event: EventId::FIRST, notes: Vec::new() };
+    let excerpt = Excerpt {
+        compiled: main.compiled,
+        title: String::new(),
+        insts,
+        event: EventId::FIRST,
+        notes: Vec::new(),
+        masker: None,
+    };
     let back = analyse(excerpt.text());
     let main_back = back.main_loop().unwrap();
     assert_eq!((main_back.shape.insts.len(), main_back.share()), (insts.len(), main.share()));

@@ -45,6 +45,16 @@ pub fn leading_cells(line: &str, most: usize) -> (Cells, &str) {
     (cells, rest.trim_ascii())
 }
 
+/// A row or a total, without what another thread printed before it. That is told only in a report of percentages.
+pub fn without_stray_text(line: &str) -> &str {
+    let is_percentage =
+        |text: &&str| leading_cells(text, 1).0.first().is_some_and(|cell| cell.is_percent && cell.decimals == 2);
+    if !leading_cells(line, 1).0.is_empty() {
+        return line;
+    }
+    line.match_indices(' ').map(|(space, _)| &line[space..]).find(is_percentage).unwrap_or(line)
+}
+
 /// What stands before an instruction's address: count cells, and JMH's arrows.
 #[derive(Clone, Debug, Default)]
 pub struct Lead<'a> {

@@ -4,6 +4,6 @@ mod cells;
 mod columns;
 mod layout;
 
-pub use cells::{Cells, Lead, leading_cells};
+pub use cells::{Cells, Lead, leading_cells, without_stray_text};
 pub use columns::Placed;
 pub use layout::{Evidence, Layout};

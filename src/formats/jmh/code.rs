@@ -2,7 +2,7 @@
 
 use super::owner;
 use super::table::{self, Names};
-use crate::formats::counts::{Cells, Evidence, Layout, leading_cells};
+use crate::formats::counts::{Cells, Evidence, Layout, leading_cells, without_stray_text};
 use crate::formats::hotspot::{PrintedBody, cut_width};
 use crate::model::{Counts, Owner, RegionIndex, Report, Table};
 
@@ -30,8 +30,11 @@ impl<'a> PrintedReport<'a> {
     pub fn read(text: &'a str, report: &'a Report) -> Self {
         let bodies: Vec<PrintedBody> =
             report.regions.iter().map(|region| PrintedBody::read(text, &region.parts)).collect();
-        let totals: Vec<Cells> =
-            report.regions.iter().map(|region| leading_cells(region.total.of(text), usize::MAX).0).collect();
+        let totals: Vec<Cells> = report
+            .regions
+            .iter()
+            .map(|region| leading_cells(without_stray_text(region.total.of(text)), usize::MAX).0)
+            .collect();
         let tables = report.tables.map(|span| span.of(text));
         let counted_text = report.regions.iter().map(|region| region.total.of(text)).chain(tables);
         let layout = Layout::detect(&Evidence {

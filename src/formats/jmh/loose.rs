@@ -35,6 +35,9 @@ impl State {
 impl Indexer {
     pub(super) fn loose_line(&mut self, line: Line) {
         let kind = classify(line.text);
+        if matches!(kind, AssemblyLine::Other) {
+            self.unread.push(line.span.start);
+        }
         if !self.loose.is_open && matches!(kind, AssemblyLine::Instruction { .. }) {
             self.open_loose_report(line);
         }

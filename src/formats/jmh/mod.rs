@@ -33,6 +33,7 @@ pub struct Indexer {
     section: sections::Section,
     loose: loose::State,
     closing: closing::State,
+    unread: Vec<u32>,
 }
 
 impl Indexer {
@@ -80,7 +81,7 @@ impl Indexer {
         }
         diagnostics.extend(self.benchmarks.iter().find_map(|benchmark| undecodable_name(&text, benchmark)));
         let benchmarks = excerpts::separate(text.as_str(), self.benchmarks);
-        Ok(Log { diagnostics, ..Log::new(text, benchmarks) })
+        Ok(Log { diagnostics, unread: self.unread, ..Log::new(text, benchmarks) })
     }
 
     fn end_benchmark(&mut self, end: usize) {

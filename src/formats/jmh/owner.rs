@@ -28,12 +28,29 @@ fn known_source(input: &str) -> Parsed<'_, &str> {
     terminated(source, peek(alt((eof, tag(","), tag(" "))))).parse(input)
 }
 
+/// From its source on, where another thread's output stands before that.
+fn from_source(line: &str) -> Option<&str> {
+    let is_file = |word: &str| word.ends_with(',') && word.contains(['.', '[']) && !word.contains("::");
+    let is_source = |rest: &&str| {
+        known_source(rest).is_ok_and(|(after, _)| after.starts_with(", ")) || rest.split(' ').next().is_some_and(is_file)
+    };
+    let first_comma = line.find(", ")?;
+    let starts = std::iter::once(0).chain(line[..first_comma].match_indices(' ').map(|(space, _)| space + 1));
+    starts.map(|start| &line[start..]).find(is_source)
+}
+
+/// Whether a line has the form of a title, and so is not the output of another thread.
+pub fn is_title(line: &str) -> bool {
+    has_address_range(line) || from_source(line).is_some() || line.starts_with(", ")
+}
+
 /// `c2, level 4, name, version 5, compile id 495`, or `[0xA:0xB] in name`.
 pub fn title(line: &str) -> Owner {
     let line = line.trim_ascii();
     if has_address_range(line) {
         return old_style(line);
     }
+    let line = from_source(line).unwrap_or(line);
     let source = alt((terminated(known_source, opt(char(','))), terminated(take_until(", "), char(',')), success("")));
     parse((source, rest), line).map(|(source, name)| named(source, name)).unwrap_or_default()
 }

@@ -4,7 +4,7 @@ use super::Indexer;
 use crate::formats::lines::Line;
 use crate::formats::number::decimal;
 use crate::formats::{Parsed, parse};
-use crate::model::{CountMode, Event, Origin, Report};
+use crate::model::{Benchmark, CountMode, Event, Origin, Report};
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_until};
@@ -66,7 +66,9 @@ fn column(input: &str) -> Parsed<'_, Remark<'_>> {
     let name = preceded(tag(": "), alt((take_until(" ("), rest)));
     let (details, (number, name)) = (preceded(tag("Column "), u32), name).parse(input)?;
     let samples = details.rsplit('(').next().and_then(|last| parse(terminated(u64, (tag(" events)"), eof)), last));
-    Ok(("", Remark::Column(number, Event { name: Some(name.to_owned()), samples })))
+    let spelling = details.strip_prefix(" (").and_then(|rest| rest.strip_prefix(name)?.strip_prefix(':'));
+    let modifiers = spelling.and_then(|rest| rest.split(')').next()).unwrap_or_default().to_owned();
+    Ok(("", Remark::Column(number, Event { name: Some(name.to_owned()), samples, modifiers })))
 }
 
 impl Indexer {
@@ -91,8 +93,12 @@ impl Indexer {
     /// The report that a part of this stage belongs to.
     pub(super) fn report(&mut self, stage: Stage, line: Line) -> &mut Report {
         let is_new = stage <= self.stage || self.stage == Stage::None;
-        // Without a name, nothing says that a second report is another fork of the same benchmark.
-        if is_new && self.benchmarks.last().is_some_and(|last| last.name.is_none() && !last.reports.is_empty()) {
+        // Only a name and JMH's opening lines, or a fork that has none yet, say that a second report is another fork's.
+        let can_be_fork =
+            |last: &Benchmark| last.name.is_some() && (stage <= Stage::Perf || last.forks.len() > last.reports.len());
+        let has_report =
+            |last: &Benchmark| last.reports.iter().any(|own| own.origin == Origin::Report || last.forks.is_empty());
+        if is_new && self.benchmarks.last().is_some_and(|last| has_report(last) && !can_be_fork(last)) {
             self.begin_benchmark(None, line);
         }
         let benchmark = self.current(line);

@@ -8,9 +8,9 @@
 //!  93.44%  <total for region 1>     total
 //! ```
 
-use super::Indexer;
 use super::report::Stage;
-use crate::formats::counts::leading_cells;
+use super::{Indexer, owner};
+use crate::formats::counts::{leading_cells, without_stray_text};
 use crate::formats::hotspot::{AssemblyLine, classify};
 use crate::formats::lines::Line;
 use crate::formats::{Parsed, parse};
@@ -25,7 +25,8 @@ use nom::combinator::value;
 use nom::sequence::preceded;
 
 /// JMH's rules have 100 dots, and no ellipsis has this many.
-const RULE: &str = "..............................";
+pub(super) const RULE: &str = "..............................";
+const TOTAL: &str = "<total for";
 const HEADING_START: &str = "....[";
 
 /// What the next line of the last region or table can be.
@@ -34,6 +35,8 @@ pub(super) enum Section {
     #[default]
     Outside,
     Title,
+    /// A line that looks like no title has been taken for it, unless a better one follows.
+    BetterTitle,
     Body,
     Rule,
     Total,
@@ -49,17 +52,18 @@ fn heading(input: &str) -> Parsed<'_, Stage> {
     preceded(tag(HEADING_START), name).parse(input)
 }
 
-/// The start of the next rule or heading. Where the run was cut off, it is the next run's first setting.
+/// The start of the next rule, heading or total. Where the run was cut off, it is the next run's first setting.
 fn end_of_body(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
-    let dotted_line = memmem::find_iter(bytes, b"....").find_map(|dots| {
-        let before = text[..dots].trim_end_matches(' ');
-        let starts_line = before.is_empty() || before.ends_with('\n');
-        let is_dotted_line = starts_line && (text[dots..].starts_with(RULE) || text[dots..].starts_with(HEADING_START));
-        if is_dotted_line { Some(before.len()) } else { None }
-    });
-    let mut hashes = memchr_iter(b'#', &bytes[..dotted_line.unwrap_or(bytes.len())]);
-    hashes.find(|&hash| is_setting(&text[hash..])).or(dotted_line)
+    let line_start = |offset: usize| text[..offset].rfind('\n').map_or(0, |line_break| line_break + 1);
+    // Another thread's output can stand before a rule.
+    let is_dotted = |&dots: &usize| text[dots..].starts_with(RULE) || text[dots..].starts_with(HEADING_START);
+    let dotted = memmem::find_iter(bytes, b"....").find(is_dotted);
+    let body = &bytes[..dotted.unwrap_or(bytes.len())];
+    // A person can have cut out the rule along with some lines.
+    let end = memmem::find(body, TOTAL.as_bytes()).map(line_start).or(dotted);
+    let mut hashes = memchr_iter(b'#', &bytes[..end.unwrap_or(bytes.len())]);
+    hashes.find(|&hash| is_setting(&text[hash..])).or(end)
 }
 
 impl Indexer {
@@ -106,15 +110,22 @@ impl Indexer {
     /// Returns whether the line was a title, a rule or a total. `is_cut` if the text ends within it.
     pub(super) fn section_line(&mut self, line: Line, is_cut: bool) -> bool {
         match std::mem::take(&mut self.section) {
+            // Another thread's line has come between the rule and the total.
+            Section::Outside if line.text.contains(TOTAL) && self.lacks_total() => {
+                self.section = Section::Total;
+                self.section_line(line, is_cut)
+            }
             Section::Outside | Section::Body => false,
             Section::Title => self.title(line),
             Section::Rule if line.text.starts_with(RULE) => {
                 self.section = Section::Total;
                 true
             }
-            Section::Rule => false,
-            Section::Total => {
-                let is_total = line.text.starts_with("<total") || !leading_cells(line.text, 1).0.is_empty();
+            Section::Rule if !line.text.contains(TOTAL) => false,
+            Section::BetterTitle => self.better_title(line),
+            Section::Rule | Section::Total => {
+                let counts = without_stray_text(line.text);
+                let is_total = counts.starts_with("<total") || !leading_cells(counts, 1).0.is_empty();
                 // A number cut off by the end of the text is no total.
                 if is_total && (!is_cut || line.text.ends_with('>')) {
                     self.total(line);
@@ -129,15 +140,31 @@ impl Indexer {
             self.section = Section::Rule;
             return self.section_line(line, false);
         }
+        self.section = Section::Body;
+        let is_text = matches!(classify(line.text), AssemblyLine::Other);
+        if is_text && !owner::is_title(line.text) {
+            self.section = Section::BetterTitle;
+        }
         if let Some(region) = self.open_report().and_then(|report| report.regions.last_mut()) {
-            if matches!(classify(line.text), AssemblyLine::Other) {
+            if is_text {
                 region.title = line.span;
                 region.parts = vec![Span { start: line.span.end, end: line.span.end }];
             } else {
                 region.parts = vec![line.span];
             }
         }
-        self.section = Section::Body;
+        true
+    }
+
+    fn better_title(&mut self, line: Line) -> bool {
+        if owner::is_title(line.text) || line.text.starts_with("....") || is_setting(line.text) {
+            return self.title(line);
+        }
+        let is_text = matches!(classify(line.text), AssemblyLine::Other);
+        self.section = if is_text { Section::BetterTitle } else { Section::Body };
+        if let Some(body) = self.body() {
+            body.end = line.span.end;
+        }
         true
     }
 
@@ -149,6 +176,12 @@ impl Indexer {
         } else if let Some(region) = report.regions.last_mut() {
             region.total = line.span;
         }
+    }
+
+    fn lacks_total(&mut self) -> bool {
+        let is_in_region = matches!(self.stage, Stage::Region(_));
+        is_in_region
+            && self.open_report().and_then(|report| report.regions.last()).is_some_and(|last| last.total.is_empty())
     }
 
     fn open_report(&mut self) -> Option<&mut Report> {

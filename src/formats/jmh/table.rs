@@ -1,7 +1,7 @@
 //! The three tables below a report's regions.
 
 use super::owner;
-use crate::formats::counts::{Cells, Layout, leading_cells};
+use crate::formats::counts::{Cells, Layout, leading_cells, without_stray_text};
 use crate::model::{Owner, Table, TableRow};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,8 +24,8 @@ pub fn table(text: &str, names: Names, layout: &Layout) -> Table {
     let mut is_below_rule = false;
     let mut is_after_nameless = false;
     for line in text.lines() {
-        is_below_rule |= line.trim_ascii_start().starts_with("....");
-        let (cells, name) = leading_cells(line, layout.events);
+        is_below_rule |= line.contains(super::sections::RULE);
+        let (cells, name) = leading_cells(without_stray_text(line), layout.events);
         if cells.is_empty() {
             continue;
         }

@@ -21,6 +21,7 @@ pub struct Samples {
     pub events: Vec<String>,
     /// In the file's order.
     pub samples: Arc<Vec<Sample>>,
+    addresses: Arc<rustc_hash::FxHashSet<u64>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +36,11 @@ pub struct Sample {
 impl Samples {
     pub fn text(&self) -> &Arc<Text> {
         &self.text
+    }
+
+    /// Whether any sample fell on an address.
+    pub fn has(&self, address: u64) -> bool {
+        self.addresses.contains(&address)
     }
 
     /// The symbol and the path of the library that a sample fell into.
@@ -58,7 +64,8 @@ fn sample_line(input: &str) -> Parsed<'_, SampleLine<'_>> {
     let event = terminated(map_opt(take_till1(char::is_whitespace), |word: &str| word.strip_suffix(':')), space1);
     let place = map_opt(preceded(space0, rest), |place: &str| {
         let place = place.strip_suffix(')')?;
-        place.rsplit_once(" (/").map(|(symbol, _)| (symbol, &place[symbol.len() + 2..])).or(place.rsplit_once('('))
+        let path = place.rsplit_once(" (/").or(place.rsplit_once(" (…"));
+        path.map(|(symbol, _)| (symbol, &place[symbol.len() + 2..])).or(place.rsplit_once('('))
     });
     (seconds, event, hex, place)
         .map(|(seconds, event, address, (symbol, library))| SampleLine {
@@ -106,6 +113,7 @@ impl Indexer {
     }
 
     pub fn finish(self, text: Text) -> Samples {
-        Samples { text: Arc::new(text), events: self.events, samples: Arc::new(self.samples) }
+        let addresses = Arc::new(self.samples.iter().map(|sample| sample.address).collect());
+        Samples { text: Arc::new(text), events: self.events, samples: Arc::new(self.samples), addresses }
     }
 }

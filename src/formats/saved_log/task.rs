@@ -82,6 +82,7 @@ struct Reader {
     open: Vec<DecisionFrame>,
     /// The calls around `open`, outermost first, while a method is inlined late.
     late_callers: Vec<DecisionFrame>,
+    late_callee: Option<Method>,
     /// The frames of the `<jvms>` elements so far, and what they are the place of.
     place: Vec<DecisionFrame>,
     placed: Option<DecisionKind>,
@@ -131,7 +132,10 @@ impl Reader {
                 bci: element.number("bci")?,
                 line: None,
             }),
-            "late_inline" => self.await_place(None),
+            "late_inline" => {
+                self.late_callee = Some(self.method(element));
+                self.await_place(None);
+            }
             "eliminate_allocation" => {
                 self.await_place(Some(DecisionKind::EliminatedAllocation { class: self.class(element, "type") }))
             }
@@ -229,7 +233,15 @@ impl Reader {
         self.has_outcome = true;
     }
 
+    /// The Vector API's are tried only after all else is inlined, and follow a `<late_inline>`.
     fn intrinsic(&mut self, id: Option<String>) {
+        if self.open.is_empty()
+            && let Some(method) = self.late_callee.take()
+        {
+            self.inlined_late.insert(self.frames());
+            self.record(self.frames(), DecisionKind::Intrinsic { callee: method.name, id });
+            return self.late_callers.clear();
+        }
         let Some((method, _)) = &self.call else { return };
         self.decide(DecisionKind::Intrinsic { callee: method.name.clone(), id });
         self.has_outcome = true;
@@ -247,5 +259,20 @@ impl Reader {
         if !frames.is_empty() && self.seen.insert(key) {
             self.decisions.push(Decision { compile_id: self.compile_id, frames, site: None, parent: None, kind });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_intrinsic_that_comes_late_overturns_its_call() {
+        let task = "<klass id='1' name='V'/>\n<method id='2' holder='1' name='sum'/>\n<method id='3' holder='1' name='load'/>\n\
+            <parse method='2'>\n<bc bci='7'/>\n<call method='3'/>\n<direct_call bci='7'/>\n</parse>\n\
+            <late_inline method='3'>\n<jvms bci='7' method='2'/>\n</late_inline>\n<intrinsic id='_VectorLoadOp'/>";
+        let kinds: Vec<_> = decisions(task.lines().map(|line| Line::new(line, 0)), 1, Limits::default());
+        let expected = DecisionKind::Intrinsic { callee: "V::load".into(), id: Some("_VectorLoadOp".to_owned()) };
+        assert_eq!(kinds.into_iter().map(|decision| decision.kind).collect::<Vec<_>>(), [expected]);
     }
 }

@@ -91,6 +91,18 @@ impl Isa for X86 {
         hex_address(comment.trim_start().split([' ', ';']).next()?)
     }
 
+    /// LLVM prints `jl -0x27`.
+    fn destination_by_offset(&self, address: u64, next: Option<u64>, flow: Flow, operands: &str) -> Option<u64> {
+        let offset = number(operands).filter(|_| operands.contains("0x"))?;
+        let length = match flow {
+            Flow::Branch | Flow::Jump if i8::try_from(offset).is_ok() => 2,
+            Flow::Branch => 6,
+            _ => 5,
+        };
+        let is_offset = syntax::absolute_target(address, offset) != offset as u64;
+        is_offset.then(|| next.unwrap_or(address.wrapping_add(length)).wrapping_add_signed(offset))
+    }
+
     fn before_target<'a>(&self, _operands: &'a str) -> &'a str {
         ""
     }

@@ -132,7 +132,7 @@ fn one_step_tells_every_kind_of_file() {
     assert!(matches!(source(bytes("library/side/s25/lib.Frames.slow-AverageTime.log.gz")), Source::SavedLog(_)));
     assert!(matches!(source(bytes("library/side/s25/lib.Frames.slow-AverageTime.perf.gz")), Source::Samples(_)));
     assert!(matches!(source(compress(&bytes("cases/reading/no-logs.html"))), Source::Page(_)));
-    assert!(matches!(source(zip(&[("a.log", b"a")])), Source::Zip(_)));
+    assert!(matches!(source(zip(&[("a.log", b"a")])), Source::Archive(_)));
     let java = formats::read_bytes("A.java", "\u{feff}class A {}".as_bytes(), CLI_LIMIT);
     assert!(matches!(java, Ok(Source::Java(text)) if text == "class A {}"));
 }
@@ -140,8 +140,15 @@ fn one_step_tells_every_kind_of_file() {
 #[test]
 fn the_limit_is_for_a_whole_zip() {
     let archive = zip(&[("run/a.log", &[b'a'; 600]), ("__MACOSX/._a.log", b""), ("b.log", &[b'b'; 600])]);
-    let names: Vec<String> = formats::unzip(&archive, 1200).unwrap().into_iter().map(|(name, _)| name).collect();
-    assert_eq!(names, ["run/a.log", "b.log"]);
-    assert_eq!(formats::unzip(&archive, 1199), Err(Diagnostic::TooLarge { limit: 1199 }));
-    assert!(matches!(formats::unzip(&archive[..archive.len() / 2], 1200), Err(Diagnostic::Unreadable(_))));
+    let names: Vec<String> = formats::archive::unpack(&archive, 1200, |content| content)
+        .unwrap()
+        .into_iter()
+        .map(|(name, _)| name)
+        .collect();
+    assert_eq!(names, ["b.log", "run/a.log"]);
+    assert_eq!(formats::archive::unpack(&archive, 1199, |content| content), Err(Diagnostic::TooLarge { limit: 1199 }));
+    assert!(matches!(
+        formats::archive::unpack(&archive[..archive.len() / 2], 1200, |content| content),
+        Err(Diagnostic::Unreadable(_))
+    ));
 }

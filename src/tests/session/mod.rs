@@ -75,7 +75,8 @@ impl Page {
     /// What Share would save, as it is read back.
     fn save(&self, scope: Scope, strip_paths: bool) -> Bundle {
         let Session { workspace, view, notebook, .. } = &self.session;
-        let bundle = Share { workspace, view, notebook, scope, strip_paths, with_sources: true }.bundle(Vec::new());
+        let bundle = Share { workspace, view, notebook, scope, keeps_private: !strip_paths, with_sources: true }
+            .bundle(Vec::new());
         Bundle::from_json(bundle.to_json().as_bytes()).unwrap()
     }
 

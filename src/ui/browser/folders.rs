@@ -72,7 +72,7 @@ impl Folder {
                 }
             }
         }
-        files.sort_by(|(one, _), (other, _)| one.cmp(other));
+        crate::formats::archive::sort_by_name(&mut files);
         Ok(files)
     }
 }

@@ -1,4 +1,5 @@
 //! Keeps the open files over a reload: their bytes in IndexedDB, and the list of them in the tab's session storage.
+//! Local storage has a copy of each list, so that a later visit can offer the files of a tab that is gone.
 
 use super::{history, random_name};
 use crate::session::{Message, Origin, Session};
@@ -12,6 +13,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, Storage};
 
 const DATABASE: &str = "hotloop";
+const COPIES: &str = "hotloop:kept:";
 const FILES: &str = "files";
 /// A tab cannot tell that it is being closed for good, so the files of tabs older than this are deleted by others.
 const LONGEST_KEPT_MS: f64 = 7.0 * 24.0 * 3600.0 * 1000.0;
@@ -35,14 +37,17 @@ pub enum Keeping {
 }
 
 /// What a tab has open.
-#[derive(Serialize, Deserialize)]
-struct List {
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct List {
     /// Starts the keys of its files, and itself starts with the time at which it was made.
     tab: String,
-    files: Vec<KeptFile>,
+    pub files: Vec<KeptFile>,
+    /// A page is showing these files. A reload clears this first, and a duplicate of the tab inherits it.
+    #[serde(default)]
+    is_in_use: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct KeptFile {
     identity: String,
     pub name: String,
@@ -63,7 +68,53 @@ impl List {
 
     fn write(&self) -> Option<()> {
         let (storage, key) = Self::storage()?;
-        storage.set_item(&key, &serde_json::to_string(self).ok()?).ok()
+        let json = serde_json::to_string(self).ok()?;
+        if self.files.is_empty() {
+            self.delete_copy();
+        } else if let Some(copies) = local_storage() {
+            // Without the copy a reload still works.
+            let _ = copies.set_item(&self.key_of_copy(), &json);
+        }
+        storage.set_item(&key, &json).ok()
+    }
+
+    fn key_of_copy(&self) -> String {
+        format!("{COPIES}{} {}", self.tab, history::base())
+    }
+
+    fn delete_copy(&self) {
+        local_storage().and_then(|copies| copies.remove_item(&self.key_of_copy()).ok());
+    }
+
+    /// The lists of earlier tabs at this address, the latest first.
+    pub fn left_behind() -> Vec<Self> {
+        let Some(copies) = local_storage() else { return Vec::new() };
+        let mut lists = Vec::new();
+        for key in js_sys::Object::keys(&copies).into_iter().filter_map(|key| key.as_string()) {
+            let Some(tab) = key.strip_prefix(COPIES) else { continue };
+            let list = copies.get_item(&key).ok().flatten().and_then(|json| serde_json::from_str::<Self>(&json).ok());
+            if is_old(tab) {
+                let _ = copies.remove_item(&key);
+            } else {
+                lists.extend(list.filter(|list| list.key_of_copy() == key));
+            }
+        }
+        lists.sort_by(|one, other| other.tab.cmp(&one.tab));
+        lists
+    }
+
+    /// Makes it this tab's, for [`restore`].
+    pub fn adopt(&self) {
+        self.write();
+    }
+
+    /// With its files.
+    pub async fn delete(self) {
+        self.delete_copy();
+        if let Ok(database) = open_database().await {
+            // What is left behind now goes when it is old.
+            let _ = delete_others(&database, &Self { files: Vec::new(), ..self }).await;
+        }
     }
 
     fn key(&self, file: &KeptFile) -> String {
@@ -113,9 +164,9 @@ impl Keeper {
         let tab = match List::read() {
             Some(previous) => previous.tab,
             None if files.is_empty() => return Vec::new(),
-            None => format!("{} {}", js_sys::Date::now(), random_name()),
+            None => new_tab(),
         };
-        let list = List { tab, files };
+        let list = List { tab, files, is_in_use: true };
         let database = if list.write().is_some() { open_database().await.ok() } else { None };
         let mut refused = Vec::new();
         if let Some(database) = &database {
@@ -160,10 +211,25 @@ fn open_files(session: &Session) -> Vec<KeptFile> {
         .collect()
 }
 
-/// The files that this tab had open, each with its bytes unless the browser has lost them.
-pub async fn restore() -> Vec<(KeptFile, Option<Blob>)> {
-    let Some(list) = List::read().filter(|list| !list.files.is_empty()) else { return Vec::new() };
-    let database = open_database().await.ok();
+fn local_storage() -> Option<Storage> {
+    gloo::utils::window().local_storage().ok()?
+}
+
+fn new_tab() -> String {
+    format!("{} {}", js_sys::Date::now(), random_name())
+}
+
+/// `key` starts with the name of a tab.
+fn is_old(key: &str) -> bool {
+    let made: f64 = key.split(' ').next().and_then(|time| time.parse().ok()).unwrap_or(0.0);
+    js_sys::Date::now() - made > LONGEST_KEPT_MS
+}
+
+/// The files that this tab had open, each with its bytes unless the browser has lost them. Where another tab may still
+/// use them, this one needs copies of its own, and they count as not kept yet.
+pub async fn restore() -> (Vec<(KeptFile, Option<Blob>)>, Option<Keeping>) {
+    let Some(list) = List::read() else { return Default::default() };
+    let database = if list.files.is_empty() { None } else { open_database().await.ok() };
     let mut restored = Vec::new();
     for file in &list.files {
         let bytes = match &database {
@@ -172,7 +238,16 @@ pub async fn restore() -> Vec<(KeptFile, Option<Blob>)> {
         };
         restored.push((file.clone(), bytes));
     }
-    restored
+    let (tab, keeping) = if list.is_in_use { (new_tab(), None) } else { (list.tab.clone(), Some(Keeping::Stored)) };
+    List { tab, is_in_use: true, ..list }.write();
+    (restored, keeping)
+}
+
+/// When the page is left, or comes back from the browser's cache.
+pub fn set_in_use(is_in_use: bool) {
+    if let Some(list) = List::read() {
+        List { is_in_use, ..list }.write();
+    }
 }
 
 pub fn forget() {
@@ -215,12 +290,7 @@ async fn delete_others(database: &Database, list: &List) -> Result<(), idb::Erro
     let wanted: HashSet<String> = list.files.iter().map(|file| list.key(file)).collect();
     let (transaction, store) = files(database, TransactionMode::ReadWrite)?;
     for key in keys.iter().filter_map(JsValue::as_string) {
-        let made: f64 = key.split(' ').next().and_then(|time| time.parse().ok()).unwrap_or(0.0);
-        let is_unwanted = if key.starts_with(&list.tab) {
-            !wanted.contains(&key)
-        } else {
-            js_sys::Date::now() - made > LONGEST_KEPT_MS
-        };
+        let is_unwanted = if key.starts_with(&list.tab) { !wanted.contains(&key) } else { is_old(&key) };
         if is_unwanted {
             store.delete(JsValue::from(key))?;
         }

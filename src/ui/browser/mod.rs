@@ -57,6 +57,7 @@ pub fn download(name: &str, kind: &str, text: &str) {
 /// Copies text, and says so.
 pub fn copy(store: &Store, text: String, what: &'static str) {
     let dispatcher = store.dispatcher();
+    let keeps_private = store.keeps_private;
     let clipboard = window().navigator().clipboard();
     // Pages served over plain HTTP have no clipboard object.
     let writing = if clipboard.is_undefined() { None } else { Some(JsFuture::from(clipboard.write_text(&text))) };
@@ -66,7 +67,7 @@ pub fn copy(store: &Store, text: String, what: &'static str) {
             None => false,
         };
         if is_written || copy_by_command(text) {
-            dispatcher.say(Message::Done(page::copied(what)));
+            dispatcher.say(Message::Done(page::copied(what, keeps_private)));
         } else {
             dispatcher.say(Message::error(what, "clipboard", page::COPYING_REFUSED));
         }

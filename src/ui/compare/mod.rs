@@ -9,8 +9,7 @@ mod side_by_side;
 
 use super::hooks::use_commands;
 use super::state::{Action, Dispatcher, Props, Shared, Store, on};
-use super::{browser, widgets};
-use crate::export;
+use super::widgets;
 use crate::session::{Command, Note, Place, Workspace};
 use crate::words::compare::ComparisonText;
 use yew::prelude::*;
@@ -55,7 +54,7 @@ pub fn CompareView(Props { store }: &Props) -> Html {
                 {picker(0)}
                 <button disabled={swap.is_none()} onclick={swap} title="Swap the sides">{"⇄ Swap"}</button>
                 {picker(1)}
-                if let Some(pair) = pair { {copy_button(store, pair)} }
+                if pair.is_some() { {copy_button(store)} }
             </div>
             <div class="page compare" tabindex="0" role="region" aria-label="Comparison">
                 if let Some(props) = &*props {
@@ -87,10 +86,8 @@ fn comparison(store: &Store, props: &PairProps) -> Html {
     }
 }
 
-fn copy_button(store: &Store, pair: [Place; 2]) -> Html {
+fn copy_button(store: &Store) -> Html {
     let store = store.clone();
-    let onclick = move |_| {
-        browser::copy(&store, export::comparison(&store.workspace, &[pair], &[], &store.notes).markdown(), "Markdown")
-    };
+    let onclick = move |_| crate::ui::share::copy_comparison(&store);
     html! { <button {onclick} title="Copy this comparison for a pull request">{"Copy Markdown"}</button> }
 }

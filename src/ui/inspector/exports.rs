@@ -2,7 +2,7 @@
 
 use super::Cards;
 use crate::explain::Compiled;
-use crate::export::Excerpt;
+use crate::export::{Excerpt, Masker};
 use crate::model::InstId;
 use crate::session::Note;
 use crate::ui::state::Store;
@@ -16,7 +16,8 @@ pub fn excerpt<'a>(store: &'a Store, compiled: Compiled<'a>, insts: &'a [InstId]
         noted.iter().any(|inst| insts.binary_search(inst).is_ok())
     };
     let notes = store.row_notes(compiled.analysis).map(|(_, note)| note).filter(overlaps).collect();
-    Excerpt { compiled, title: store.workspace.title(store.view.place), insts, event: store.view.event, notes }
+    let masker = (!store.keeps_private).then(|| Masker::new(&store.workspace).into());
+    Excerpt { compiled, title: store.workspace.title(store.view.place), insts, event: store.view.event, notes, masker }
 }
 
 /// A selected range, or else the loop around the selected line, as text.
@@ -50,7 +51,7 @@ impl Cards<'_> {
                 {button("Text", "Copy as aligned text", |store, excerpt| browser::copy(store, excerpt.text(), "Text"))}
                 {button("Markdown", "Copy as Markdown", |store, excerpt| browser::copy(store, excerpt.markdown(), "Markdown"))}
                 {button("SVG", "Save as a picture", |_, excerpt| save_picture(excerpt, "", &excerpt.svg()))}
-                {button("Link", "Copy a link that carries these rows, without paths", share::copy_excerpt_link)}
+                {button("Link", "Copy a link that carries these rows", share::copy_excerpt_link)}
             </div>
         }
     }

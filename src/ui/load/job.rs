@@ -1,13 +1,12 @@
 //! Reads files in slices, so that the page stays alive, shows progress and can cancel.
 
-use super::{Input, archive, error};
+use super::{Input, error};
 use crate::export::{Bundle, bundle_in_page, printable};
+use crate::formats::archive::{self, is_worth_reading};
 use crate::formats::{Reader, Source};
 use crate::input::{GzipSize, PAGE_LIMIT, is_gzip};
 use crate::model::{Diagnostic, Log};
-use crate::session::{
-    Arrival, Document, Origin, Place, Progress, SourceFile, View, Workspace, hash_value, is_worth_reading,
-};
+use crate::session::{Arrival, Document, Origin, Place, Progress, SourceFile, View, Workspace, hash_value};
 use crate::ui::browser::kept::{self, Keeping};
 use crate::ui::browser::{self, Content, Pieces};
 use crate::ui::pacing::Pacer;
@@ -101,9 +100,10 @@ impl Job {
             let outcome = self.bundle(bundle).await;
             self.goes_on(page::THIS_PAGE, 0, outcome);
         }
-        self.keeping = Some(Keeping::Stored);
+        let (files, keeping) = kept::restore().await;
+        self.keeping = keeping;
         let mut lost = Vec::new();
-        for (file, bytes) in kept::restore().await {
+        for (file, bytes) in files {
             let Some(bytes) = bytes else {
                 lost.push(file.name);
                 continue;
@@ -166,8 +166,8 @@ impl Job {
         match input {
             Input::File(_, bytes) => match self.read(name, &bytes).await? {
                 Source::Page(page) => self.bundle(bundle_in_page(&page)?).await,
-                Source::Zip(zip) => {
-                    let files = archive::files_in(&zip, is_worth_reading)?;
+                Source::Archive(zip) => {
+                    let files = archive::unpack(&zip, PAGE_LIMIT, |content| browser::blob(&content))?;
                     drop(zip);
                     self.collection(files).await
                 }
@@ -192,7 +192,7 @@ impl Job {
         for (path, bytes) in files {
             let allowance = self.allowance;
             match self.read(&path, &bytes).await.and_then(|source| self.add(&path, source, bytes, None)) {
-                Err(Stop::Failed(problem)) if is_foreign(&problem) => self.allowance = allowance,
+                Err(Stop::Failed(problem)) if problem.is_foreign_file() => self.allowance = allowance,
                 Err(Stop::Failed(Diagnostic::TooLarge { .. })) => {
                     return Err(Diagnostic::TooLarge { limit: PAGE_LIMIT }.into());
                 }
@@ -228,7 +228,7 @@ impl Job {
 
     fn add(&mut self, name: &str, source: Source, bytes: Blob, origin: Option<Origin>) -> Result<(), Stop> {
         match source {
-            Source::Page(_) | Source::Zip(_) => return Err(Diagnostic::NoJmhOutput.into()),
+            Source::Page(_) | Source::Archive(_) => return Err(Diagnostic::NoJmhOutput.into()),
             Source::Java(text) => self.add_source(SourceFile::new(name, text), bytes),
             source => {
                 let document = Document::new(&printable(name), source).with_origin(origin);
@@ -325,8 +325,4 @@ fn input_name(input: &Input) -> String {
         Input::Folder(folder) => printable(&folder.name()),
         Input::Link(_) => page::LINK.to_owned(),
     }
-}
-
-fn is_foreign(problem: &Diagnostic) -> bool {
-    matches!(problem, Diagnostic::Empty | Diagnostic::Binary(..) | Diagnostic::NoJmhOutput | Diagnostic::ResultFile)
 }

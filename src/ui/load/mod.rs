@@ -1,6 +1,5 @@
 //! The ways in which files reach the page.
 
-mod archive;
 mod job;
 
 use super::browser::folders::{self, Dropped, Folder};
@@ -57,6 +56,12 @@ pub fn open(dispatcher: &Dispatcher, inputs: Vec<Input>) {
 pub fn demo(dispatcher: &Dispatcher) {
     let logs = DEMO.iter().map(|&(name, bytes)| Input::File(name.to_owned(), browser::blob(bytes)));
     spawn_local(Job::new(dispatcher).showing(demo_view()).open(logs.collect()));
+}
+
+/// Opens the files of an earlier tab.
+pub fn reopen(dispatcher: &Dispatcher, list: &kept::List) {
+    list.adopt();
+    spawn_local(Job::new(dispatcher).restore(None));
 }
 
 /// Opens what the page holds, what the tab had before a reload, and what the address carries.

@@ -27,7 +27,11 @@ impl Brief {
         let analysis = examined.analysis.as_ref()?;
         let verdict = causes::verdict(analysis)?;
         let cause = analysis.causes().iter().find(|cause| Some(cause.kind) == verdict.kind);
-        let mut label = page::cause_in_brief(cause);
+        let mut label = if analysis.profile.quoted.verdict.is_some() {
+            verdict.headline.clone()
+        } else {
+            page::cause_in_brief(cause)
+        };
         if analysis.benchmark().is_some_and(|benchmark| benchmark.reports.len() > 1) {
             label += page::IN_FIRST_FORK;
         }

@@ -1,18 +1,19 @@
 //! The Share dialog.
 
-use super::{copy_link, link_to, saving};
-use crate::export::{Part, Removals, Scope, Share};
+use super::{copy_link, link_to, saving, share_of};
+use crate::export::{Masked, Part, Scope, Share};
 use crate::session::{Session, Tab};
-use crate::ui::state::{Action, Message, Store};
+use crate::ui::state::{Action, Message, Store, on};
 use crate::ui::widgets::{Modal, table};
 use crate::ui::{browser, load};
+use crate::words::masking::tally;
 use crate::words::page::{self, NoLink};
 use std::rc::Rc;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-/// The list of what is stripped ends here.
-const MOST_REMOVALS: usize = 200;
+/// The list of what is masked ends here.
+const MOST_LISTED: usize = 200;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -23,15 +24,13 @@ pub struct Props {
 #[derive(Clone, Copy, PartialEq)]
 struct Choices {
     scope: Scope,
-    strip_paths: bool,
     with_sources: bool,
 }
 
 impl Choices {
     fn share(self, session: &Session) -> Share<'_> {
-        let Self { scope, strip_paths, with_sources } = self;
-        let Session { workspace, view, notebook, .. } = session;
-        Share { workspace, view, notebook, scope, strip_paths, with_sources }
+        let Self { scope, with_sources } = self;
+        Share { with_sources, ..share_of(session, scope) }
     }
 }
 
@@ -39,21 +38,24 @@ impl Choices {
 struct Contents {
     parts: Vec<Part>,
     sources: Vec<String>,
-    removals: Removals,
+    masked: Masked,
 }
 
 impl Contents {
     /// Trimming side files takes a while, so the page gets a turn after each.
     async fn gather(session: &Session, scope: Scope) -> Self {
-        let share = Choices { scope, strip_paths: true, with_sources: true }.share(session);
-        let mut parts = Vec::new();
-        for log in 0..session.workspace.documents.len() {
-            browser::pause().await;
-            parts.extend(share.part(log));
+        let share = Share { keeps_private: false, ..share_of(session, scope) };
+        let mut side_files = Vec::new();
+        for place in share.places() {
+            if session.workspace.has_side_files() {
+                browser::pause().await;
+            }
+            side_files.extend(share.side_files_of(place, &session.notes));
         }
+        let parts = share.with_logs(side_files);
         let sources = share.sources().iter().map(|source| source.name.clone()).collect();
         browser::pause().await;
-        Self { removals: share.removals(&parts), sources, parts }
+        Self { masked: share.pack(&parts, Vec::new()).1, sources, parts }
     }
 }
 
@@ -75,24 +77,24 @@ struct Link {
 }
 
 /// A link carries the side files if they fit, and never the sources.
-fn link(session: &Session, parts: &[Part], strip_paths: bool) -> Result<Link, NoLink> {
-    let share = Choices { scope: Scope::Current, strip_paths, with_sources: false }.share(session);
-    let whole = link_to(&share.pack(parts, Vec::new())).map(|address| Link { address, lacks_side_files: false });
+fn link(session: &Session, parts: &[Part]) -> Result<Link, NoLink> {
+    let share = Choices { scope: Scope::Current, with_sources: false }.share(session);
+    let whole = link_to(&share.pack_with_verdicts(parts)).map(|address| Link { address, lacks_side_files: false });
     let documents = &session.workspace.documents;
     let logs: Vec<Part> = parts.iter().filter(|part| !documents[part.log].is_side_file()).cloned().collect();
     if whole.is_ok() || logs.len() == parts.len() || session.document().is_side_file() {
         return whole;
     }
-    link_to(&share.pack(&logs, Vec::new())).map(|address| Link { address, lacks_side_files: true })
+    link_to(&share.pack_with_verdicts(&logs)).map(|address| Link { address, lacks_side_files: true })
 }
 
 #[function_component]
 pub fn ShareDialog(Props { store, pristine }: &Props) -> Html {
-    let choices = use_state(|| Choices { scope: Scope::Everything, strip_paths: false, with_sources: true });
+    let choices = use_state(|| Choices { scope: Scope::Everything, with_sources: true });
     let of_current = use_contents(store, Scope::Current);
     let of_everything = use_contents(store, Scope::Everything);
-    let link = use_memo((choices.strip_paths, of_current.is_some()), |&(strip_paths, _)| {
-        of_current.as_ref().map(|contents| link(store, &contents.parts, strip_paths))
+    let link = use_memo((store.keeps_private, of_current.is_some()), |_| {
+        of_current.as_ref().map(|contents| link(store, &contents.parts))
     });
     let contents = if choices.scope == Scope::Current { of_current } else { of_everything };
     let shown = if store.view.tab == Tab::Compare && store.view.versus.is_some() {
@@ -115,7 +117,7 @@ pub fn ShareDialog(Props { store, pristine }: &Props) -> Html {
             if let Some((contents, link)) = contents.zip(link.as_ref().as_ref()) {
                 {side_files(store, &contents)}
                 {sources(&choices, &contents.sources)}
-                {stripping(&choices, &contents.removals)}
+                {masking(store, &contents.masked)}
                 <div class="buttons">
                     <button class="primary" onclick={save(store, pristine, *choices, contents)}>{"Save page"}</button>
                     if let Ok(link) = link { <button onclick={copy(store, link)}>{"Copy link"}</button> }
@@ -149,20 +151,20 @@ fn sources(choices: &UseStateHandle<Choices>, names: &[String]) -> Html {
     }
 }
 
-fn stripping(choices: &UseStateHandle<Choices>, removals: &Removals) -> Html {
-    if removals.is_empty() {
-        return html! { <p class="muted">{"No local paths, shell prompts or user names were found in it."}</p> };
+fn masking(store: &Store, masked: &Masked) -> Html {
+    if masked.is_empty() {
+        return html! { <p class="muted">{"Nothing in it needs masking."}</p> };
     }
-    let (is_checked, choices) = (choices.strip_paths, choices.clone());
-    let onchange = move |_| choices.set(Choices { strip_paths: !is_checked, ..*choices });
-    let row =
-        |(from, to): (&String, &String)| html! { <tr><td><code>{from}</code></td><td><code>{to}</code></td></tr> };
-    let headings = ["Found", if is_checked { "Replaced with" } else { "Would be replaced with" }];
+    let keeps_private = store.keeps_private;
+    let onchange = on(store, move || Action::KeepPrivate(!keeps_private));
+    let kinds: Vec<_> = masked.keys().map(|(kind, _)| *kind).collect();
+    let row = |((_, from), to): (&(_, String), &String)| html! { <tr><td><code>{from}</code></td><td><code>{to}</code></td></tr> };
+    let headings = ["Found", if keeps_private { "Would be replaced with" } else { "Replaced with" }];
     html! {
         <>
-            <label><input type="checkbox" checked={is_checked} {onchange} />{format!("Strip local paths, shell prompts and user names ({})", removals.len())}</label>
-            <div class="removals" tabindex="0" role="region" aria-label="What is stripped">
-                {table("", &headings, removals.iter().take(MOST_REMOVALS).map(row))}
+            <label><input type="checkbox" checked={!keeps_private} {onchange} />{format!("Mask what is private: {}", tally(&kinds))}</label>
+            <div class="removals" tabindex="0" role="region" aria-label="What is masked">
+                {table("", &headings, masked.iter().take(MOST_LISTED).map(row))}
             </div>
         </>
     }

@@ -7,11 +7,29 @@ pub use dialog::ShareDialog;
 
 use super::browser::{self, history};
 use super::state::{Action, Dialog, Message, Store};
-use crate::export::{Bundle, Excerpt, LONGEST_LINK};
+use crate::export::{self, Bundle, Excerpt, LONGEST_LINK, Scope, Share};
+use crate::session::Session;
 use crate::words::page::{self, NoLink};
 
 /// Text beyond this size cannot compress into a link, so it is not tried.
 const LARGEST_LINKABLE: usize = 2 << 20;
+
+fn share_of(session: &Session, scope: Scope) -> Share<'_> {
+    let Session { workspace, view, notebook, keeps_private, .. } = session;
+    Share { workspace, view, notebook, scope, keeps_private: *keeps_private, with_sources: true }
+}
+
+/// The comparison on screen, for a pull request.
+pub fn copy_comparison(store: &Store) {
+    let share = share_of(store, Scope::Current);
+    match share.pack(&share.parts(), Vec::new()).0.open() {
+        Ok(copy) => {
+            let prose = export::comparison(&copy.workspace, &Vec::from_iter(copy.view.pair()), &[], &copy.notes);
+            browser::copy(store, prose.markdown(), "Markdown");
+        }
+        Err(problem) => store.dispatch(Action::Say(super::load::error("Markdown", &problem))),
+    }
+}
 
 fn link_to(bundle: &Bundle) -> Result<String, NoLink> {
     if bundle.logs.iter().map(|log| log.bytes.len()).sum::<usize>() > LARGEST_LINKABLE {

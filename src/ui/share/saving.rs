@@ -1,12 +1,9 @@
 //! Writes the page again, with the open logs in it.
 
 use crate::export::{self, Bundle, Part, Scope, Share};
-use crate::input::PAGE_LIMIT;
 use crate::model::Diagnostic;
-use crate::session::{Document, Note, Notebook, Workspace};
 use crate::ui::browser;
 use crate::ui::state::{Action, Dispatcher};
-use std::sync::Arc;
 
 /// They are no part of what a log is called. A dot elsewhere is, as in `jmh-1.15.log`.
 const ENDINGS: [&str; 5] = [".gz", ".log", ".txt", ".out", ".md"];
@@ -20,32 +17,14 @@ pub async fn save(dispatcher: &Dispatcher, viewer: &str, share: Share<'_>, parts
             originals[part.log] = browser::read(&original).await.map(|bytes| bytes.to_vec());
         }
     }
-    let bundle = share.pack(parts, originals);
+    let (bundle, _) = share.pack(parts, originals);
     browser::pause().await;
-    let (workspace, notes) = contents(share, &bundle)?;
-    let page = export::page(viewer, &bundle, &workspace, &notes);
+    let page = export::page(viewer, &bundle, &bundle.open()?);
     browser::download(&format!("{}.hotloop.html", file_stem(share, &bundle)), "text/html", &page);
     if bundle.notes.len() == share.notebook.revisions(share.workspace).len() {
         dispatcher.dispatch(Action::NotesSaved);
     }
     Ok(())
-}
-
-/// The summary for readers without script must show only what the page holds.
-fn contents(share: Share, bundle: &Bundle) -> Result<(Workspace, Vec<Note>), Diagnostic> {
-    let sources = bundle.sources.iter().cloned().map(Arc::new).collect();
-    if share.scope == Scope::Everything && !share.strip_paths {
-        return Ok((share.workspace.with_sources(sources), share.notebook.notes(share.workspace)));
-    }
-    let mut documents = Vec::new();
-    for log in &bundle.logs {
-        documents.push(Arc::new(Document::read(&log.name, &log.bytes, PAGE_LIMIT)?));
-    }
-    let workspace = Workspace::new(documents).with_sources(sources);
-    let mut notebook = Notebook::default();
-    notebook.take_in(&workspace, bundle.notes.clone());
-    let notes = notebook.notes(&workspace);
-    Ok((workspace, notes))
 }
 
 fn file_stem<'a>(share: Share<'a>, bundle: &'a Bundle) -> &'a str {

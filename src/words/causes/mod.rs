@@ -6,7 +6,7 @@ mod runtime;
 mod verdict;
 
 pub use names::{kind_meaning, kind_name};
-pub use verdict::verdict;
+pub use verdict::{SENDERS, verdict};
 
 use super::decisions;
 use super::numbers::{estimate, grouped};
@@ -42,6 +42,11 @@ impl Worded {
     pub fn message(&self) -> String {
         let sentences = [Some(&self.headline), Some(&self.detail), self.certainty.as_ref()];
         sentences.into_iter().flatten().filter(|sentence| !sentence.is_empty()).cloned().collect::<Vec<_>>().join(" ")
+    }
+
+    /// All of it on one line, for a copy that cannot find it again.
+    pub fn quotation(&self) -> String {
+        format!("{} {}", self.headline, self.rest().trim_end_matches(SENDERS)).trim_end().to_owned()
     }
 
     /// What follows the headline, with the remedy.
@@ -185,13 +190,14 @@ pub fn worded(analysis: &Analysis, cause: &Cause) -> Worded {
     for fact in &story.facts {
         detail += &format!(" {fact}");
     }
+    let command = settling_command(analysis, cause, &mut detail);
     Worded {
         kind: Some(cause.kind),
         headline: story.headline,
         detail,
         certainty: Some(certainty(analysis, cause)),
         remedy: story.remedy,
-        command: settling_command(analysis, cause),
+        command,
         source: cause.source.clone(),
         insts: cause.insts.clone(),
     }
@@ -240,7 +246,7 @@ fn certainty(analysis: &Analysis, cause: &Cause) -> String {
     format!("Certainty: {how}.")
 }
 
-fn settling_command(analysis: &Analysis, cause: &Cause) -> Option<String> {
+fn settling_command(analysis: &Analysis, cause: &Cause, text: &mut String) -> Option<String> {
     let run = analysis.run.as_ref().filter(|run| run.benchmark.name.is_some())?;
     let is_shared = Case { analysis, kind: cause.kind }.threads() > 1.0;
     let change = match (cause.kind, cause.certainty) {
@@ -256,7 +262,7 @@ fn settling_command(analysis: &Analysis, cause: &Cause) -> Option<String> {
         }
         _ => return None,
     };
-    Some(rerun::command(&run.benchmark, run.fork, &change))
+    Some(super::rerun::suggest(&run.benchmark, run.fork, &change, text))
 }
 
 /// The first few of some names, each once: `a, b and 2 more`.

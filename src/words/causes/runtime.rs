@@ -1,19 +1,31 @@
 //! Causes that lie in what the JVM does for the code.
 
 use super::{Case, Story, rough, some_of};
-use crate::explain::causes::has_warmed_up;
+use crate::explain::causes::{has_serial_collector, has_warmed_up};
 use crate::explain::idioms::{Exception, Fence, Idiom, Meaning};
 use crate::explain::ledger::{CauseKind, Entry, Evidence, Holder, fallen_back};
 use crate::model::{Share, Tier, short_method};
 use crate::words::idioms::label;
 
-/// The hottest functions that are counted whole, by their names.
+/// The hottest functions that are counted whole, by their names. Where they are only a part of the cause, each has its
+/// own share beside it.
 fn functions(case: Case) -> Option<String> {
     /// Cooler ones would only lengthen the list.
     const NOTICEABLE: Share = Share(2.0);
     let named = case.entries().filter(|entry| matches!(entry.evidence, Evidence::Name | Evidence::Clock));
-    let names = named.enumerate().filter(|(rank, entry)| *rank == 0 || entry.share >= NOTICEABLE);
-    some_of(names.filter_map(|(_, entry)| Some(entry.owner(case.analysis)?.short_name())))
+    let named: Vec<&Entry> = named
+        .enumerate()
+        .filter(|(rank, entry)| *rank == 0 || entry.share >= NOTICEABLE)
+        .map(|(_, entry)| entry)
+        .collect();
+    let rest = case.analysis.ledger().share_of(case.kind) - named.iter().map(|entry| entry.share).sum();
+    let is_part = rest >= NOTICEABLE || is_notable(case, rest);
+    let name = |entry: &&Entry| {
+        let name = entry.owner(case.analysis)?.short_name();
+        Some(if is_part { format!("{name} ({})", crate::words::numbers::share(entry.share)) } else { name })
+    };
+    let names = some_of(named.iter().filter_map(name))?;
+    Some(if is_part { format!("{names}, among others") } else { names })
 }
 
 fn share_with(case: Case, wanted: fn(&Evidence) -> bool) -> Share {
@@ -114,7 +126,11 @@ pub fn barriers(case: Case) -> Story {
 pub fn collector(case: Case) -> Story {
     let subject = functions(case).map_or("the collector".to_owned(), |functions| format!("the collector: {functions}"));
     Story::new("The garbage collector is busy.", subject)
-        .fact("Its threads run side by side, so its share of the score is smaller.".to_owned())
+        .fact(if has_serial_collector(case.analysis) {
+            "Serial GC has one thread and stops the benchmark, so all of its time is in the score.".to_owned()
+        } else {
+            "Its threads run side by side, so its share of the score is smaller.".to_owned()
+        })
         .fact(case.bytes())
         .remedy("Allocate less, keep fewer objects alive, or give the JVM a larger heap.")
 }
@@ -225,8 +241,8 @@ pub fn not_compiled(case: Case) -> Story {
         Story::new("The hot code runs in the interpreter.", "the interpreter")
     };
     story.remedy(if has_warmed_up(case.analysis) {
-        "JMH's own loop is optimised already, so the compiler likely gave up on the method. hotloop record shows why."
+        "JMH's own loop is optimised already, so the compiler likely gave up on the method, as it does above 8,000 bytes of bytecode."
     } else {
-        "Warm up for longer. If that does not help, the compiler gave up on the method, and hotloop record shows why."
+        "Warm up for longer. If that does not help, the compiler gave up on the method, as it does above 8,000 bytes of bytecode."
     })
 }

@@ -3,10 +3,12 @@
 use super::{Worded, kind_name, place, rough, worded};
 use crate::explain::causes::{Verdict, source_of};
 use crate::explain::ledger::{CauseKind, Entry, Evidence};
-use crate::explain::rerun::{self, Change};
+use crate::explain::rerun::Change;
 use crate::explain::{Analysis, Role};
 use crate::model::{EventId, Share};
+use crate::words::rerun::suggest;
 
+pub const SENDERS: &str = "That is the sender's verdict. This copy has only a part of the profile.";
 const NO_CAUSE: &str = "No cause found.";
 
 /// `None` for a listing without heat.
@@ -21,10 +23,6 @@ pub fn verdict(analysis: &Analysis) -> Option<Worded> {
         command: None,
         source: None,
         insts: Vec::new(),
-    };
-    let again = |change: Change| {
-        let run = analysis.run.as_ref().filter(|run| run.benchmark.name.is_some())?;
-        Some(rerun::command(&run.benchmark, run.fork, &change))
     };
     Some(match analysis.verdict()? {
         Verdict::Cause(cause) => worded(analysis, cause),
@@ -44,14 +42,24 @@ pub fn verdict(analysis: &Analysis) -> Option<Worded> {
             plain(format!("About {harness} of the samples are JMH's own, and {work} the benchmark's ordinary work."))
         }
         Verdict::Unlisted => plain(unlisted(analysis, ledger.share_of(CauseKind::Unknown))),
-        Verdict::PartialHeat => Worded {
-            remedy: Some("hotloop record gets every sample without hsdis. So does savePerf=true, with its file opened beside this log.".to_owned()),
-            command: again(Change::SavePerf),
-            ..plain("Without hsdis, JMH prints too few of the samples to tell where in the code the time goes.".to_owned())
-        },
+        Verdict::PartialHeat => {
+            let mut remedy = "hotloop record gets every sample without hsdis. So does savePerf=true, with its file opened beside this log.".to_owned();
+            let run = analysis.run.as_ref().filter(|run| run.benchmark.name.is_some());
+            let command = run.map(|run| suggest(&run.benchmark, run.fork, &Change::SavePerf, &mut remedy));
+            let detail = "Without hsdis, JMH prints too few of the samples to tell where in the code the time goes.";
+            Worded { remedy: Some(remedy), command, ..plain(detail.to_owned()) }
+        }
         Verdict::NotTime => {
             let event = analysis.profile.scale.events[EventId::FIRST].name.as_deref().unwrap_or_default();
             plain(format!("The samples count {event}, and not time."))
+        }
+        Verdict::Quoted(text) => {
+            let (headline, detail) = text.split_at(text.find(". ").map_or(text.len(), |stop| stop + 1));
+            Worded {
+                headline: headline.to_owned(),
+                certainty: Some(SENDERS.to_owned()),
+                ..plain(detail.trim().to_owned())
+            }
         }
         Verdict::TooFewSamples => plain("There are too few samples to tell.".to_owned()),
     })

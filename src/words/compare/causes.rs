@@ -215,6 +215,7 @@ fn without_cause(gap: &Gap, names: &[String; 2]) -> Vec<String> {
     sentences.extend(gap.obstacle.map(|obstacle| match obstacle {
         Obstacle::NoSamples => format!("The log has too few samples of time for {slow}, or none."),
         Obstacle::ScoreOnly => "The code in this text is not tied to its scores. Compare the excerpts.".to_owned(),
+        Obstacle::Quoted => format!("This copy has only a part of the profile of {slow}, and its sender's verdict."),
         Obstacle::SmallGap => "The gap is smaller than the error of the samples.".to_owned(),
         Obstacle::Unknown { percent } => {
             format!("About {percent}% of the time of {slow} is in code whose heat is not listed.")

@@ -10,6 +10,7 @@ pub use causes::GapCause;
 pub use ratio::brief;
 pub use tables::{OneSidedText, Row};
 
+use super::causes::SENDERS;
 use crate::explain::compare::{Comparison, Side};
 
 pub struct ComparisonText {
@@ -31,9 +32,16 @@ pub struct ComparisonText {
 
 impl ComparisonText {
     pub fn new(sides: [Side; 2]) -> Self {
-        let facts = Comparison::new(sides);
+        let mut facts = Comparison::new(sides);
         let names = names(sides);
-        let mut summary = causes::notes(sides, &facts, &names);
+        let quoted: Vec<_> = sides.iter().filter_map(|side| Some(&side.analysis?.profile.quoted)).collect();
+        let mut summary = match quoted.iter().find_map(|quoted| quoted.comparison.clone()) {
+            Some(comparison) => {
+                facts.gap = None;
+                vec![comparison, SENDERS.to_owned()]
+            }
+            None => causes::notes(sides, &facts, &names),
+        };
         summary.extend(facts.breakdown.as_ref().and_then(breakdown::misleading_share));
         Self {
             headline: ratio::headline(&facts.ratio, &names),
@@ -46,6 +54,13 @@ impl ComparisonText {
             names,
             facts,
         }
+    }
+
+    /// All that follows the headline, on one line.
+    pub fn explanation(&self) -> String {
+        let causes = self.causes.iter().flat_map(|cause| [Some(&cause.message), cause.remedy.as_ref()]).flatten();
+        let sentences = self.summary.iter().filter(|sentence| *sentence != SENDERS).chain(causes);
+        sentences.map(String::as_str).collect::<Vec<_>>().join(" ")
     }
 }
 

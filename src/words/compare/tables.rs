@@ -30,6 +30,7 @@ pub(super) fn setting(setting: &Setting) -> Row {
             let joined = |own: &Vec<String>| if own.is_empty() { "none".to_owned() } else { own.join(" ") };
             ("Extra JVM options", options.each_ref().map(joined))
         }
+        Setting::Masked(both) => ("Masked, so they may differ", [both.join(" "), both.join(" ")]),
         Setting::Jmh(versions) => ("JMH", lines(versions)),
         Setting::Threads(threads) => ("Threads", lines(threads)),
         Setting::Blackhole(modes) => ("Blackhole", lines(modes)),

@@ -8,8 +8,9 @@ mod tables;
 pub use code::wait;
 pub use tables::ledger;
 
+use super::rerun::suggest;
+use crate::explain::Analysis;
 use crate::explain::findings::{Fact, Finding, RunWarning, run_warnings};
-use crate::explain::{Analysis, rerun};
 use crate::model::{Benchmark, InstRef};
 
 /// Introduces the command of a verdict.
@@ -57,27 +58,21 @@ pub fn all_of_profile(analysis: &Analysis) -> Vec<Remark> {
 }
 
 fn worded(analysis: &Analysis, finding: &Finding) -> Remark {
-    Remark {
-        insts: finding.insts.clone(),
-        command: command(analysis, &finding.fact),
-        is_warning: finding.fact.is_warning(),
-        ..remark(analysis, &finding.fact)
-    }
+    let mut remark = remark(analysis, &finding.fact);
+    let command = analysis.run.as_ref().and_then(|run| {
+        Some(suggest(&run.benchmark, run.fork, &finding.fact.rerun(&run.benchmark)?, &mut remark.detail))
+    });
+    Remark { insts: finding.insts.clone(), command, is_warning: finding.fact.is_warning(), ..remark }
 }
 
 /// The warnings of a benchmark that has no profile.
 pub fn of_run(benchmark: &Benchmark) -> Vec<Remark> {
-    let worded = |warning: RunWarning| Remark {
-        command: warning.rerun().map(|change| rerun::command(benchmark, 0, &change)),
-        is_warning: true,
-        ..run::warning(Some(benchmark), &warning)
+    let worded = |warning: RunWarning| {
+        let mut remark = run::warning(Some(benchmark), &warning);
+        let command = warning.rerun().map(|change| suggest(benchmark, 0, &change, &mut remark.detail));
+        Remark { command, is_warning: true, ..remark }
     };
     run_warnings(benchmark, None).into_iter().map(worded).collect()
-}
-
-fn command(analysis: &Analysis, fact: &Fact) -> Option<String> {
-    let run = analysis.run.as_ref()?;
-    Some(rerun::command(&run.benchmark, run.fork, &fact.rerun(&run.benchmark)?))
 }
 
 fn remark(analysis: &Analysis, fact: &Fact) -> Remark {
@@ -101,9 +96,10 @@ fn remark(analysis: &Analysis, fact: &Fact) -> Remark {
         Fact::DoubtfulScopes { wrong, judged } => code::doubtful_scopes(*wrong, *judged),
         Fact::JvmShare { share, hottest } => tables::jvm(&analysis.profile.scale, *share, hottest),
         Fact::SlowTier { tier, share, why } => tables::slow_tier(*tier, *share, why),
-        Fact::GcShare(share) => tables::collector(*share),
+        Fact::GcShare(share) => tables::collector(analysis, *share),
         Fact::KernelShare { share, is_pretouched } => tables::kernel(*share, *is_pretouched),
         Fact::Recompiled(recompiled) => loops::recompiled(analysis.explained_loop(recompiled.id), recompiled),
+        Fact::Shortfall(shortfall) => tables::shortfall(*shortfall),
         Fact::FewSamples(samples) => tables::few_samples(*samples),
         Fact::Unlisted(unlisted) => tables::unlisted(&analysis.profile.scale, unlisted),
         Fact::Run(warning) => run::warning(analysis.benchmark(), warning),

@@ -1,9 +1,9 @@
 //! Findings from JMH's tables.
 
 use super::Remark;
-use crate::explain::Analysis;
-use crate::explain::causes::Verdict;
+use crate::explain::causes::{Verdict, has_serial_collector};
 use crate::explain::findings::{Slow, Unlisted, UnlistedRest};
+use crate::explain::{Analysis, Shortfall};
 use crate::model::{EventId, Scale, Share, TableRow, Tier};
 use crate::words::causes::kind_name;
 use crate::words::numbers::{self, counted, grouped, percent, printed_share};
@@ -40,12 +40,32 @@ pub(super) fn slow_tier(tier: Tier, share: Share, why: &Slow) -> Remark {
     Remark::new(kind, samples_in(share, place), detail)
 }
 
-pub(super) fn collector(share: Share) -> Remark {
-    Remark::new(
-        "gc_share",
-        format!("At least {}", samples_in(share, "the garbage collector")),
-        "Its threads count towards the same total, so the shares and estimated times of the benchmark's code are too low.",
-    )
+pub(super) fn collector(analysis: &Analysis, share: Share) -> Remark {
+    let detail = if has_serial_collector(analysis) {
+        "Serial GC stops the benchmark while it works, so all of that is in the score."
+    } else {
+        "Its threads count towards the same total, so the shares and estimated times of the benchmark's code are too low."
+    };
+    Remark::new("gc_share", format!("At least {}", samples_in(share, "the garbage collector")), detail)
+}
+
+pub(super) fn shortfall(shortfall: Shortfall) -> Remark {
+    const SO: &str = "So the shares are not shares of the score.";
+    const ALLOW: &str = "To sample the kernel, run sudo sysctl kernel.perf_event_paranoid=1.";
+    let Shortfall::Missing { sampled, seconds, has_kernel } = shortfall else {
+        let detail = format!("The event counts user code only, as it does without root. {SO} {ALLOW}");
+        return Remark::new("unsampled_time", "The samples leave out the kernel", detail);
+    };
+    let rest = if has_kernel {
+        format!("The threads were waiting for the rest, or for a processor. {SO}")
+    } else {
+        format!(
+            "None is in the kernel, as happens without root. The rest may be in the kernel, or waiting. {SO} {ALLOW}"
+        )
+    };
+    let detail =
+        format!("That is at JMH's default of 1,000 a second, over {} s. {rest}", numbers::significant(seconds, 1));
+    Remark::new("unsampled_time", format!("The samples cover only about {:.0}% of the time", sampled.0), detail)
 }
 
 pub(super) fn kernel(share: Share, is_pretouched: bool) -> Remark {
@@ -89,7 +109,7 @@ pub(super) fn unlisted(scale: &Scale, unlisted: &Unlisted) -> Remark {
 /// The ledger on one line. `None` where it has nothing to tell.
 pub fn ledger(analysis: &Analysis) -> Option<String> {
     const LEAST_LINE: Share = Share(2.0);
-    if matches!(analysis.verdict()?, Verdict::TooFewSamples) {
+    if matches!(analysis.verdict()?, Verdict::TooFewSamples | Verdict::Quoted(_)) {
         return None;
     }
     let lines = analysis.ledger().lines().into_iter().filter(|line| line.share >= LEAST_LINE);

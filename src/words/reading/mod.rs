@@ -171,6 +171,8 @@ pub fn repair(repair: Repair) -> &'static str {
         Repair::DirectionMarks => "marks that change the direction of text were spelled out",
         Repair::LostLineBreaks => "lost line breaks were restored",
         Repair::Prefixes => "line prefixes were removed",
+        Repair::DockerLines => "Docker's JSON lines were unwrapped",
+        Repair::Addresses => "shortened or missing addresses were filled in, and are not the real ones",
         Repair::WrappedLines => "wrapped lines were joined",
     }
 }

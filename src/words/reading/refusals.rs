@@ -11,9 +11,9 @@ pub fn empty() -> Message {
 pub fn binary(kind: BinaryKind) -> Message {
     let what = match kind {
         BinaryKind::PerfData => "perf's binary data. hotloop reads the text that JMH prints",
-        BinaryKind::Zstd => "compressed with zstd. Unpack it first; only gzip and zip are read",
-        BinaryKind::Xz => "compressed with xz. Unpack it first; only gzip and zip are read",
-        BinaryKind::Bzip2 => "compressed with bzip2. Unpack it first; only gzip and zip are read",
+        BinaryKind::Zstd => "compressed with zstd. Unpack it first; only gzip, zip and tar are read",
+        BinaryKind::Xz => "compressed with xz. Unpack it first; only gzip, zip and tar are read",
+        BinaryKind::Bzip2 => "compressed with bzip2. Unpack it first; only gzip, zip and tar are read",
         BinaryKind::Other => {
             "binary data. hotloop reads the text that JMH prints, as UTF-8, or as UTF-16 with a byte-order mark"
         }

@@ -137,6 +137,23 @@ pub fn user(path: &str) -> Option<&str> {
     names.windows(2).find(|pair| holds_homes(pair[0])).map(|pair| pair[1])
 }
 
+/// The folders of a path that may be named after a person: `/home/ann`, but also `/data/ann` and `/home/corp/ann`.
+pub fn possible_owners(path: &str) -> Vec<&str> {
+    const SYSTEM: [&str; 12] =
+        ["usr", "opt", "lib", "etc", "tmp", "var", "proc", "nix", "Library", "System", "Applications", "Windows"];
+    let mut names = names(path);
+    names.retain(|name| !name.ends_with(':'));
+    let is_system = names.first().is_some_and(|root| SYSTEM.contains(root) || root.starts_with("Program Files"));
+    let folders = if is_system { &[] } else { names.get(1..names.len().saturating_sub(1).min(3)).unwrap_or_default() };
+    let is_name =
+        |name: &&str| name.trim_end_matches(|last: char| last.is_ascii_digit()).chars().all(char::is_alphabetic);
+    user(path).into_iter().chain(folders.iter().copied().filter(is_name)).collect()
+}
+
+pub fn last(path: &str) -> &str {
+    names(path).last().copied().filter(|&name| Some(name) != user(path)).unwrap_or_default()
+}
+
 /// What is kept of a path: the name of a file or a program, and the kind of build, which the findings need.
 /// A folder's name could be anyone's.
 pub fn ending(path: &str) -> String {
