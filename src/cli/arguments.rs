@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Mask nothing: keep the values of options, string constants, paths and user names
     #[arg(long)]
     pub keep_private: bool,
+    /// Count only the classes whose names begin so as your code [default: the benchmark's packages, and given source]
+    #[arg(long, value_name = "PREFIX", global = true)]
+    pub own: Vec<String>,
     /// Open the built-in demo log
     #[arg(long, conflicts_with = "logs")]
     pub demo: bool,

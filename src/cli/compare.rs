@@ -10,8 +10,8 @@ use crate::session::{Place, Workspace};
 /// A message lists no more titles.
 const MOST_TITLES: usize = 30;
 
-pub fn compare(arguments: &Compare) -> Result<(), Failure> {
-    let mut inputs = Inputs::read(&arguments.logs, Purpose::Text)?;
+pub fn compare(arguments: &Compare, own: &[String]) -> Result<(), Failure> {
+    let mut inputs = Inputs::read(&arguments.logs, Purpose::Text)?.with_own_code(own);
     inputs.drop_baselines();
     let Received { workspace, notes, .. } = pages::for_report(inputs, arguments.markdown && !arguments.keep_private)?;
     let runs = workspace.runs();

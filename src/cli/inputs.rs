@@ -85,6 +85,14 @@ impl Inputs {
         Ok(())
     }
 
+    /// `prefixes` are those of `--own`.
+    pub fn with_own_code(mut self, prefixes: &[String]) -> Self {
+        for document in self.documents.iter_mut().filter_map(Arc::get_mut).filter(|_| !prefixes.is_empty()) {
+            document.set_own_code(prefixes);
+        }
+        self
+    }
+
     pub fn workspace(&self) -> Workspace {
         Workspace::new(self.documents.clone()).with_sources(self.sources.clone())
     }

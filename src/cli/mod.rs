@@ -28,6 +28,9 @@ use std::process::ExitCode;
 
 /// Runs the `hotloop` command with the process's arguments.
 pub fn main() -> ExitCode {
+    if let Some(status) = record::stand_in_for_perf() {
+        return status;
+    }
     let arguments = Arguments::parse();
     let interrupts = Interrupts::default();
     let status = match interrupts.listen().and_then(|()| run(arguments, &interrupts)) {
@@ -42,15 +45,16 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments, interrupts: &Interrupts) -> Result<(), Failure> {
+    let own = &arguments.own.clone();
     match arguments.command {
         None => pages::show(arguments, interrupts),
-        Some(Command::Record(arguments)) => record::record(&arguments, interrupts),
-        Some(Command::Html { logs, output, keep_private }) => pages::html(logs, output, keep_private, interrupts),
-        Some(Command::Json { log, side_files }) => json(&[vec![log], side_files].concat()),
+        Some(Command::Record(arguments)) => record::record(&arguments, own, interrupts),
+        Some(Command::Html { logs, output, keep_private }) => pages::html(logs, output, keep_private, own, interrupts),
+        Some(Command::Json { log, side_files }) => json(&[vec![log], side_files].concat(), own),
         Some(Command::Summary { logs, benchmark, markdown, keep_private }) => {
-            summary(&logs, benchmark.as_deref(), markdown, keep_private)
+            summary(&logs, benchmark.as_deref(), markdown, keep_private, own)
         }
-        Some(Command::Compare(arguments)) => compare::compare(&arguments),
+        Some(Command::Compare(arguments)) => compare::compare(&arguments, own),
         Some(Command::Completions { shell }) => {
             // clap_complete panics on a closed pipe.
             let mut script = Vec::new();
@@ -70,8 +74,8 @@ fn is_special(path: &Path) -> bool {
     path.exists() && !path.is_file() && !path.is_dir()
 }
 
-fn json(paths: &[PathBuf]) -> Result<(), Failure> {
-    let workspace = Inputs::read(paths, Purpose::Json)?.workspace();
+fn json(paths: &[PathBuf], own: &[String]) -> Result<(), Failure> {
+    let workspace = Inputs::read(paths, Purpose::Json)?.with_own_code(own).workspace();
     let runs = workspace.runs();
     if runs.len() > 1 {
         tell(format!("there are {} logs; only {} is printed", runs.len(), workspace.name(runs[0])));
@@ -79,9 +83,9 @@ fn json(paths: &[PathBuf]) -> Result<(), Failure> {
     print::json(&Json { workspace: &workspace, log: runs[0] })
 }
 
-fn summary(paths: &[PathBuf], filter: Option<&str>, markdown: bool, keeps_private: bool) -> Result<(), Failure> {
+fn summary(paths: &[PathBuf], filter: Option<&str>, markdown: bool, keeps_private: bool, own: &[String]) -> Result<(), Failure> {
     let Received { workspace, notes, .. } =
-        pages::for_report(Inputs::read(paths, Purpose::Text)?, markdown && !keeps_private)?;
+        pages::for_report(Inputs::read(paths, Purpose::Text)?.with_own_code(own), markdown && !keeps_private)?;
     if let Some(text) = filter {
         let places: Vec<_> = workspace.runs().into_iter().flat_map(|log| workspace.all_places(log)).collect();
         if !places.iter().any(|&place| workspace.title(place).contains(text)) {

@@ -31,7 +31,7 @@ pub fn show(arguments: Arguments, interrupts: &Interrupts) -> Result<(), Failure
     } else {
         let echo = Echo::new(output.console());
         let written = read_piped(&logs, Some(&echo), interrupts)
-            .and_then(|piped| write_logs(&logs, piped, keeps_private, &output, interrupts));
+            .and_then(|piped| write_logs(&logs, piped, keeps_private, &arguments.own, &output, interrupts));
         interrupts.release();
         echo.finish();
         written
@@ -42,7 +42,7 @@ pub fn show(arguments: Arguments, interrupts: &Interrupts) -> Result<(), Failure
     }
 }
 
-pub fn html(given: Vec<PathBuf>, output: PathBuf, keeps_private: bool, interrupts: &Interrupts) -> Result<(), Failure> {
+pub fn html(given: Vec<PathBuf>, output: PathBuf, keeps_private: bool, own: &[String], interrupts: &Interrupts) -> Result<(), Failure> {
     let is_unasked = given.is_empty();
     let logs = or_stdin(given);
     let output = Output::checked(Some(output), &logs)?;
@@ -52,7 +52,7 @@ pub fn html(given: Vec<PathBuf>, output: PathBuf, keeps_private: bool, interrupt
         tell("nothing came on standard input, so the page has no log");
         write(&empty_page(), &output, interrupts)?;
     } else {
-        write_logs(&logs, piped, keeps_private, &output, interrupts)?;
+        write_logs(&logs, piped, keeps_private, own, &output, interrupts)?;
     }
     Ok(())
 }
@@ -95,6 +95,7 @@ fn write_logs(
     logs: &[PathBuf],
     piped: Option<Vec<u8>>,
     keeps_private: bool,
+    own: &[String],
     output: &Output,
     interrupts: &Interrupts,
 ) -> Result<Option<PathBuf>, Failure> {
@@ -102,7 +103,7 @@ fn write_logs(
         return write(&empty_page(), output, interrupts);
     }
     let is_piped = piped.is_some();
-    let inputs = Inputs::read_with_piped(logs, piped, Purpose::Page)?;
+    let inputs = Inputs::read_with_piped(logs, piped, Purpose::Page)?.with_own_code(own);
     let unreadable = inputs.unreadable;
     let (page, _) = page(inputs, keeps_private)?;
     let path = if is_piped { output.write_or_rescue(&page)? } else { write(&page, output, interrupts)? };

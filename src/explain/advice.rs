@@ -158,7 +158,7 @@ fn hex_dump(profile: &Profile) -> Option<Advice> {
     dumps.peek()?;
     // A saved log and perf's samples can make up for all that the dump lacks.
     if profile.origin == Origin::Listing || profile.coverage == Coverage::Exact {
-        return Some(Advice::Bytes(profile.arch));
+        return Some(Advice::Bytes(profile.arch)).filter(|_| profile.stacks.is_none());
     }
     let (mut placed, mut total) = (Share::NONE, Share::NONE);
     for (id, region) in dumps {

@@ -1,14 +1,15 @@
 //! A profile, and everything that is derived from it. Each part is derived when it is first needed.
 
+use super::calls::Calls;
 use super::causes::{self, Cause};
 use super::compiled::Explained;
 use super::findings::{self, Finding};
 use super::ledger::{Ledger, untimed};
-use super::{Compiled, ExplainedLoop, Shortfall, Timing};
+use super::{Compiled, ExplainedLoop, OwnCode, Shortfall, Timing};
 use crate::isa::{self, Abi};
 use crate::link::Profile;
 use crate::model::{
-    Benchmark, CompilationId, Coverage, EventId, IndexVec, InstRef, LoopRef, Setup, Share, Tier, is_harness,
+    Benchmark, CompilationId, Coverage, EventId, IndexVec, InstRef, LoopRef, Setup, Share, Stacks, Tier, is_harness,
 };
 use std::sync::OnceLock;
 
@@ -34,18 +35,21 @@ pub struct Analysis {
     pub timing: Option<Timing>,
     pub shortfall: Option<Shortfall>,
     pub abi: Abi,
+    pub own: OwnCode,
     /// The share of the first event's samples that fall into listed code.
     pub listed_share: Option<Share>,
     explained: IndexVec<CompilationId, OnceLock<Explained>>,
     ranked_loops: OnceLock<Vec<LoopRef>>,
     has_untimed_code: OnceLock<bool>,
     ledger: OnceLock<Ledger>,
+    inlined: OnceLock<Stacks>,
+    calls: OnceLock<Calls>,
     causes: OnceLock<Vec<Cause>>,
     findings: OnceLock<Vec<Finding>>,
 }
 
 impl Analysis {
-    pub fn new(profile: Profile, run: Option<Run>) -> Self {
+    pub fn new(profile: Profile, run: Option<Run>, own: OwnCode) -> Self {
         Self {
             timing: run.as_ref().and_then(|run| Timing::of(&run.benchmark, run.fork)),
             shortfall: Shortfall::of(&profile, run.as_ref().map(|run| &run.benchmark)),
@@ -55,6 +59,9 @@ impl Analysis {
             ranked_loops: OnceLock::new(),
             has_untimed_code: OnceLock::new(),
             ledger: OnceLock::new(),
+            inlined: OnceLock::new(),
+            calls: OnceLock::new(),
+            own,
             causes: OnceLock::new(),
             findings: OnceLock::new(),
             profile,
@@ -88,7 +95,9 @@ impl Analysis {
 
     /// The Java methods that the sampled code comes from.
     pub fn sampled_methods(&self) -> Vec<String> {
-        self.relevant().flat_map(|compiled| compiled.code.methods.iter().cloned()).collect()
+        let called = self.profile.stacks.iter().flat_map(|stacks| &stacks.frames).map(|frame| frame.method.clone());
+        let named = self.causes().iter().filter_map(|cause| Some(cause.source.as_ref()?.method.clone()));
+        self.relevant().flat_map(|compiled| compiled.code.methods.iter().cloned()).chain(called).chain(named).collect()
     }
 
     pub fn address(&self, inst: InstRef) -> u64 {
@@ -118,8 +127,32 @@ impl Analysis {
         self.ranked_loops().next().filter(can_be_main)
     }
 
-    /// The instruction that a profile opens on.
+    /// The instruction that a profile opens on: one of the line that the verdict names, or else of the main loop.
     pub fn first_focus(&self) -> Option<InstRef> {
+        self.focus_on_cause().or_else(|| self.focus_on_loop())
+    }
+
+    fn focus_on_cause(&self) -> Option<InstRef> {
+        let cause = self.causes().first()?;
+        let source = cause.source.as_ref().filter(|source| source.line.is_some())?;
+        let is_on_line = |place: &InstRef| {
+            let code = &self.profile.listing(place.compilation).code;
+            code.attributed(place.inst).any(|site| site.line == source.line && code.method(site) == source.method)
+        };
+        // The samples of an instruction stand on the next.
+        let weight = |place: &InstRef| {
+            let compiled = self.compiled(place.compilation);
+            let heat = compiled.graph.next(place.inst).map_or(0.0, |next| compiled.heat.weight(EventId::FIRST, next));
+            (heat, cause.callee.is_some() && compiled.is_java_call(place.inst))
+        };
+        let hottest = |places: &mut dyn Iterator<Item = InstRef>| {
+            places.filter(is_on_line).map(|place| (weight(&place), place)).reduce(|best, next| if next.0 > best.0 { next } else { best })
+        };
+        let mut all = self.relevant().flat_map(|compiled| compiled.code.ids().map(move |inst| compiled.reference(inst)));
+        hottest(&mut cause.insts.iter().copied()).or_else(|| hottest(&mut all)).map(|(_, place)| place)
+    }
+
+    fn focus_on_loop(&self) -> Option<InstRef> {
         let hottest = self.profile.compilations.indices().next()?;
         let is_major = |id: CompilationId| self.weight(id) * 2.0 >= self.weight(hottest);
         let of_main_loop = self.main_loop().map(|main| main.compiled.id).filter(|&id| is_major(id));
@@ -161,6 +194,25 @@ impl Analysis {
 
     pub fn ledger(&self) -> &Ledger {
         self.ledger.get_or_init(|| Ledger::new(self))
+    }
+
+    /// Those of a file, or else the inlined frames of the listing.
+    pub fn stacks(&self) -> &Stacks {
+        self.profile.stacks.as_deref().unwrap_or_else(|| self.inlined.get_or_init(|| crate::link::stacks::inlined(&self.profile)))
+    }
+
+    pub fn calls(&self) -> &Calls {
+        self.calls.get_or_init(|| Calls::new(self))
+    }
+
+    /// Whether an operation is a part of one call of the benchmark, as with `@OperationsPerInvocation`. JMH does not print
+    /// that. But a call costs a cycle outside the benchmark's own loops, and the samples there would then be more.
+    pub fn is_batched(&self) -> bool {
+        const CYCLE_NANOS: f64 = 0.3;
+        let Some((main, timing)) = self.main_loop().zip(self.timing) else { return false };
+        let shares = main.share().zip(main.compiled.whole_share()).filter(|_| main.facts.role == super::Role::Plain);
+        let is_main = |&(_, whole): &(Share, Share)| whole > Share::ALL.times(0.5) && !main.shape.is_open();
+        shares.filter(is_main).is_some_and(|(own, whole)| own > whole.times(0.97) && timing.nanos * (1.0 - own.0 / whole.0) < CYCLE_NANOS && timing.nanos < 100.0)
     }
 
     /// Largest first. Empty when none was found.

@@ -66,6 +66,14 @@ impl<'a> Compiled<'a> {
         self.heat.share(EventId::FIRST, of)
     }
 
+    /// Whether the samples show that an instruction runs: its block has one, or the instruction after the block does and has
+    /// no other way in.
+    pub fn runs(self, inst: InstId) -> bool {
+        let block = &self.graph.blocks[self.graph.block_of(inst)];
+        let next = block.next.map(|next| &self.graph.blocks[next]).filter(|next| next.jumps_from.is_empty());
+        block.insts().chain(next.map(|next| next.first)).any(|inst| self.heat.weight(EventId::FIRST, inst) > 0.0)
+    }
+
     /// The same for all of its instructions.
     pub fn whole_share(self) -> Option<Share> {
         self.share(&self.code.ids().collect::<Vec<_>>())

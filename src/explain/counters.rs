@@ -18,6 +18,12 @@ pub fn allocated_bytes(benchmark: &Benchmark) -> Option<f64> {
     secondary(benchmark, &["gc.alloc.rate.norm"]).filter(|&bytes| bytes.round() >= SMALLEST_OBJECT)
 }
 
+/// The same, where that is 100 MB a second or more, which keeps a collector busy.
+pub fn large_allocation(benchmark: &Benchmark) -> Option<f64> {
+    let nanos = super::Timing::of_score(benchmark.score.as_ref()?, benchmark)?.nanos;
+    allocated_bytes(benchmark).filter(|bytes| bytes / nanos >= 0.1)
+}
+
 /// What `-prof perfnorm` counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counter {

@@ -3,6 +3,7 @@
 pub mod advice;
 mod analysis;
 pub mod bound;
+pub mod calls;
 pub mod causes;
 pub mod compare;
 mod compiled;
@@ -11,14 +12,22 @@ pub mod decisions;
 pub mod findings;
 pub mod idioms;
 pub mod inlining;
+mod java;
 pub mod ledger;
 mod loops;
+mod own;
+mod position;
 pub mod rerun;
 mod shortfall;
+#[cfg(test)]
+mod testing;
 mod timing;
 
 pub use analysis::{Analysis, Run};
 pub use compiled::Compiled;
 pub use loops::{ExplainedLoop, LoopFacts, Role};
+pub use java::Declarations;
+pub use own::{JavaFiles, OwnCode};
+pub use position::LoopPosition;
 pub use shortfall::Shortfall;
 pub use timing::*;

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use std::io::Read;
 use std::sync::Arc;
 
-/// Format 2 only adds keys to format 1, so one reader serves both.
-const FORMAT: u32 = 2;
+/// Each format only adds keys and kinds of file to the one before, so one reader serves all.
+const FORMAT: u32 = 3;
 
 /// Chat tools and issue trackers cut or refuse much longer links.
 pub const LONGEST_LINK: usize = 16_000;

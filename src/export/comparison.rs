@@ -67,7 +67,8 @@ fn score_row(title: String, text: &ComparisonText) -> Option<Vec<String>> {
     }
     let [first, second] =
         ratio.scores.each_ref().map(|score| score.as_ref().map_or("no score".to_owned(), numbers::score));
-    Some(vec![title, first, second, brief(ratio, &text.names)])
+    let is_void = text.facts.gap.as_ref().is_some_and(|gap| gap.void.is_some());
+    Some(vec![title, first, second, if is_void { "not comparable".to_owned() } else { brief(ratio, &text.names) }])
 }
 
 /// Those that differ in the same way in every pair.

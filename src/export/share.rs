@@ -2,7 +2,7 @@
 
 use super::masking::{Masked, Masker};
 use super::{Bundle, Excerpt, Packed, compared, parallel};
-use crate::explain::inlining::Declarations;
+use crate::explain::Declarations;
 use crate::link::{self, Profile};
 use crate::model::Span;
 use crate::session::{Document, Note, Notebook, Origin, Place, SourceFile, Tab, View, Workspace};
@@ -100,7 +100,8 @@ impl<'a> Share<'a> {
 
     /// Whether [`Self::pack`] would use the bytes that a part was read from.
     pub fn is_verbatim(&self, part: &Part) -> bool {
-        matches!(part.extent, Extent::Whole) && self.keeps_private
+        let has_stacks = matches!(self.workspace.documents[part.log].source, crate::formats::Source::Stacks(_));
+        matches!(part.extent, Extent::Whole) && self.keeps_private && !has_stacks
     }
 
     /// `originals` has the bytes that each file was read from, where they are still at hand.
@@ -270,7 +271,8 @@ fn origin_of(document: &Document, part: &Part) -> Origin {
         Extent::Benchmarks(kept) => kept.iter().map(|&number| document.benchmark_in_origin(number)).collect(),
         Extent::Whole | Extent::Trimmed(_) => document.origin.as_ref().and_then(|origin| origin.benchmarks.clone()),
     };
-    Origin { key: document.key().to_owned(), benchmarks }
+    let own = document.origin.as_ref().map(|origin| origin.own.clone()).unwrap_or_default();
+    Origin { key: document.key().to_owned(), benchmarks, own }
 }
 
 impl Excerpt<'_> {

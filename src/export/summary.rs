@@ -61,6 +61,9 @@ fn describe(prose: &mut Prose, workspace: &Workspace, log: usize, places: &[Plac
         prose.heading(2, workspace.title(place));
         prose.append(told);
     }
+    for disagreement in places.chunk_by(|one, next| one.benchmark == next.benchmark).filter_map(|own| forks(workspace, own)) {
+        prose.append(disagreement);
+    }
 }
 
 fn score_row(benchmark: &Benchmark) -> Option<Vec<String>> {
@@ -80,6 +83,7 @@ fn details(examined: &Examined) -> Prose {
         verdict(&mut prose, analysis);
         extent(&mut prose, analysis);
         ledger(&mut prose, analysis);
+        calls(&mut prose, analysis);
         methods(&mut prose, analysis);
         loops(&mut prose, analysis);
         further_causes(&mut prose, analysis);
@@ -93,7 +97,7 @@ fn verdict_and_warnings(examined: &Examined) -> Prose {
     if let Some(analysis) = &examined.analysis {
         verdict(&mut prose, analysis);
     }
-    remarks(&mut prose, examined, examined.findings().iter().filter(|remark| remark.is_warning));
+    remarks(&mut prose, examined, examined.findings().iter());
     prose
 }
 
@@ -102,8 +106,7 @@ fn remarks<'a>(prose: &mut Prose, examined: &Examined, remarks: impl Iterator<It
         prose.item(advice.message, advice.command.as_ref());
     }
     for remark in remarks {
-        let label = if remark.is_warning { "Warning: " } else { "" };
-        prose.item(format!("{label}{}", remark.message()), remark.command.as_ref());
+        prose.item(format!("Warning: {}", remark.message()), remark.command.as_ref());
     }
 }
 
@@ -158,6 +161,29 @@ fn heat_heading(coverage: Coverage) -> &'static str {
         Coverage::Partial => "Placed",
         Coverage::Printed | Coverage::Exact => "Samples",
     }
+}
+
+/// Where the time leaves the user's code, if it does.
+fn calls(prose: &mut Prose, analysis: &Analysis) {
+    let shown = || analysis.calls().all.iter().take(MOST_LOOPS).filter(|call| call.share >= LEAST_LOOP);
+    let rows = shown().map(|call| {
+        let line = call.source.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let callee = call.callee.as_deref().map_or("", crate::model::short_method);
+        vec![format!("{}{line}", crate::model::short_method(&call.source.method)), callee.to_owned(), words::causes::rough(call.share)]
+    });
+    if shown().any(|call| call.callee.is_some()) {
+        prose.table(&["Your line", "Calls", "Samples"], &[2], rows);
+    }
+}
+
+/// The slowest fork of a benchmark against its fastest, where they disagree.
+fn forks(workspace: &Workspace, places: &[Place]) -> Option<Prose> {
+    let benchmark = workspace.benchmark(*places.first()?)?;
+    words::findings::of_run(benchmark).iter().find(|remark| remark.kind == "fork_variance")?;
+    let mut places: Vec<(f64, Place)> = places.iter().filter_map(|&place| Some((benchmark.fork_score(place.report)?.value, place))).collect();
+    places.sort_by(|one, other| one.0.total_cmp(&other.0));
+    let [(_, low), .., (_, high)] = places[..] else { return None };
+    Some(super::changes(workspace, &[[low.min(high), low.max(high)]]))
 }
 
 /// A saved log or a plain listing has no table of methods of its own.

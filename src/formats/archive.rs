@@ -50,13 +50,15 @@ pub fn unpack<T>(bytes: &[u8], limit: usize, keep: impl Fn(Vec<u8>) -> T) -> Res
         let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
         for index in 0..archive.len() {
             let mut entry = archive.by_index(index).map_err(unreadable)?;
-            take(&entry.name_raw().to_owned(), entry.size(), &mut entry)?;
+            let path = entry.name_raw().to_owned();
+            take(&path, entry.size(), &mut entry)?;
         }
     } else {
         for entry in tar::Archive::new(bytes).entries().map_err(unreadable)? {
             let mut entry = entry.map_err(unreadable)?;
             if entry.header().entry_type().is_file() {
-                take(&entry.path_bytes().into_owned(), entry.size(), &mut entry)?;
+                let path = entry.path_bytes().into_owned();
+                take(&path, entry.size(), &mut entry)?;
             }
         }
     }

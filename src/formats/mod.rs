@@ -14,11 +14,13 @@ pub mod perf;
 mod reader;
 pub mod saved_log;
 mod source;
+pub mod stacks;
 
 pub use perf::Samples;
 pub use reader::{Reader, read, read_bytes};
 pub use saved_log::SavedLog;
 pub use source::Source;
+pub use stacks::StackFile;
 
 /// What every grammar returns.
 type Parsed<'a, T> = nom::IResult<&'a str, T>;

@@ -1,7 +1,8 @@
 //! A file's bytes to a [`Source`], in pieces, so that the page can breathe between them.
 
 use super::source::{Container, HEAD, TextFormat};
-use super::{Source, jmh, perf, saved_log};
+use super::stacks::{collapsed, jfr};
+use super::{Source, StackFile, jmh, perf, saved_log};
 use crate::input::{CLI_LIMIT, Cleaner, Gunzip, GzipSize, is_gzip};
 use crate::model::{Diagnostic, Log, Repair, Text};
 use std::io::{Cursor, Read, Seek, SeekFrom};
@@ -159,6 +160,10 @@ impl Content {
         Ok(match self.container {
             Some(Container::Archive) => Source::Archive(self.bytes),
             Some(Container::Page) => Source::Page(self.bytes),
+            Some(Container::Jfr) => Source::Stacks(StackFile::new(jfr::read(&self.bytes)?)?),
+            Some(Container::Collapsed) => {
+                Source::Stacks(StackFile::new(collapsed::read(&encoding_rs::UTF_8.decode(&self.bytes).0)?)?)
+            }
             _ => Source::Java(encoding_rs::UTF_8.decode(&self.bytes).0.into_owned()),
         })
     }

@@ -1,6 +1,7 @@
 //! What a file is. This is the one place that decides it, for the command and the page alike.
 
-use super::{Samples, SavedLog, archive, perf, saved_log};
+use super::stacks::{collapsed, jfr};
+use super::{Samples, SavedLog, StackFile, archive, perf, saved_log};
 use crate::model::{BinaryKind, Diagnostic, Log, Text};
 use memchr::memmem;
 use std::sync::Arc;
@@ -12,6 +13,8 @@ pub enum Source {
     SavedLog(SavedLog),
     /// The file of `savePerf=true`.
     Samples(Samples),
+    /// A JFR file, or collapsed stacks.
+    Stacks(StackFile),
     /// Java, Kotlin or Scala.
     Java(String),
     /// A zip or a tar, for [`archive::unpack`].
@@ -27,6 +30,7 @@ impl Source {
             Self::Log(log) => Some(&log.text),
             Self::SavedLog(saved) => Some(saved.text()),
             Self::Samples(samples) => Some(samples.text()),
+            Self::Stacks(file) => Some(&file.text),
             Self::Java(_) | Self::Archive(_) | Self::Page(_) => None,
         }
     }
@@ -47,6 +51,8 @@ pub enum Container {
     Java,
     Archive,
     Page,
+    Jfr,
+    Collapsed,
 }
 
 impl Container {
@@ -55,6 +61,9 @@ impl Container {
         if archive::is_archive(head) {
             return Ok(Self::Archive);
         }
+        if head.starts_with(jfr::MAGIC) {
+            return Ok(Self::Jfr);
+        }
         if let Some(kind) = binary_kind(head) {
             return Err(Diagnostic::Binary(kind));
         }
@@ -62,7 +71,13 @@ impl Container {
             return Ok(Self::Page);
         }
         let is_source = size <= LARGEST_SOURCE && SOURCE_ENDINGS.iter().any(|ending| name.ends_with(ending));
-        Ok(if is_source { Self::Java } else { Self::Text })
+        Ok(if is_source {
+            Self::Java
+        } else if collapsed::starts(&encoding_rs::UTF_8.decode(head).0, head.len() < HEAD) {
+            Self::Collapsed
+        } else {
+            Self::Text
+        })
     }
 }
 

@@ -111,10 +111,6 @@ impl Cond {
         matches!(self, Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual)
     }
 
-    pub fn is_unsigned(self) -> bool {
-        matches!(self, Self::Below | Self::BelowOrEqual | Self::Above | Self::AboveOrEqual)
-    }
-
     pub fn is_equality(self) -> bool {
         matches!(self, Self::Equal | Self::NotEqual)
     }

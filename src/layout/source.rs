@@ -1,6 +1,7 @@
 //! Source files beside a profile: which of them hold its code, and the heat of their lines.
 
-use crate::explain::inlining::{Attribution, Declarations, LineHeat, Position};
+use crate::explain::inlining::{Attribution, LineHeat, Position};
+use crate::explain::Declarations;
 use crate::session::SourceFile;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;

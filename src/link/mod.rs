@@ -12,12 +12,15 @@ mod profile;
 mod regions;
 mod samples;
 mod saved_log;
+pub mod stacks;
 mod stubs;
 mod trim;
 pub mod unfinished;
+mod unwind;
 
 pub use profile::Profile;
 pub use trim::trim;
+pub use unwind::{Snapshot, Unwinder};
 
 use crate::formats::hotspot::Printout;
 use crate::formats::jmh::PrintedReport;

@@ -34,6 +34,8 @@ pub struct Profile {
     pub misnamed: Vec<(Owner, String)>,
     pub diagnostics: Vec<Diagnostic>,
     pub quoted: Excerpt,
+    /// From a file. Without one, the inlined frames stand in.
+    pub stacks: Option<Arc<crate::model::Stacks>>,
     pub(super) listings: IndexVec<CompilationId, OnceLock<Listing>>,
     /// The addresses printed under the headings of the first regions, ascending. A later region is a whole compilation.
     pub(super) printed: IndexVec<RegionId, Option<Vec<u64>>>,
@@ -66,6 +68,11 @@ impl Profile {
     pub fn decisions_at(&self, place: InstRef) -> impl Iterator<Item = &Decision> {
         let code = &self.listing(place.compilation).code;
         self.decisions(place.compilation).iter().filter(move |decision| decisions::is_about(decision, code, place.inst))
+    }
+
+    /// Where a post has only the table of regions, its names tell as much.
+    pub fn table_of_methods(&self) -> &Table {
+        if self.hottest_methods.rows.is_empty() { &self.hottest_regions } else { &self.hottest_methods }
     }
 
     /// Those that have a sample of any event.

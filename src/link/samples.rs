@@ -64,6 +64,17 @@ impl Counted {
         event.modifiers = own.map(|own| own.modifiers).unwrap_or_default();
     }
 
+    /// The times of the first and the last sample of the measurement.
+    pub fn window(&self) -> Option<(f64, f64)> {
+        let mut times = self.samples.iter().filter(|&&(index, _)| index > 0).map(|&(index, _)| self.file.samples[index].seconds);
+        Some((times.next()?, times.next_back()?))
+    }
+
+    pub fn functions_by_address(&self) -> FxHashMap<u64, &str> {
+        let samples = self.samples.iter().map(|&(index, _)| &self.file.samples[index]);
+        samples.filter_map(|sample| Some((sample.address, self.function_of(sample)?.1))).collect()
+    }
+
     pub fn is_from(&self, file: &Samples) -> bool {
         Arc::ptr_eq(self.file.text(), file.text())
     }

@@ -73,7 +73,8 @@ pub fn check_samples(
     let (top, blob) = hottest_compiled(hottest_methods, printout)?;
     let here = top.counts.first().copied().flatten().unwrap_or(0.0);
     let there = scale.count_of(EventId::FIRST, counted.count_where(|address| printout.blob_at(address) == Some(blob)));
-    if (here - there).abs() <= rounding(scale, EventId::FIRST, there) {
+    // JMH ends a hex dump at the start of its last line, and so counts a few samples elsewhere.
+    if (here - there).abs() <= rounding(scale, EventId::FIRST, there) + there / 50.0 {
         return Ok(());
     }
     Err(other_share(top, scale, here, there))

@@ -15,6 +15,7 @@ pub fn trim(source: &Source, profile: &Profile) -> Option<String> {
     match source {
         Source::SavedLog(saved) => Some(saved_log(saved, profile)),
         Source::Samples(samples) => counted_samples(samples, profile),
+        Source::Stacks(file) => Some(file.text.as_str().to_owned()),
         _ => None,
     }
 }

@@ -35,6 +35,8 @@ pub enum Diagnostic {
         limit: usize,
     },
     OutOfMemory,
+    /// What is wrong with a JFR file or with collapsed stacks.
+    BadStacks(String),
     /// With the system's reason.
     Unreadable(String),
     CutGzipWithoutOutput,

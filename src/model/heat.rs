@@ -26,6 +26,9 @@ pub struct Event {
 }
 
 impl Event {
+    /// The name of the one event of a profile that has only stacks.
+    pub const OF_STACKS: &str = "stack";
+
     /// From perf's spelling, `cycles:u`.
     pub fn named(spelling: &str) -> Self {
         let (name, modifiers) = spelling.rsplit_once(':').unwrap_or((spelling, ""));
@@ -49,7 +52,7 @@ impl Event {
     /// Whether a share of this event is a share of time.
     pub fn measures_time(&self) -> bool {
         let (name, _) = self.parts();
-        let cycles = ["cycles", "cpu-cycles", "cpu_cycles", "ref-cycles", "totalcycles"];
+        let cycles = ["cycles", "cpu-cycles", "cpu_cycles", "ref-cycles", "totalcycles", Self::OF_STACKS];
         cycles.contains(&&*name) || name.starts_with("cpu_clk_unhalted") || self.is_clock()
     }
 

@@ -11,6 +11,7 @@ mod ids;
 mod method;
 mod report;
 mod run;
+mod stacks;
 mod table;
 mod text;
 
@@ -24,5 +25,6 @@ pub use ids::*;
 pub use method::*;
 pub use report::*;
 pub use run::*;
+pub use stacks::*;
 pub use table::*;
 pub use text::*;

@@ -15,6 +15,8 @@ pub enum Origin {
     Listing,
     /// The file of `saveLog=true`.
     SavedLog,
+    /// Call stacks, without code.
+    Stacks,
 }
 
 /// One fork's perfasm report, or other assembly in a log, located but not parsed.

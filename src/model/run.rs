@@ -60,6 +60,11 @@ impl Setup {
         Phase::read(self.measurement.as_deref().unwrap_or(""))
     }
 
+    /// How many samples the measurement gives if its threads never stop. JMH asks each profiler for 1,000 a second.
+    pub fn expected_samples(&self) -> Option<f64> {
+        Some(self.measurement().total_seconds()? * self.thread_count()? * 1000.0)
+    }
+
     /// `JDK 21.0.10` out of the long version line.
     pub fn jdk(&self) -> Option<&str> {
         self.vm_version.as_ref()?.split([',', '-', '+']).next()
@@ -231,6 +236,13 @@ impl Benchmark {
     /// A fork has run, but the log ends before any report.
     pub fn is_unfinished(&self) -> bool {
         self.reports.is_empty() && self.forks.iter().any(|fork| !fork.iterations.is_empty()) && self.profiler.is_some()
+    }
+
+    /// What tells one fork from any other, also in a masked copy: the benchmark's name and the fork's first scores.
+    pub fn signature(&self, fork: usize) -> Option<String> {
+        let fork = self.forks.get(fork)?;
+        let scores = fork.iterations.iter().chain(&fork.warmup).take(10).map(|iteration| format!(" {}", iteration.value));
+        Some(self.name.clone()? + &scores.collect::<String>())
     }
 
     /// Of its first fork.

@@ -8,7 +8,7 @@ impl Workspace {
     /// The files that are shown for their own sake: the logs or, if there is none, the side files.
     pub fn runs(&self) -> Vec<usize> {
         let all = 0..self.documents.len();
-        let logs: Vec<usize> = all.clone().filter(|&log| !self.documents[log].is_side_file()).collect();
+        let logs: Vec<usize> = all.clone().filter(|&log| !self.documents[log].is_side_file() || self.has_lone_stacks(log)).collect();
         if logs.is_empty() { all.collect() } else { logs }
     }
 

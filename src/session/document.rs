@@ -24,6 +24,9 @@ pub struct Origin {
     /// The number that each of the copy's benchmarks has there, ascending. `None` when it has all of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub benchmarks: Option<Vec<usize>>,
+    /// The packages that its sender named as their own code.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub own: Vec<String>,
 }
 
 impl Document {
@@ -43,6 +46,11 @@ impl Document {
 
     pub fn with_origin(self, origin: Option<Origin>) -> Self {
         Self { origin, ..self }
+    }
+
+    pub fn set_own_code(&mut self, prefixes: &[String]) {
+        let key = self.fingerprint.clone();
+        self.origin.get_or_insert(Origin { key, benchmarks: None, own: Vec::new() }).own = prefixes.to_vec();
     }
 
     /// `None` for a side file.

@@ -1,8 +1,8 @@
 //! One place, joined with its side files and ready for analysis.
 
-use super::{Place, Workspace};
+use super::{Document, Place, Workspace};
 use crate::explain::compare::Side;
-use crate::explain::{Analysis, Run};
+use crate::explain::{Analysis, OwnCode, Run};
 use crate::formats::Source;
 use crate::link::{self, Profile, SideFile};
 use crate::model::{Coverage, Log, Origin, Report};
@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 pub struct Examined {
     /// `None` for a benchmark without a report, and for samples on their own.
     pub analysis: Option<Analysis>,
-    document: Arc<super::Document>,
+    document: Arc<Document>,
     place: Place,
     findings: OnceLock<Vec<Remark>>,
 }
@@ -48,25 +48,44 @@ impl Workspace {
     /// Joins a place with its side files. It keeps nothing, so any number of threads can call it.
     pub fn examine(&self, place: Place) -> Examined {
         let document = self.documents[place.log].clone();
+        let own = |benchmark: Option<&str>| {
+            let chosen = document.origin.as_ref().map_or(&[][..], |origin| &origin.own);
+            OwnCode::new(benchmark, chosen, self.java_files(place.log))
+        };
         let analysis = match &document.source {
             Source::Log(log) => self.profile(log, place).map(|profile| {
                 let run = Run { benchmark: log.benchmarks[place.benchmark].clone(), fork: place.report };
-                Analysis::new(profile, Some(run))
+                Analysis::new(profile, Some(run), own(log.benchmarks[place.benchmark].name.as_deref()))
             }),
-            Source::SavedLog(saved) => Some(Analysis::new(link::saved_log_alone(saved), None)),
+            Source::SavedLog(saved) => Some(Analysis::new(link::saved_log_alone(saved), None, own(None))),
+            Source::Stacks(file) => {
+                Some(Analysis::new(link::stacks::alone(&file.stacks), None, own(file.stacks.benchmark().as_deref())))
+            }
             _ => None,
         };
         Examined { analysis, document, place, findings: OnceLock::new() }
     }
 
     fn profile(&self, log: &Log, place: Place) -> Option<Profile> {
-        match self.report(place) {
-            Some(report) => Some(link::join(log, report, &self.side_files())),
-            None => {
-                let saved_log = *self.finished_forks(place).get(place.report)?;
-                link::unfinished::join(self.benchmark(place)?, saved_log, &self.side_files())
-            }
-        }
+        let files = self.side_files();
+        self.benchmark(place)?;
+        let profile = match (self.report(place), self.finished_forks(place).get(place.report)) {
+            (Some(report), _) => Some(link::join(log, report, &files)),
+            (None, Some(&saved_log)) => link::unfinished::join(self.benchmark(place)?, saved_log, &files),
+            (None, None) => None,
+        };
+        link::stacks::with_stacks(profile, log, place.benchmark, place.report, &files)
+    }
+
+    /// Whether a file has stacks that belong to no benchmark of the open logs, and so are a run of their own.
+    pub(super) fn has_lone_stacks(&self, file: usize) -> bool {
+        let Document { name, source: Source::Stacks(own), .. } = &*self.documents[file] else { return false };
+        let is_of = |log: &Log| {
+            let mut forks = log.benchmarks.iter().enumerate().flat_map(|(number, own)| (0..own.forks.len().max(1)).map(move |fork| (number, fork)));
+            forks.any(|(number, fork)| link::stacks::is_of(&own.stacks, name, log, number, fork))
+        };
+        let mut logs = self.documents.iter().filter_map(|document| document.log());
+        own.stacks.fork.is_none() && !logs.any(is_of)
     }
 
     /// Of a benchmark that was cut off before its reports: the saved logs that are its own, and no report's.
@@ -106,7 +125,8 @@ impl Workspace {
         for &joined in &analysis.profile.joined {
             match self.documents[joined].source {
                 Source::Samples(_) => samples = None,
-                _ => saved_log = None,
+                Source::SavedLog(_) => saved_log = None,
+                _ => {}
             }
         }
         [samples, saved_log]

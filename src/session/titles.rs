@@ -23,6 +23,10 @@ impl Workspace {
     pub fn benchmark_title(&self, place: Place) -> String {
         let document = &self.documents[place.log];
         let Some(benchmark) = self.benchmark(place) else {
+            if let Source::Stacks(file) = &document.source {
+                let name = file.stacks.benchmark();
+                return name.as_deref().map_or("Call stacks", crate::model::class_and_method).to_owned();
+            }
             let is_samples = matches!(document.source, Source::Samples(_));
             return if is_samples { page::SAMPLES } else { page::SAVED_LOG }.to_owned();
         };

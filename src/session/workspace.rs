@@ -4,7 +4,8 @@ use super::{Document, Examined, Place, Selection, SourceFile};
 use crate::model::Benchmark;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use crate::explain::JavaFiles;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// How many analysed profiles are kept.
 const CACHED: usize = 8;
@@ -18,6 +19,8 @@ pub struct Workspace {
     names: Vec<String>,
     logs_by_key: FxHashMap<String, Vec<usize>>,
     cache: Arc<Mutex<Cache>>,
+    /// Per document, its sources as the rules read them.
+    java_files: Arc<[OnceLock<Arc<JavaFiles>>]>,
 }
 
 /// The most recently used first.
@@ -37,11 +40,18 @@ impl Workspace {
             });
             workspace.logs_by_key.entry(document.key().to_owned()).or_default().push(log);
         }
-        Self { documents, ..workspace }
+        Self { documents, ..workspace }.with_sources(Vec::new())
     }
 
     pub fn with_sources(&self, sources: Vec<Arc<SourceFile>>) -> Self {
-        Self { sources, ..self.clone() }
+        // The sources tell whose code is whose, so what was examined without them is stale.
+        let java_files = self.documents.iter().map(|_| OnceLock::new()).collect();
+        Self { sources, java_files, cache: Arc::default(), ..self.clone() }
+    }
+
+    pub(super) fn java_files(&self, log: usize) -> Arc<JavaFiles> {
+        let read = || JavaFiles::new(self.sources_of(log).into_iter().map(|file| (&*file.name, &*file.text)));
+        self.java_files[log].get_or_init(|| Arc::new(read())).clone()
     }
 
     pub(super) fn has_documents_of(&self, other: &Self) -> bool {

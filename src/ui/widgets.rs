@@ -72,8 +72,8 @@ pub fn finding(store: &Store, finding: &Remark) -> Html {
     let insts = finding.insts.clone();
     let has_code = !insts.is_empty();
     html! {
-        <div class={classes!("card", "finding", finding.is_warning.then_some("warning"))} data-kind={finding.kind}>
-            <h3>if finding.is_warning { {"⚠\u{fe0e} "} }{&finding.title}</h3>
+        <div class="card finding warning" data-kind={finding.kind}>
+            <h3>{"⚠\u{fe0e} "}{&finding.title}</h3>
             if has_code || !finding.detail.is_empty() {
                 <p>{&finding.detail}{" "}if has_code { {link("Show", on(store, move || Action::Mark(insts.clone())))} }</p>
             }

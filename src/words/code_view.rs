@@ -2,6 +2,8 @@
 
 use super::causes::{self, Worded};
 use super::numbers::{self, counted, grouped, short_address};
+use crate::explain::idioms::Zeroed;
+use crate::explain::ledger::{Skid, Wait};
 use super::{advice, findings, loops, reading};
 use crate::explain::inlining::Outcomes;
 use crate::explain::ledger::Line;
@@ -141,10 +143,28 @@ pub fn no_chains(carried: &Carried) -> Option<&'static str> {
     }
 }
 
+/// What late samples waited for: `the idiv`, `the array load`.
+fn wait(compiled: Compiled, skid: &Skid) -> Option<String> {
+    let mnemonic = compiled.code.mnemonic(skid.inst);
+    let fill = if compiled.code.arch.is_x86() { "rep stos" } else { "dc zva" };
+    Some(match skid.wait? {
+        Wait::Division => format!("the {mnemonic}"),
+        Wait::Fill(Some(Zeroed::Array)) => format!("the {fill} that zeroes the new array"),
+        Wait::Fill(Some(Zeroed::Object)) => format!("the {fill} that zeroes the new object"),
+        Wait::Fill(_) => format!("the {fill}"),
+        Wait::G1Fence => "the fence of G1's post-barrier".to_owned(),
+        Wait::Fence => "a memory fence".to_owned(),
+        Wait::Atomic => format!("the atomic {mnemonic}"),
+        Wait::Call => "a call".to_owned(),
+        Wait::ArrayLoad => "the array load".to_owned(),
+        Wait::Load => "the load".to_owned(),
+    })
+}
+
 /// The sentence on late samples, up to the address of the instruction that they waited for.
 pub fn late_samples(compiled: Compiled, inst: InstId) -> Option<(String, InstId)> {
     let skid = compiled.skid(inst)?;
-    let sentence = match findings::wait(compiled, &skid) {
+    let sentence = match wait(compiled, &skid) {
         Some(wait) => format!("They most likely belong to {wait}, at "),
         None => "They may belong to the instructions just before this one, ending at ".to_owned(),
     };
@@ -243,7 +263,7 @@ pub fn qualifications(analysis: &Analysis) -> Vec<String> {
         Some(run) => advice::messages(&run.benchmark, run.fork, Some(&analysis.profile)),
         None => analysis.profile.diagnostics.iter().map(reading::message).collect(),
     };
-    let warnings = findings::of_profile(analysis).into_iter().filter(|remark| remark.is_warning);
+    let warnings = findings::of_profile(analysis).into_iter();
     advice.into_iter().map(|advice| advice.message).chain(warnings.map(|remark| remark.message())).collect()
 }
 

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 /// JMH prints the regions that hold this share of the samples. Its own default, 0.1, hides second loops and callees.
 const HOT_THRESHOLD: &str = "0.02";
 
+pub const JFR_SETTINGS: &str = "settings.jfc";
+
 const PROFILERS: [Profiler; 4] = [Profiler::Perf, Profiler::Xctrace, Profiler::Dtrace, Profiler::Xperf];
 
 /// The options of one `-prof`, such as `events=cycles`.
@@ -50,6 +52,9 @@ pub struct UserCommand {
     pub profiler: Option<Profiler>,
     options: ProfilerOptions,
     has_gc_profiler: bool,
+    /// It asks for JFR itself.
+    pub has_jfr_profiler: bool,
+    jfr_options: ProfilerOptions,
     /// JMH's `-o`. With it JMH prints nothing, so hotloop writes that file in its place.
     pub log_file: Option<PathBuf>,
 }
@@ -67,6 +72,8 @@ impl UserCommand {
             profiler: None,
             options: ProfilerOptions::default(),
             has_gc_profiler: false,
+            has_jfr_profiler: false,
+            jfr_options: ProfilerOptions::default(),
             log_file: None,
         };
         let (launcher, mut rest) = given.split_at(start_of_jmhs_arguments(given));
@@ -82,6 +89,9 @@ impl UserCommand {
             }
             rest = &rest[length..];
         }
+        if command.has_jfr_profiler && command.profiler.is_some() {
+            return Err(Failure::new("JFR makes the JVM compile and print code anew, which spoils perfasm's run. Use one of them."));
+        }
         Ok(command)
     }
 
@@ -95,6 +105,11 @@ impl UserCommand {
             "prof" => {
                 let (profiler, options) = value.split_once(':').unwrap_or((value, ""));
                 self.has_gc_profiler |= profiler == "gc";
+                if profiler == "jfr" {
+                    self.has_jfr_profiler = true;
+                    self.jfr_options.0.extend(options.split(';').filter(|option| !option.is_empty()).map(str::to_owned));
+                    return Ok(true);
+                }
                 let Some(profiler) = PROFILERS.into_iter().find(|known| known.name() == profiler) else {
                     return Ok(false);
                 };
@@ -123,21 +138,38 @@ impl UserCommand {
                 own_folder.display()
             )));
         };
-        if let Some(event) = sampler.event {
-            self.options.add_unless_set("events", event);
-        }
-        self.options.add_unless_set("hotThreshold", HOT_THRESHOLD);
-        let mut side_file_places = self.options.save("saveLog", own_folder, "fork.log");
-        // The other profilers save their samples in other formats.
-        if sampler.profiler == Profiler::Perf {
-            side_file_places.extend(self.options.save("savePerf", own_folder, "fork.perf"));
-        }
+        let (profiler, side_file_places) = match sampler.profiler {
+            Some(profiler) => self.with_assembly(profiler, sampler.event, own_folder),
+            None => self.with_jfr(own_folder),
+        };
         let mut words = self.words;
-        words.extend(["-prof".to_owned(), format!("{}:{}", sampler.profiler.name(), self.options.0.join(";"))]);
+        words.extend(["-prof".to_owned(), profiler]);
         if !self.has_gc_profiler {
             words.extend(["-prof".to_owned(), "gc".to_owned()]);
         }
         Ok(Recording { words, side_file_places })
+    }
+
+    /// The value of `-prof`, and where it saves.
+    fn with_assembly(&mut self, profiler: Profiler, event: Option<&str>, own_folder: &str) -> (String, Vec<PathBuf>) {
+        if let Some(event) = event {
+            self.options.add_unless_set("events", event);
+        }
+        self.options.add_unless_set("hotThreshold", HOT_THRESHOLD);
+        let mut places = self.options.save("saveLog", own_folder, "fork.log");
+        // The other profilers save their samples in other formats.
+        if profiler == Profiler::Perf {
+            places.extend(self.options.save("savePerf", own_folder, "fork.perf"));
+        }
+        (format!("{}:{}", profiler.name(), self.options.0.join(";")), places)
+    }
+
+    fn with_jfr(&mut self, own_folder: &str) -> (String, Vec<PathBuf>) {
+        let options = &mut self.jfr_options;
+        options.add_unless_set("dir", own_folder);
+        options.add_unless_set("configName", &format!("{own_folder}/{JFR_SETTINGS}"));
+        options.add_unless_set("stackDepth", "512");
+        (format!("jfr:{}", options.0.join(";")), Vec::from_iter(options.get("dir").map(PathBuf::from)))
     }
 }
 
@@ -178,7 +210,7 @@ pub fn shown(words: &[String]) -> String {
 mod tests {
     use super::*;
 
-    const PERF: Sampler = Sampler { profiler: Profiler::Perf, event: Some("cpu-clock") };
+    const PERF: Sampler = Sampler { profiler: Some(Profiler::Perf), event: Some("cpu-clock"), unwinds: true };
 
     fn parse(line: &str) -> Option<UserCommand> {
         UserCommand::parse(&line.split(' ').map(str::to_owned).collect::<Vec<_>>()).ok()
@@ -197,7 +229,7 @@ mod tests {
              saveLogTo=own;saveLogToFile=own/fork.log;saveLog=true;savePerfTo=own;savePerfToFile=own/fork.perf;savePerf=true -prof gc"
         );
         assert_eq!(
-            recording("java -jar b.jar", &Sampler { profiler: Profiler::Xperf, event: None }).0,
+            recording("java -jar b.jar", &Sampler { profiler: Some(Profiler::Xperf), event: None, unwinds: false }).0,
             "java -jar b.jar -prof xperfasm:hotThreshold=0.02;saveLogTo=own;saveLogToFile=own/fork.log;saveLog=true -prof gc"
         );
     }

@@ -1,12 +1,13 @@
 //! Keeps each fork's side files. JMH overwrites them in the next fork, and prints the reports only after the last.
 
 use super::raw::RawFiles;
+use super::unwinding;
 use crate::cli::failure::tell;
 use crate::cli::side_files::trimmed;
-use crate::formats::{self, Source};
+use crate::formats::{self, Source, StackFile};
 use crate::input::CLI_LIMIT;
 use crate::link::{self, Profile, SideFile};
-use crate::model::{Benchmark, Mode};
+use crate::model::{Benchmark, Mode, Stacks, StacksBuilder};
 use crate::session::Document;
 use rustc_hash::FxHashMap;
 use std::fs::{self, File};
@@ -27,6 +28,8 @@ pub struct Forks<'a> {
     searched: usize,
     /// The files that wait for their reports.
     waiting: Vec<Source>,
+    /// perf's data of the same forks, in their order.
+    data: Vec<PathBuf>,
     /// How many profiles have got files.
     profiles: usize,
     kept: Kept,
@@ -39,6 +42,7 @@ pub struct Kept {
     /// How many reports name a saved log, and how many of those have none that fits.
     pub saved_logs: usize,
     pub unfit: usize,
+    pub without_stacks: usize,
 }
 
 impl<'a> Forks<'a> {
@@ -50,6 +54,7 @@ impl<'a> Forks<'a> {
             output: Vec::new(),
             searched: 0,
             waiting: Vec::new(),
+            data: Vec::new(),
             profiles: 0,
             kept: Kept::default(),
         };
@@ -64,7 +69,8 @@ impl<'a> Forks<'a> {
         while let Some(length) = memchr::memchr(b'\n', &self.output[self.searched..]) {
             let line = &self.output[self.searched..][..length];
             let has = |marker: &[u8]| memchr::memmem::find(line, marker).is_some();
-            if has(FORK_END) {
+            // JFR's file is written within the last iteration, and JMH prints no line of its own for that.
+            if has(FORK_END) || has(b"# Run progress") || has(b"Result \"") {
                 self.take_files();
             } else if has(BENCHMARK_START) {
                 let benchmark: Vec<u8> = self.output.drain(..std::mem::take(&mut self.searched)).collect();
@@ -81,6 +87,10 @@ impl<'a> Forks<'a> {
     }
 
     fn take_files(&mut self) {
+        let data = self.raw.scratch().join(format!("{}.data", self.data.len()));
+        if fs::rename(unwinding::data_in(&self.raw.scratch()), &data).is_ok() {
+            self.data.push(data);
+        }
         for path in self.newly_written() {
             // One that cannot be read does not fit its report, and that is told.
             self.waiting.extend(File::open(&path).ok().and_then(|file| formats::read("", file, CLI_LIMIT).ok()));
@@ -97,9 +107,14 @@ impl<'a> Forks<'a> {
         let Ok(Source::Log(log)) = formats::read_bytes("", output, CLI_LIMIT) else { return };
         let waiting = std::mem::take(&mut self.waiting);
         let files: Vec<SideFile> = waiting.iter().map(|source| SideFile { name: "", source }).collect();
+        let data = std::mem::take(&mut self.data);
         for benchmark in &log.benchmarks {
-            for report in &benchmark.reports {
+            self.keep_stacks(benchmark, 0, merged(&waiting));
+            for (fork, report) in benchmark.reports.iter().enumerate() {
                 let profile = link::join(&log, report, &files);
+                let stacks = data.iter().skip(fork).chain(&data).find_map(|data| unwinding::stacks(data, &profile, benchmark));
+                self.kept.without_stacks += usize::from(stacks.is_none() && !data.is_empty());
+                self.keep_stacks(benchmark, fork, stacks);
                 self.kept.saved_logs += usize::from(report.saved_log.is_some());
                 self.kept.unfit += usize::from(report.saved_log.is_some() && !profile.has_decisions());
                 self.keep_trimmed(benchmark, &profile, &waiting);
@@ -112,6 +127,17 @@ impl<'a> Forks<'a> {
                 self.keep_trimmed(benchmark, &profile, &waiting);
             }
         }
+        // The folder goes at the end in any case.
+        data.iter().for_each(|path| _ = fs::remove_file(path));
+    }
+
+    fn keep_stacks(&mut self, benchmark: &Benchmark, fork: usize, stacks: Option<Stacks>) {
+        let stacks = stacks.map(|stacks| Stacks { fork: benchmark.signature(fork), ..stacks });
+        let Some(file) = stacks.filter(|stacks| stacks.fork.is_some()).and_then(|stacks| StackFile::new(stacks).ok()) else { return };
+        let name = format!("{}-{}.stacks", benchmark.short_name(), self.kept.side_files.len() + 1);
+        let document = Document::new(&name, Source::Stacks(file));
+        self.raw.add(&document);
+        self.kept.side_files.push(document);
     }
 
     /// A number stands for the parameters, which can be long or private.
@@ -142,11 +168,23 @@ impl<'a> Forks<'a> {
     }
 }
 
+/// JFR's recordings of all forks, as one.
+fn merged(files: &[Source]) -> Option<Stacks> {
+    let all: Vec<&Stacks> = files.iter().filter_map(|file| if let Source::Stacks(own) = file { Some(&*own.stacks) } else { None }).collect();
+    let mut builder = StacksBuilder::new(all.first()?.source);
+    all.iter().for_each(|stacks| builder.add_all(stacks));
+    let coverage = all.iter().map(|stacks| stacks.coverage).sum::<Option<f64>>().map(|sum| sum / all.len() as f64);
+    Some(Stacks { coverage, count: all.iter().map(|stacks| stacks.count).sum(), ..builder.stacks })
+}
+
 fn side_files_at(place: &Path) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(place) else { return vec![place.to_owned()] };
     let is_side_file = |name: &str| {
         (name.ends_with(".log") || name.ends_with(".perf")) && Mode::ALL.iter().any(|mode| name.contains(mode.name()))
     };
-    let side_files = entries.flatten().filter(|entry| is_side_file(&entry.file_name().to_string_lossy()));
-    side_files.map(|entry| entry.path()).collect()
+    let file_of = |path: PathBuf| {
+        let recording = path.join("profile.jfr");
+        if recording.is_file() { Some(recording) } else { is_side_file(&path.file_name()?.to_string_lossy()).then_some(path) }
+    };
+    entries.flatten().filter_map(|entry| file_of(entry.path())).collect()
 }

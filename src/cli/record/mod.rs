@@ -8,6 +8,9 @@ mod raw;
 mod run;
 mod sampler;
 mod sources;
+mod unwinding;
+
+pub use unwinding::stand_in_for_perf;
 
 use super::arguments::Record;
 use super::echo::{Console, Echo};
@@ -28,7 +31,7 @@ use std::path::{Path, PathBuf};
 
 const DEFAULT_PAGE: &str = "hotloop.html";
 
-pub fn record(arguments: &Record, interrupts: &Interrupts) -> Result<(), Failure> {
+pub fn record(arguments: &Record, own: &[String], interrupts: &Interrupts) -> Result<(), Failure> {
     let user_command = UserCommand::parse(&arguments.command)?;
     let baseline = Vec::from_iter(arguments.baseline.clone());
     // The default name is chosen at the end, for another run may take it meanwhile.
@@ -49,11 +52,13 @@ pub fn record(arguments: &Record, interrupts: &Interrupts) -> Result<(), Failure
     let recording = user_command.recording(&sampler, &raw.scratch())?;
     tell(format!("running {}", command::shown(&recording.words)));
 
+    let environment = raw.prepare(&sampler)?;
+
     let echo = Echo::new(output.console());
-    let recorded = Recorded::of(&recording, copies, &raw, &echo, interrupts);
+    let recorded = Recorded::of(&recording, &environment, copies, &raw, &echo, interrupts);
     let has_output =
         recorded.as_ref().is_ok_and(|recorded| recorded.output.as_ref().is_none_or(|text| !text.is_empty()));
-    let finished = recorded.and_then(|recorded| recorded.write(arguments, inputs, sources, interrupts));
+    let finished = recorded.and_then(|recorded| recorded.write(arguments, own, inputs, sources, interrupts));
     interrupts.release();
     echo.finish();
     match finished {
@@ -77,6 +82,7 @@ impl Recorded {
     /// `copies` get the output too: first the raw log, and then the file of JMH's `-o`.
     fn of(
         recording: &Recording,
+        environment: &[(&str, std::ffi::OsString)],
         mut copies: Vec<File>,
         raw: &RawFiles,
         echo: &Echo,
@@ -85,7 +91,7 @@ impl Recorded {
         let mut forks = Forks::new(recording.side_file_places.clone(), raw);
         let mut output = Some(Vec::new());
         let mut trouble = None;
-        let status = run::run(&recording.words, &[], interrupts, |piece| {
+        let status = run::run(&recording.words, environment, interrupts, |piece| {
             output.take_if(|text| text.len() + piece.len() > PAGE_LIMIT);
             output.iter_mut().for_each(|text| text.extend_from_slice(piece));
             for (index, copy) in copies.iter_mut().enumerate() {
@@ -110,6 +116,7 @@ impl Recorded {
     fn write(
         self,
         arguments: &Record,
+        own: &[String],
         mut inputs: Inputs,
         sources: Vec<SourceFile>,
         interrupts: &Interrupts,
@@ -128,6 +135,7 @@ impl Recorded {
             Some(path) => (path.clone(), false),
         };
         run.name = log_name(&path);
+
         let log = inputs.documents.len();
         inputs.add_document(run, Some(output));
         tell_of_unfit_saved_logs(&self.kept);
@@ -135,6 +143,7 @@ impl Recorded {
             inputs.add_document(side_file, None);
         }
         session::add_sources(&mut inputs.sources, sources, &inputs.documents[log..]);
+        let mut inputs = inputs.with_own_code(own);
         let workspace = inputs.workspace();
         let pairs = if log == 0 { Vec::new() } else { workspace.pairs_across(0, log) };
         inputs.view = Some(workspace.most_changed(&pairs).map_or_else(|| workspace.first_view(log), View::comparing));
@@ -217,7 +226,10 @@ fn read_baseline(paths: &[PathBuf]) -> Result<Inputs, Failure> {
 }
 
 /// They are deleted with the temporary folder, so the page cannot get them later.
-fn tell_of_unfit_saved_logs(&Kept { saved_logs, unfit, .. }: &Kept) {
+fn tell_of_unfit_saved_logs(&Kept { saved_logs, unfit, without_stacks, .. }: &Kept) {
+    if without_stacks > 0 {
+        tell(format!("{} got no call stacks", counted(without_stacks, "fork")));
+    }
     if unfit > 0 {
         tell(format!(
             "in {unfit} of {saved_logs} forks the saved log does not fit the report. The page lacks their compiler's \

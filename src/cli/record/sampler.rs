@@ -1,6 +1,7 @@
 //! Finds a profiler and an event that work on this machine, before the run starts.
 
 use super::command::UserCommand;
+use super::unwinding::RECORD_OPTIONS;
 use crate::cli::Failure;
 use crate::model::{Event, Profiler};
 use std::io;
@@ -15,40 +16,43 @@ const BUSY_LOOP: &str = "i=0; while [ $i -lt 30000 ]; do i=$((i + 1)); done";
 const MOST_QUOTED_LINES: usize = 3;
 
 pub struct Sampler {
-    pub profiler: Profiler,
+    /// `None` for JFR, which needs nothing but the JDK.
+    pub profiler: Option<Profiler>,
+    /// Whether perf can copy the stacks.
+    pub unwinds: bool,
     /// `None` leaves the choice to the user or to JMH.
     pub event: Option<&'static str>,
 }
 
 /// `scratch` is a folder for perf's trial runs.
 pub fn find(command: &UserCommand, scratch: &Path) -> Result<Sampler, Failure> {
-    let profiler = match command.profiler {
-        Some(profiler) => profiler,
-        None if cfg!(windows) => Profiler::Xperf,
-        None if cfg!(target_os = "macos") => macos_profiler(&list_profilers(&command.words)),
-        None => Profiler::Perf,
-    };
-    let event = match command.events() {
-        _ if profiler != Profiler::Perf => None,
-        Some(events) => {
-            check_events(events, scratch)?;
-            None
+    let jfr = |why: Failure| {
+        if !command.has_jfr_profiler {
+            why.tell();
+            crate::cli::tell("recording with JFR, which shows your lines and calls, but no assembly and little of the time in the JVM");
         }
-        None => Some(first_sampled_event(scratch)?),
+        Ok(Sampler { profiler: None, event: None, unwinds: false })
     };
-    Ok(Sampler { profiler, event })
-}
-
-fn list_profilers(words: &[String]) -> String {
-    let [program, arguments @ ..] = words else { return String::new() };
-    let output = Command::new(program).args(arguments).arg("-lprof").stdin(Stdio::null()).output();
-    output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
-}
-
-/// `xctraceasm` needs no root, but no JMH up to 1.37 has it.
-fn macos_profiler(listed: &str) -> Profiler {
-    let supported = listed.split("Unsupported profilers:").next().unwrap_or_default();
-    if supported.contains("xctraceasm:") { Profiler::Xctrace } else { Profiler::Dtrace }
+    let event = match (command.profiler, command.events()) {
+        (None, _) if command.has_jfr_profiler => return jfr(Failure::new("")),
+        (None, _) if cfg!(windows) => return jfr(Failure::new("for the assembly, add -prof xperfasm, and run as an administrator.")),
+        (None, _) if cfg!(target_os = "macos") => {
+            return jfr(Failure::new("for the assembly, add -prof dtraceasm and run as root, or -prof xctraceasm if your JMH has it."));
+        }
+        (None, _) => match first_sampled_event(scratch) {
+            Ok(event) => Some(event),
+            Err(why) => return jfr(why),
+        },
+        (Some(Profiler::Perf), None) => Some(first_sampled_event(scratch)?),
+        (Some(Profiler::Perf), Some(events)) => check_events(events, scratch).map(|()| None)?,
+        (profiler, _) => return Ok(Sampler { profiler, event: None, unwinds: false }),
+    };
+    let trial = record_trial(event.or(command.events()).unwrap_or_default(), &RECORD_OPTIONS, scratch);
+    let unwinds = trial.is_ok_and(|trial| trial.status.success());
+    if !unwinds {
+        crate::cli::tell("this perf cannot copy call stacks, so the page will have only the inlined frames");
+    }
+    Ok(Sampler { profiler: Some(Profiler::Perf), event, unwinds })
 }
 
 /// What became of a trial run.
@@ -106,11 +110,15 @@ pub fn perf() -> std::ffi::OsString {
 }
 
 /// Runs perf as JMH's `LinuxPerfAsmProfiler` does.
+fn record_trial(events: &str, options: &[&str], scratch: &Path) -> Result<Output, Failure> {
+    let mut record = Command::new(perf());
+    record.arg("record").args(options).args(["--no-buildid", "--freq", "1000", "--event", events, "--output"]);
+    run_perf(record.arg(scratch.join("trial.data")).args(["--", "sh", "-c", BUSY_LOOP]))
+}
+
 fn try_events(events: &str, scratch: &Path) -> Result<Trial, Failure> {
     let data = scratch.join("trial.data");
-    let mut record = Command::new(perf());
-    record.args(["record", "--no-buildid", "--freq", "1000", "--event", events, "--output"]).arg(&data);
-    let recorded = run_perf(record.args(["--", "sh", "-c", BUSY_LOOP]))?;
+    let recorded = record_trial(events, &[], scratch)?;
     if !recorded.status.success() {
         return Ok(Trial::Refused(String::from_utf8_lossy(&recorded.stderr).into_owned()));
     }
@@ -168,19 +176,3 @@ fn quoted(said: &str) -> impl Iterator<Item = String> {
     lines.take(MOST_QUOTED_LINES).map(|line| format!("perf: {line}"))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn macos_takes_xctrace_only_where_jmh_supports_it() {
-        let listed = |supported, unsupported| {
-            format!(
-                "Supported profilers:\n  {supported}: A profiler\n\nUnsupported profilers:\n  {unsupported}: <none>\n"
-            )
-        };
-        assert_eq!(macos_profiler(&listed("xctraceasm", "dtraceasm")), Profiler::Xctrace);
-        assert_eq!(macos_profiler(&listed("dtraceasm", "xctraceasm")), Profiler::Dtrace);
-        assert_eq!(macos_profiler(&listed("gc", "perfasm")), Profiler::Dtrace);
-    }
-}

@@ -1,16 +1,20 @@
 //! The lines of the ledger that are large enough to be called causes, and the verdict.
 
-mod options;
+mod mistakes;
+mod optimised_away;
 mod proof;
 mod source;
+mod unsteady;
 
-pub use options::disabling_option;
+pub use mistakes::Mistake;
+pub use optimised_away::Removal;
+pub use unsteady::Drift;
 pub use proof::proofs;
 pub use source::{SourceLine, source_of};
 
-use super::Analysis;
-use super::counters::{Counter, allocated_bytes};
-use super::ledger::{CauseKind, Certainty, Entry, Evidence, Line};
+use super::{Analysis, Shortfall};
+use super::counters::allocated_bytes;
+use super::ledger::{CauseKind, Certainty, Entry, Evidence, Line, waiting};
 use crate::model::{Coverage, EventId, Flow, InstRef, Share, Tier, is_harness};
 
 /// Below this many samples, shares are mostly noise.
@@ -21,6 +25,10 @@ const SUBSTANTIAL: f64 = 0.1;
 const LEADING: f64 = 0.18;
 /// Checks and spills run beside the other instructions, so their heat overstates what removing them would save.
 const LEADING_IF_CHEAP: f64 = 0.3;
+/// What sound code has too gets a remedy only from this part on.
+const LEADING_IF_USUAL: f64 = 0.4;
+/// JFR's samples speak for the benchmark only if they cover this much of its time.
+const LEAST_COVERAGE: Share = Share(15.0);
 
 #[derive(Clone, Debug)]
 pub struct Cause {
@@ -30,8 +38,27 @@ pub struct Cause {
     pub certainty: Certainty,
     /// Ascending.
     pub insts: Vec<InstRef>,
-    /// The nearest place outside the JDK.
+    /// The nearest place in the user's code.
     pub source: Option<SourceLine>,
+    /// The call that leaves the user's code there.
+    pub callee: Option<String>,
+    pub sign: Sign,
+    /// Whether the evidence fits advice. Where time goes is not always a mistake.
+    pub has_remedy: bool,
+}
+
+/// What shows a cause.
+#[derive(Clone, Debug)]
+pub enum Sign {
+    Ledger,
+    /// `share` is that of its path, and `inner` the path's end.
+    Mistake { mistake: &'static Mistake, share: Share, inner: Option<String> },
+    /// A call that holds most of the time.
+    Call,
+    Setup,
+    Quadratic,
+    Removed(Removal),
+    Drift { drift: Drift, shows_growth: bool },
 }
 
 /// What a profile opens with.
@@ -54,47 +81,119 @@ pub enum Verdict<'a> {
 }
 
 impl Cause {
+    pub fn new(kind: CauseKind, share: Share, certainty: Certainty, sign: Sign) -> Self {
+        Self { kind, share, certainty, insts: Vec::new(), source: None, callee: None, sign, has_remedy: true }
+    }
+
     /// One line of the ledger, whatever its size. `None` when it is empty, or when a counter refutes it.
     pub fn of(analysis: &Analysis, kind: CauseKind) -> Option<Self> {
         let ledger = analysis.ledger();
         let entries = ledger.entries_of(kind);
         entries.clone().next()?;
         let share = ledger.share_of(kind);
-        let mut insts: Vec<InstRef> = entries.clone().flat_map(Entry::insts).collect();
-        insts.sort();
-        Some(Self {
-            kind,
-            share,
-            certainty: certainty(analysis, kind, share)?,
-            insts,
-            source: source_of(analysis, entries),
-        })
+        let mut cause = Self::new(kind, share, certainty(analysis, kind, share)?, Sign::Ledger);
+        cause.insts = entries.clone().flat_map(Entry::insts).collect();
+        cause.insts.sort();
+        if kind == CauseKind::Waiting {
+            let call = analysis.calls().among(analysis, waiting::blocked(analysis.stacks())).into_iter().next();
+            (cause.source, cause.callee) = call.map_or((None, None), |call| (Some(call.source), call.callee));
+            cause.has_remedy = cause.callee.as_ref().is_some_and(|callee| callee.ends_with("::sleep"));
+            return Some(cause);
+        }
+        cause.source = source_of(analysis, entries);
+        let call = analysis.calls_of(kind).into_iter().find(|call| Some(&call.source) == cause.source.as_ref());
+        cause.callee = call.and_then(|call| call.callee);
+        cause.has_remedy = kind.traits().is_about_use || cause.callee.as_deref().is_none_or(is_operator);
+        Some(cause)
+    }
+
+    pub fn mistake(&self) -> Option<&'static str> {
+        match self.sign {
+            Sign::Mistake { mistake, .. } => Some(&mistake.id),
+            Sign::Setup => Some("setup_per_call"),
+            Sign::Quadratic => Some("walk_in_loop"),
+            _ => None,
+        }
+    }
+
+    /// Whether the score is not that of the benchmark's work.
+    pub fn voids_score(&self) -> bool {
+        matches!(self.kind, CauseKind::OptimisedAway | CauseKind::Unsteady)
     }
 }
 
-/// Largest first.
+/// A method that compiles to an instruction or two. What it does is the caller's own work.
+fn is_operator(method: &str) -> bool {
+    let classes = ["java.lang.Math::", "jdk.incubator.vector.", "org.openjdk.jmh.infra.", "java.lang.Object::", "java.lang.System::arraycopy"];
+    classes.iter().any(|class| method.starts_with(class))
+}
+
+/// What is wrong with the benchmark itself comes first and alone. Then a mistake, and then the ledger, largest first.
 pub(super) fn find(analysis: &Analysis) -> Vec<Cause> {
+    let ledger = analysis.ledger();
+    if analysis.profile.quoted.verdict.is_some() {
+        return Vec::new();
+    }
+    let waits = ledger.share_of(CauseKind::Waiting) > ledger.benchmark_share().times(0.5);
+    if let Some(cause) = unsteady::find(analysis).or_else(|| waits.then(|| Cause::of(analysis, CauseKind::Waiting))?) {
+        return vec![cause];
+    }
     if obstacle(analysis).is_some() {
         return Vec::new();
     }
+    if let Some(cause) = optimised_away::find(analysis) {
+        return vec![cause];
+    }
+    let mut causes = of_ledger(analysis);
+    mistakes::add(analysis, &mut causes);
+    // The mistake's remedy takes the others away with it.
+    if causes.first().is_some_and(|first| first.mistake().is_some()) {
+        causes[1..].iter_mut().for_each(|cause| cause.has_remedy = false);
+    }
+    causes
+}
+
+fn of_ledger(analysis: &Analysis) -> Vec<Cause> {
     let ledger = analysis.ledger();
-    let benchmark = ledger.benchmark_share();
+    // An excerpt without tables is judged by what it shows.
+    let is_excerpt = analysis.profile.table_of_methods().rows.is_empty() && analysis.profile.regions.len() == 1;
+    let benchmark = ledger.benchmark_share() - if is_excerpt { ledger.share_of(CauseKind::Unknown) } else { Share::NONE };
     let is_listed = |line: &Line| {
-        let least = if line.kind.counter().is_some() { LEADING } else { SUBSTANTIAL };
+        let least = if line.kind.traits().counter.is_some() { LEADING } else { SUBSTANTIAL };
         line.kind.is_cause()
             && line.share >= benchmark.times(least)
             && !(line.kind == CauseKind::Copying && zeroes_before_copying(analysis))
     };
-    let causes: Vec<Cause> =
+    let mut causes: Vec<Cause> =
         ledger.lines().into_iter().filter(is_listed).filter_map(|line| Cause::of(analysis, line.kind)).collect();
+    for cause in &mut causes {
+        let least = if cause.kind.traits().is_usual { LEADING_IF_USUAL } else { LEADING };
+        // Another way to divide floats gives another result, so only a comparison shows that it was wanted.
+        let is_float = |inst: &InstRef| analysis.compiled(inst.compilation).ops[inst.inst].class == crate::isa::Class::FloatDivide;
+        cause.has_remedy &= cause.share >= benchmark.times(least) && !(cause.kind == CauseKind::Division && cause.insts.iter().any(is_float));
+    }
     let leads = |first: &Cause| {
-        let is_cheap = matches!(first.kind, CauseKind::RangeChecks | CauseKind::TypeChecks | CauseKind::Spills);
         // "The time is in the kernel" says nothing of a benchmark whose own code is mostly unknown.
         let is_outweighed =
             first.kind == CauseKind::LibraryCall && first.share.times(2.0) < ledger.share_of(CauseKind::Unknown);
-        !is_outweighed && first.share >= benchmark.times(if is_cheap { LEADING_IF_CHEAP } else { LEADING })
+        !is_outweighed && first.share >= benchmark.times(if first.kind.traits().is_cheap { LEADING_IF_CHEAP } else { LEADING })
     };
     if causes.first().is_some_and(leads) { causes } else { Vec::new() }
+}
+
+/// The run's option that keeps the compiler from removing a kind of cause.
+pub fn disabling_option(analysis: &Analysis, kind: CauseKind) -> Option<&str> {
+    analysis.setup()?.options().find(|option| kind.traits().brought_by.contains(option))
+}
+
+/// A monitor that was contended once stays inflated, and still passes through the JVM now and then. So much of its time
+/// must be there. Returns that share.
+pub fn contention(analysis: &Analysis) -> Option<Share> {
+    const CONTENDED: f64 = 0.2;
+    let ledger = analysis.ledger();
+    let in_jvm = ledger.entries_of(CauseKind::Locking).filter(|entry| matches!(entry.evidence, Evidence::Name));
+    let in_jvm: Share = in_jvm.map(|entry| entry.share).sum();
+    (analysis.setup()?.thread_count()? > 1.0 && in_jvm >= ledger.share_of(CauseKind::Locking).times(CONTENDED)).then_some(in_jvm)
 }
 
 /// Whether a new array is zeroed only to be overwritten by a copy stub. The copy is then the work, and no cause.
@@ -116,7 +215,9 @@ fn obstacle(analysis: &Analysis) -> Option<Verdict<'static>> {
     let event = analysis.profile.scale.events.get(EventId::FIRST)?;
     if event.name.is_some() && !event.measures_time() {
         Some(Verdict::NotTime)
-    } else if event.samples.is_some_and(|samples| samples < LEAST_SAMPLES) {
+    } else if event.samples.is_some_and(|samples| samples < LEAST_SAMPLES)
+        || matches!(analysis.shortfall, Some(Shortfall::Dropped(seen)) if seen < LEAST_COVERAGE)
+    {
         Some(Verdict::TooFewSamples)
     } else {
         None
@@ -164,23 +265,12 @@ pub fn has_serial_collector(analysis: &Analysis) -> bool {
         || analysis.profile.hottest_methods.rows.iter().any(|row| is_serial(&row.owner.name))
 }
 
-impl CauseKind {
-    /// The counter that would settle a likely cause.
-    pub fn counter(self) -> Option<Counter> {
-        match self {
-            Self::BranchMisprediction => Some(Counter::BranchMisses),
-            Self::MemoryLatency => Some(Counter::CacheMisses),
-            _ => None,
-        }
-    }
-}
-
 fn certainty(analysis: &Analysis, kind: CauseKind, share: Share) -> Option<Certainty> {
     /// A counter confirms a cause if it explains this part of its share, and refutes it if it cannot.
     const AGREEING: f64 = 0.3;
     let benchmark = analysis.benchmark();
     let entries = || analysis.ledger().entries_of(kind);
-    if let Some(counter) = kind.counter() {
+    if let Some(counter) = kind.traits().counter {
         let claimed = AGREEING * share.0 / Share::ALL.0;
         let is_chase = entries().any(|entry| matches!(entry.evidence, Evidence::Chain(_)));
         return match benchmark.and_then(|benchmark| counter.explains(benchmark)) {
@@ -196,7 +286,8 @@ fn certainty(analysis: &Analysis, kind: CauseKind, share: Share) -> Option<Certa
     }
     let is_inferred = |entry: &Entry| match (&entry.evidence, entry.compilation()) {
         (Evidence::Idiom(idiom), Some(compilation)) => analysis.compiled(compilation).idioms.all[*idiom].is_likely,
-        (Evidence::Helper | Evidence::PageFault, _) => true,
+        (Evidence::Helper, _) => true,
+        _ if kind == CauseKind::FalseSharing => true,
         _ => false,
     };
     let sure: Share = entries().filter(|entry| !is_inferred(entry)).map(|entry| entry.share).sum();

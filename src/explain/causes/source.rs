@@ -6,8 +6,6 @@ use crate::explain::{Analysis, Compiled};
 use crate::model::{EventId, InstId, Owner, Role, Tier, is_harness};
 use rustc_hash::FxHashMap;
 
-/// Packages whose code the user cannot change.
-const PLATFORM: [&str; 8] = ["java.", "javax.", "jdk.", "sun.", "com.sun.", "org.openjdk.jmh.", "scala.", "kotlin."];
 /// The entries that are asked, largest first.
 const MOST_ENTRIES: usize = 32;
 /// JMH lists the hot part of a stub, which can start this many bytes after its entry.
@@ -23,8 +21,13 @@ pub struct SourceLine {
 /// The line that holds most of the entries' share. For code of the JDK or the JVM, that is the line that calls it.
 pub fn source_of<'a>(analysis: &Analysis, entries: impl Iterator<Item = &'a Entry>) -> Option<SourceLine> {
     let mut votes: FxHashMap<SourceLine, f64> = FxHashMap::default();
-    for entry in entries.take(MOST_ENTRIES) {
+    for (rank, entry) in entries.take(MOST_ENTRIES).enumerate() {
         let mut lines = own_lines(analysis, entry);
+        if rank == 0 && lines.is_empty() && analysis.profile.stacks.is_some()
+            && let Some(call) = analysis.calls_of(entry.kind).into_iter().next()
+        {
+            return Some(call.source);
+        }
         if lines.is_empty() {
             lines.extend(
                 caller_line(analysis, entry).or_else(|| inlined_benchmark(analysis, entry)).map(|line| (line, 1.0)),
@@ -43,9 +46,13 @@ pub fn source_of<'a>(analysis: &Analysis, entries: impl Iterator<Item = &'a Entr
 
 /// What JMH's loop holds beside its own code was inlined from the benchmark, even where the scopes have lost that.
 fn inlined_benchmark(analysis: &Analysis, entry: &Entry) -> Option<SourceLine> {
-    let (class, method) = analysis.benchmark()?.name.as_ref()?.rsplit_once('.')?;
     let is_inlined = entry.compilation().is_some() && is_harness(&entry.owner(analysis)?.name);
-    if is_inlined { Some(SourceLine { method: format!("{class}::{method}"), line: None }) } else { None }
+    benchmark_method(analysis).filter(|_| is_inlined)
+}
+
+pub(super) fn benchmark_method(analysis: &Analysis) -> Option<SourceLine> {
+    let (class, method) = analysis.benchmark()?.name.as_ref()?.rsplit_once('.')?;
+    Some(SourceLine { method: format!("{class}::{method}"), line: None })
 }
 
 /// The user's lines among a listed entry's own instructions, each with a weight above zero.
@@ -96,6 +103,7 @@ fn is_frame(compiled: Compiled, entry: &Entry) -> bool {
 /// The innermost frame of an instruction that is the user's. C2 gives many instructions to JMH's loop around them, or
 /// to no scope at all, and then the nearest one before it stands in.
 fn line_of(compiled: Compiled, inst: InstId) -> Option<SourceLine> {
+    let is_users = |method: &str| compiled.analysis.own.holds(method);
     let users_frame = |inst: InstId| compiled.code.attributed(inst).find(|frame| is_users(compiled.code.method(frame)));
     let owner = compiled.owner();
     if let Some(frame) = std::iter::once(inst).chain(compiled.before(inst)).find_map(users_frame) {
@@ -103,11 +111,6 @@ fn line_of(compiled: Compiled, inst: InstId) -> Option<SourceLine> {
     }
     let is_java = matches!(owner.tier(), Tier::Optimised | Tier::C1);
     if is_java && is_users(&owner.name) { Some(SourceLine { method: owner.name.clone(), line: None }) } else { None }
-}
-
-fn is_users(method: &str) -> bool {
-    let is_generated = is_harness(method) || method.contains("$$Lambda");
-    !is_generated && !PLATFORM.iter().any(|package| method.starts_with(package))
 }
 
 /// The hottest sampled call, in the user's code, that can lead to an entry's code.

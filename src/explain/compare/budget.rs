@@ -32,9 +32,10 @@ impl<'a> Budget<'a> {
 
     /// The part of an operation that the samples cover.
     fn sampled(self) -> f64 {
-        match self.analysis.and_then(|analysis| analysis.shortfall) {
+        let has_no_waits = |analysis: &&Analysis| analysis.ledger().share_of(CauseKind::Waiting) == Share::NONE;
+        match self.analysis.filter(has_no_waits).and_then(|analysis| analysis.shortfall) {
             Some(Shortfall::Missing { sampled, .. }) => sampled.0 / Share::ALL.0,
-            Some(Shortfall::UserOnly) | None => 1.0,
+            Some(Shortfall::UserOnly | Shortfall::Dropped(_)) | None => 1.0,
         }
     }
 

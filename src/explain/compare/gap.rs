@@ -49,19 +49,14 @@ const LEAST_FACTOR_OF_WAITS: f64 = 1.4;
 /// Checks and spills collect samples whatever the code waits for, so their heat cannot explain a smaller factor.
 const LEAST_FACTOR_OF_CHECKS: f64 = 1.25;
 
-/// A cause, and what comes with it: a box has to be stored with a barrier and collected, and a call that is looked up
-/// cannot be inlined. Where only the slower side has the cause, in at least that part of its time, they count as one.
-const CONSEQUENCES: [(CauseKind, &[CauseKind]); 3] =
-    [(Boxing, &[GcBarriers, Gc]), (Allocation, &[Gc]), (MegamorphicCall, &[CallOverhead])];
+/// Where only the slower side has a cause and what comes with it, each in this part of its time, they count as one.
 const LEAST_ROOT: f64 = 0.05;
-
-/// Kinds that can take one another's place. Time that only moved within a family is no extra time.
-const FAMILIES: [&[CauseKind]; 3] =
-    [&[CallOverhead, Recursion, MegamorphicCall], &[Locking, Atomics], &[Allocation, Boxing]];
 
 #[derive(Clone, Debug)]
 pub struct Gap {
     pub slower: usize,
+    /// The side whose score is not that of its work. The one cause is then that side's.
+    pub void: Option<usize>,
     /// Largest first.
     pub causes: Vec<GapCause>,
     /// The time that the slower side takes beyond the faster one, if it has a time per operation.
@@ -119,6 +114,7 @@ impl Gap {
             causes: Vec::new(),
             extra: timings.map(|[slow, fast]| Timing { nanos: slow.nanos - fast.nanos, unit: slow.unit }),
             is_exceeded: false,
+            void: None,
             unknown: 0.0,
             likeness: Likeness::of([slow, fast]),
             obstacle: None,
@@ -127,7 +123,10 @@ impl Gap {
         let budgets = [Budget::new(slow, factor), Budget::new(fast, 1.0)];
         let unknown = budgets[0].fraction_of(Unknown);
         gap.unknown = 100.0 * (budgets[0].time_of(&[Unknown]) - budgets[1].time_of(&[Unknown])) / (factor - 1.0);
-        if slow.benchmark.is_beside_code {
+        if let Some((side, cause)) = [1 - slower, slower].into_iter().find_map(|side| Some((side, voiding_cause(sides[side])?))) {
+            gap.void = Some(side);
+            gap.causes = vec![GapCause { cause, share_of_gap: 100.0, work: None, consequences: Vec::new() }];
+        } else if slow.benchmark.is_beside_code {
             gap.obstacle = Some(Obstacle::ScoreOnly);
         } else if slow.analysis.is_some_and(|analysis| analysis.profile.quoted.verdict.is_some()) {
             gap.obstacle = Some(Obstacle::Quoted);
@@ -138,6 +137,7 @@ impl Gap {
         } else {
             gap.causes = gap.find_causes(budgets);
             gap.fit_causes(factor);
+            super::by_call::add(budgets, &mut gap.causes);
             if gap.causes.is_empty() && unknown > 0.5 {
                 gap.obstacle = Some(Obstacle::Unknown { percent: (100.0 * unknown).round() as u32 });
             }
@@ -161,8 +161,8 @@ impl Gap {
     /// The slower side comes first.
     fn find_causes(&self, budgets: [Budget; 2]) -> Vec<GapCause> {
         let (mut causes, mut settled) = self.causes_in_work(budgets);
-        for (root, kinds) in CONSEQUENCES {
-            let consequences = consequences(root, kinds, budgets, &settled);
+        for root in [Boxing, Allocation, MegamorphicCall] {
+            let consequences = consequences(root, root.traits().comes_with, budgets, &settled);
             if !consequences.is_empty() {
                 settled.extend(consequences.iter().chain([&root]));
                 causes.extend(self.cause_in_ledger(root, consequences, budgets));
@@ -211,7 +211,8 @@ impl Gap {
         let [slow, fast] = budgets;
         let gap = slow.whole - fast.whole;
         let extra_of = |kinds: &[CauseKind]| slow.time_of(kinds) - fast.time_of(kinds);
-        let family = FAMILIES.into_iter().find(|family| family.contains(&kind));
+        // Time that only moved within a family is no extra time.
+        let family = Some(kind.traits().family).filter(|family| !family.is_empty());
         let extra = extra_of(&[kind]).min(family.map_or(f64::MAX, extra_of)) + extra_of(&consequences);
         // What the faster side does not list may be of this kind too.
         let sure = extra - fast.time_of(&[Unknown]);
@@ -257,6 +258,10 @@ impl Gap {
         };
         can_grow && own >= LARGE && slow.whole * own >= GROWTH * other
     }
+}
+
+fn voiding_cause(side: Side) -> Option<Cause> {
+    side.analysis?.causes().first().filter(|first| first.voids_score()).cloned()
 }
 
 /// Those of `kinds` that only the slower side has, if only it has their `root` too.

@@ -3,6 +3,7 @@
 mod align;
 mod breakdown;
 mod budget;
+mod by_call;
 mod gap;
 mod kinship;
 mod likeness;

@@ -10,10 +10,9 @@ use super::trip::{ORDINARY, dominant_loop};
 use super::work::{WorkDifference, cause_at, gap_cause};
 use crate::explain::Analysis;
 use crate::explain::causes::Cause;
-use crate::explain::findings::Wait;
-use crate::explain::ledger::{CauseKind, Certainty, follows_data};
+use crate::explain::ledger::{CauseKind, Certainty, Wait, follows_data};
 use crate::isa::Kind;
-use crate::model::{EventId, InstId, InstRef, Share};
+use crate::model::{InstId, InstRef, Share};
 
 /// How many times as long as its estimate allows a loop takes when its branches are mispredicted. Even a branch that
 /// fails every other time adds only about ten cycles to an element.
@@ -38,17 +37,17 @@ pub(super) fn unpredictable(budgets: [Budget; 2]) -> Option<GapCause> {
     let is_one_loop =
         has_same_instructions(loops) || loops[0].position().is_some_and(|own| Some(own) == loops[1].position());
     let selects = loops[1].shape.insts.iter().any(|&inst| other.ops[inst].kind == Kind::Select);
-    let expected = loops[0].bound()?.cycles_per_element()? / loops[1].bound()?.cycles_per_element()?;
+    let [own, others] = [loops[0].bound()?, loops[1].bound()?];
+    let expected = match (own.elements, others.elements) {
+        (None, None) => own.cycles_per_trip() / others.cycles_per_trip(),
+        _ => own.cycles_per_element()? / others.cycles_per_element()?,
+    };
     if !(is_one_loop || selects) || !MISPREDICTED.contains(&(slow.whole / expected.max(1.0))) {
         return None;
     }
-    let is_sampled = |start: InstId| {
-        let mut block = compiled.graph.blocks[compiled.graph.block_of(start)].insts();
-        block.any(|inst| compiled.heat.weight(EventId::FIRST, inst) > 0.0)
-    };
     let is_suspect = |&branch: &InstId| {
         compiled.idioms.of(branch).is_none()
-            && compiled.graph.successors(branch).all(is_sampled)
+            && compiled.graph.successors(branch).all(|way| compiled.runs(way))
             && follows_data(compiled, branch)
     };
     let suspects = loops[0].facts.forks.iter().copied().filter(is_suspect);

@@ -4,7 +4,7 @@ use crate::explain::idioms::IdiomKind;
 use crate::explain::ledger::{CauseKind, Entry, Holder, shows_pressure};
 use crate::explain::{Analysis, Compiled, ExplainedLoop, Role};
 use crate::isa::Kind;
-use crate::model::{BlockId, EventId, Flow, InstId, InstRef, Share};
+use crate::model::{Flow, InstId, InstRef, Share};
 use rustc_hash::FxHashSet;
 
 /// A loop or a method speaks for its side if it holds this part of the benchmark's samples.
@@ -12,9 +12,6 @@ const DOMINANT: f64 = 0.5;
 
 /// Code is straight if loops, calls and unlisted code hold less than this part of its samples.
 const MOST_REPEATED: f64 = 0.15;
-
-/// A check's block is so short that it often has no sample. It runs if one of this many blocks below it has one.
-const BLOCKS_BELOW: usize = 3;
 
 /// The kinds of the ledger whose instructions are all about equally cheap, so that their number tells more than where
 /// the samples happened to land.
@@ -47,6 +44,8 @@ pub struct Trip {
     pub insts: Vec<(InstRef, CauseKind)>,
     /// `None` for an operation.
     pub elements: Option<u64>,
+    /// A loop without a constant step is not unrolled, so its trip compares only with another such.
+    pub is_counted: bool,
 }
 
 impl Trip {
@@ -63,14 +62,14 @@ impl Trip {
         let is_exit = |&inst: &InstId| compiled.leaves(explained.id, inst) && compiled.idioms.of(inst).is_none();
         let latch = bound.path.iter().copied().rfind(is_exit);
         let test = latch.and_then(|latch| compiled.test_of(latch));
-        let step = explained.facts.carried.step()?;
+        let step = explained.facts.carried.step();
         let counts = |&inst: &InstId| {
-            let is_step = compiled.ops[inst].constant_add().is_some_and(|(_, added)| added == step);
+            let is_step = compiled.ops[inst].constant_add().is_some_and(|(_, added)| Some(added) == step);
             is_step || [latch, test].contains(&Some(inst))
         };
         let insts =
             bound.path.iter().copied().filter(|inst| !counts(inst)).filter_map(|inst| classified(compiled, inst));
-        Some(Self { insts: insts.collect(), elements: Some(bound.elements?) })
+        Some(Self { insts: insts.collect(), elements: Some(bound.elements.unwrap_or(1)), is_counted: step.is_some() })
     }
 
     fn through_operation(analysis: &Analysis) -> Option<Self> {
@@ -94,13 +93,13 @@ impl Trip {
         }
         let of_harness: FxHashSet<InstRef> = ledger.entries_of(CauseKind::Harness).flat_map(Entry::insts).collect();
         let mut insts = Vec::new();
-        for (id, block) in compiled.graph.blocks.iter_enumerated() {
-            if runs(compiled, id) {
+        for block in &compiled.graph.blocks {
+            if compiled.runs(block.first) {
                 insts.extend(block.insts().filter_map(|inst| classified(compiled, inst)));
             }
         }
         insts.retain(|(inst, _)| !of_harness.contains(inst));
-        Some(Self { insts, elements: None })
+        Some(Self { insts, elements: None, is_counted: true })
     }
 
     /// Per element or operation.
@@ -111,14 +110,6 @@ impl Trip {
     pub fn total(&self) -> f64 {
         self.insts.len() as f64 / self.elements.unwrap_or(1) as f64
     }
-}
-
-fn runs(compiled: Compiled, block: BlockId) -> bool {
-    let blocks = &compiled.graph.blocks;
-    let is_sampled =
-        |block: BlockId| blocks[block].insts().any(|inst| compiled.heat.weight(EventId::FIRST, inst) > 0.0);
-    let only_way_on = |&block: &BlockId| blocks[block].next.filter(|&next| blocks[next].jumps_from.is_empty());
-    std::iter::successors(Some(block), only_way_on).take(1 + BLOCKS_BELOW).any(is_sampled)
 }
 
 /// `None` for an instruction that costs next to nothing, or that has a line of its own in the ledger.

@@ -5,7 +5,7 @@
 use super::budget::Budget;
 use super::gap::GapCause;
 use super::trip::{ORDINARY, Trip, loop_of};
-use crate::explain::causes::{Cause, source_of};
+use crate::explain::causes::{Cause, Sign, source_of};
 use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence, Holder};
 use crate::explain::{Analysis, ExplainedLoop, Role};
 use crate::model::{InstId, InstRef, LoopRef, Share};
@@ -51,13 +51,8 @@ pub enum WorkDifference {
 fn cause_from(analysis: &Analysis, kind: CauseKind, entries: &[&Entry]) -> Cause {
     let mut insts: Vec<InstRef> = entries.iter().flat_map(|entry| entry.insts()).collect();
     insts.sort();
-    Cause {
-        kind,
-        share: entries.iter().map(|entry| entry.share).sum(),
-        certainty: Certainty::Seen,
-        insts,
-        source: source_of(analysis, entries.iter().copied()),
-    }
+    let cause = Cause::new(kind, entries.iter().map(|entry| entry.share).sum(), Certainty::Seen, Sign::Ledger);
+    Cause { insts, source: source_of(analysis, entries.iter().copied()), ..cause }
 }
 
 /// The same for instructions of one compilation, which need not be any entry's.
@@ -141,7 +136,7 @@ pub(super) fn more_instructions(budgets: [Budget; 2]) -> Option<Vec<GapCause>> {
     let analysis = slow.analysis?;
     let trips = [Trip::of(analysis)?, Trip::of(fast.analysis?)?];
     let is_per_operation = trips[0].elements.is_none();
-    if is_per_operation != trips[1].elements.is_none() {
+    if is_per_operation != trips[1].elements.is_none() || trips[0].is_counted != trips[1].is_counted {
         return None;
     }
     let totals = trips.each_ref().map(Trip::total);

@@ -1,7 +1,7 @@
 //! One loop that was sampled in several compilations of its method: the JIT replaced it during the measurement.
 
-use super::{Fact, Finding, LoopPosition};
-use crate::explain::Analysis;
+use super::{Fact, Finding};
+use crate::explain::{Analysis, LoopPosition};
 use crate::explain::compare::CodeRole;
 use crate::model::{Benchmark, CompilationId, InstRef, LoopRef, Share};
 use std::collections::BTreeMap;
@@ -49,5 +49,5 @@ pub(super) fn find(analysis: &Analysis) -> Option<Finding> {
     let (_, copies) = loops.into_iter().find(|(_, copies)| copies.shares.len() > 1)?;
     let fact =
         Recompiled { id: copies.hottest, compilations: copies.shares.len(), share: copies.shares.into_values().sum() };
-    Some(Finding { insts: copies.headers, ..Finding::new(Fact::Recompiled(fact), 25.0) })
+    Some(Finding { insts: copies.headers, fact: Fact::Recompiled(fact) })
 }

@@ -1,5 +1,6 @@
 //! Reasons to distrust a score. They need no profile.
 
+use crate::explain::causes::Drift;
 use crate::explain::rerun::Change;
 use crate::explain::{SCORE_STEP, ScoreUnit, TimeUnit, finer_unit, is_coarse};
 use crate::model::{Benchmark, Fork, Score};
@@ -32,6 +33,7 @@ pub enum RunWarning {
         better: Option<TimeUnit>,
     },
     Shift(Shift),
+    Drift(Drift),
     /// `few_iterations` is their number, if that is the reason.
     WideError {
         percent: f64,
@@ -54,8 +56,6 @@ pub struct Shift {
     pub is_in_warmup: bool,
     /// Measured iterations lie on both levels.
     pub splits_measurement: bool,
-    /// The first level was too short to be steady.
-    is_early: bool,
 }
 
 impl RunWarning {
@@ -66,16 +66,7 @@ impl RunWarning {
             Self::Shift(_) => Some(Change::LongerWarmup),
             Self::WideError { few_iterations: Some(_), .. } => Some(Change::Iterations(10)),
             Self::WideError { few_iterations: None, .. } => Some(Change::LongerMeasurement),
-            Self::ForksDisagree { .. } => None,
-        }
-    }
-
-    pub(super) fn weight(&self) -> f64 {
-        match self {
-            Self::DebugJvm { .. } => 60.0,
-            Self::Shift(shift) if !shift.is_early => 45.0,
-            Self::Shift(_) | Self::ForksDisagree { .. } | Self::CoarseUnit { .. } => 20.0,
-            Self::WideError { .. } => 15.0,
+            Self::ForksDisagree { .. } | Self::Drift(_) => None,
         }
     }
 }
@@ -97,7 +88,8 @@ pub fn run_warnings(benchmark: &Benchmark, fork: Option<usize>) -> Vec<RunWarnin
         _ => &benchmark.forks[..],
     };
     let is_rate = ScoreUnit::of(score).is_some_and(|unit| unit.is_rate);
-    warnings.extend(forks.iter().find_map(|fork| shift(fork, is_rate)).map(RunWarning::Shift));
+    let shifted = || forks.iter().find_map(|fork| shift(fork, is_rate)).map(RunWarning::Shift);
+    warnings.extend(Drift::of(benchmark).map(RunWarning::Drift).or_else(shifted));
     warnings.extend(wide_error(benchmark, score));
     warnings.extend(disagreement(benchmark));
     warnings
@@ -179,6 +171,5 @@ fn shift_at(fork: &Fork, values: &[f64], step: usize, is_rate: bool) -> Option<S
         iteration: fork.warmup.iter().chain(&fork.iterations).nth(step)?.number,
         is_in_warmup: step < fork.warmup.len(),
         splits_measurement,
-        is_early,
     })
 }

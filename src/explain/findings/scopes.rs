@@ -28,8 +28,7 @@ pub(super) fn doubtful(analysis: &Analysis) -> Option<Finding> {
     if wrong.len() < LEAST_WRONG || wrong.len() * ONE_IN < judged {
         return None;
     }
-    let finding = Finding::new(Fact::DoubtfulScopes { wrong: wrong.len(), judged }, 8.0);
-    Some(Finding { insts: wrong, ..finding })
+    Some(Finding { fact: Fact::DoubtfulScopes { wrong: wrong.len(), judged }, insts: wrong })
 }
 
 /// `None` without a scope, and for a bytecode that could stand for any instruction.

@@ -1,6 +1,6 @@
 //! Findings from JMH's tables: where the samples went that the listing does not show.
 
-use super::{Fact, Finding};
+use super::Fact;
 use crate::explain::Analysis;
 use crate::explain::advice::too_big;
 use crate::explain::ledger::{CauseKind, Entry, Evidence};
@@ -17,7 +17,6 @@ const NOISE: u64 = 200;
 const LEAST_SLOW_TIER: Share = Share(5.0);
 const LEAST_COLLECTOR: Share = Share(5.0);
 const LEAST_KERNEL: Share = Share(10.0);
-const LEAST_JVM: Share = Share(15.0);
 
 /// With this part of the benchmark's samples listed, the rest is not worth a warning.
 const ENOUGH_LISTED: f64 = 0.8;
@@ -31,8 +30,6 @@ const LEAST_REGION: Share = Share(1.0);
 pub enum Slow {
     /// This VM option keeps it there.
     Option(String),
-    /// Level 1, from which HotSpot never recompiles.
-    FinalC1,
     NotYetCompiled,
 }
 
@@ -63,28 +60,25 @@ impl Unlisted {
     }
 }
 
-pub(super) fn find(analysis: &Analysis) -> Vec<Finding> {
+pub(super) fn find(analysis: &Analysis) -> Vec<Fact> {
     let profile = &analysis.profile;
-    let mut findings = Vec::from_iter(unlisted(analysis));
-    findings.extend(analysis.shortfall.map(|shortfall| Finding::new(Fact::Shortfall(shortfall), 130.0)));
+    let mut facts = Vec::from_iter(analysis.shortfall.map(Fact::Shortfall));
     let samples = profile.scale.events.first().and_then(|event| event.samples).unwrap_or(u64::MAX);
     // Of no samples at all, the advice says why.
-    if (1..FEW_SAMPLES).contains(&samples) {
-        findings.push(Finding::new(Fact::FewSamples(samples), 120.0));
+    facts.extend((1..FEW_SAMPLES).contains(&samples).then_some(Fact::FewSamples(samples)));
+    if samples >= NOISE {
+        facts.extend([Tier::Interpreter, Tier::C1].into_iter().filter_map(|tier| slow_tier(analysis, tier)));
+        facts.extend(collector(analysis).into_iter().chain(kernel(analysis)));
     }
-    if samples < NOISE {
-        return findings;
-    }
-    findings.extend(slow_tier(analysis, Tier::Interpreter, "-Xint"));
-    findings.extend(slow_tier(analysis, Tier::C1, "-XX:TieredStopAtLevel="));
-    findings.extend(jvm(analysis));
-    let kernel = in_tier(profile, Tier::Kernel);
-    if kernel - set_aside(analysis, Tier::Kernel) >= LEAST_KERNEL {
-        let is_pretouched =
-            analysis.setup().is_some_and(|setup| setup.options().any(|own| own == "-XX:+AlwaysPreTouch"));
-        findings.push(Finding::new(Fact::KernelShare { share: kernel, is_pretouched }, kernel.0));
-    }
-    findings
+    facts.extend(unlisted(analysis));
+    facts
+}
+
+fn kernel(analysis: &Analysis) -> Option<Fact> {
+    let share = in_tier(&analysis.profile, Tier::Kernel);
+    let page_faults = analysis.ledger().page_faults();
+    let is_pretouched = analysis.setup().is_some_and(|setup| setup.has_option("-XX:+AlwaysPreTouch"));
+    (share - set_aside(analysis, Tier::Kernel) + page_faults >= LEAST_KERNEL).then_some(Fact::KernelShare { share, page_faults, is_pretouched })
 }
 
 /// The samples in a tier that the ledger finds to be the compilers', or the cost of printing the assembly.
@@ -96,7 +90,7 @@ fn set_aside(analysis: &Analysis, tier: Tier) -> Share {
         .sum()
 }
 
-pub(super) fn share_of_rows(profile: &Profile, table: &Table, is_wanted: impl Fn(&Owner) -> bool) -> Share {
+fn share_of_rows(profile: &Profile, table: &Table, is_wanted: impl Fn(&Owner) -> bool) -> Share {
     let wanted = table.rows.iter().filter(|row| is_wanted(&row.owner));
     wanted.filter_map(|row| profile.scale.share_of(EventId::FIRST, &row.counts)).sum()
 }
@@ -108,43 +102,28 @@ fn in_tier(profile: &Profile, tier: Tier) -> Share {
     if sources > methods { sources } else { methods }
 }
 
-/// `option` starts the VM option that keeps code in this tier.
-fn slow_tier(analysis: &Analysis, tier: Tier, option: &str) -> Option<Finding> {
+fn slow_tier(analysis: &Analysis, tier: Tier) -> Option<Fact> {
     let profile = &analysis.profile;
-    let share = in_tier(profile, tier);
-    if share < LEAST_SLOW_TIER {
-        return None;
-    }
+    let share = Some(in_tier(profile, tier)).filter(|&share| share >= LEAST_SLOW_TIER)?;
     let level_1 = share_of_rows(profile, &profile.distribution, |owner| owner.source.ends_with("level 1"));
-    let (why, weight) = match analysis.setup().and_then(|setup| setup.options().find(|own| own.starts_with(option))) {
-        Some(option) => (Slow::Option(option.to_owned()), share.0),
-        None if tier == Tier::C1 && level_1.times(2.0) > share => (Slow::FinalC1, share.0 * 0.5),
+    let why = match crate::explain::causes::disabling_option(analysis, CauseKind::NotCompiled) {
+        Some(option) => Slow::Option(option.to_owned()),
+        None if tier == Tier::C1 && level_1.times(2.0) > share => return None,
         // The rest is not the benchmark's.
         None if analysis.ledger().share_of(CauseKind::NotCompiled) < LEAST_SLOW_TIER => return None,
-        None => (Slow::NotYetCompiled, share.0 + 10.0),
+        None => Slow::NotYetCompiled,
     };
-    Some(Finding::new(Fact::SlowTier { tier, share, why }, weight))
+    Some(Fact::SlowTier { tier, share, why })
 }
 
-fn jvm(analysis: &Analysis) -> Option<Finding> {
-    let profile = &analysis.profile;
-    let methods = &profile.hottest_methods;
+fn collector(analysis: &Analysis) -> Option<Fact> {
     let by_name = analysis.ledger().entries_of(CauseKind::Gc).filter(|entry| matches!(entry.evidence, Evidence::Name));
-    let collector: Share = by_name.map(|entry| entry.share).sum();
-    if collector >= LEAST_COLLECTOR {
-        return Some(Finding::new(Fact::GcShare(collector), collector.0 + 10.0));
-    }
-    let share = in_tier(profile, Tier::Jvm);
-    if share < LEAST_JVM {
-        return None;
-    }
-    let hottest = methods.rows.iter().find(|row| row.owner.tier() == Tier::Jvm)?.clone();
-    Some(Finding::new(Fact::JvmShare { share, hottest }, share.0 * 1.2))
+    Some(by_name.map(|entry| entry.share).sum()).filter(|&share| share >= LEAST_COLLECTOR).map(Fact::GcShare)
 }
 
-fn unlisted(analysis: &Analysis) -> Option<Finding> {
+fn unlisted(analysis: &Analysis) -> Option<Fact> {
     let profile = &analysis.profile;
-    if profile.origin != Origin::Report || profile.compilations.is_empty() {
+    if profile.origin != Origin::Report || profile.stacks.is_some() || profile.compilations.is_empty() {
         return None;
     }
     let listed = profile.listed_share(EventId::FIRST)?;
@@ -169,5 +148,5 @@ fn unlisted(analysis: &Analysis) -> Option<Finding> {
         }
     };
     let hottest = if is_top_missing { Some(top.clone()) } else { None };
-    Some(Finding::new(Fact::Unlisted(Unlisted { listed, hottest, rest }), (Share::ALL - listed).0))
+    Some(Fact::Unlisted(Unlisted { listed, hottest, rest }))
 }

@@ -58,6 +58,8 @@ fn single(scene: Scene, inst: InstId) -> Option<Idiom> {
     let meaning = match (op.kind, op.special) {
         (Kind::Nop, _) => return Some(padding(scene, inst)),
         (Kind::Div, _) => Meaning::Division,
+        // The divider also takes square roots.
+        _ if op.class == crate::isa::Class::FloatDivide => Meaning::Division,
         (Kind::Atomic, _) => return Some(atomic(scene, inst)),
         (Kind::Fence, Some(Special::PartialFence)) => Meaning::Fence(Fence::Partial),
         (Kind::Fence, _) => Meaning::Fence(Fence::Full),

@@ -2,13 +2,11 @@
 
 mod decided;
 mod outcomes;
-mod source;
 #[cfg(test)]
 mod tests;
 
 pub use decided::{Decided, decision_tree};
 pub use outcomes::{Outcomes, outcomes};
-pub use source::Declarations;
 
 use crate::link::Profile;
 use crate::model::{CompilationId, Coverage, EventId, IndexVec, InstRef};

@@ -1,16 +1,15 @@
 //! The ledger of one listed compilation. Rules claim instructions in turn, and each is claimed once.
 
 use super::roles::Roles;
-use super::{CauseKind, Entry, Evidence, Holder, branches, chains, idioms, late, loads, untimed, vectors};
+use super::{CauseKind, Entry, Evidence, Holder, branches, chains, idioms, late, loads, sharing, untimed, vectors};
 use crate::explain::Compiled;
-use crate::model::{BlockId, EventId, IndexVec, InstId, LoopId, Share, index_vec};
+use crate::model::{EventId, IndexVec, InstId, LoopId, Share, index_vec};
 use std::collections::BTreeMap;
 
 pub struct Account<'a> {
     pub compiled: Compiled<'a>,
     costs: IndexVec<InstId, Share>,
-    /// Whether a block has any cost.
-    runs: IndexVec<BlockId, bool>,
+    is_batched: bool,
     is_claimed: IndexVec<InstId, bool>,
     entries: Vec<Entry>,
 }
@@ -19,9 +18,8 @@ impl<'a> Account<'a> {
     /// `None` when the heat is not known in full. The tables then speak for the compilation.
     pub fn new(compiled: Compiled<'a>) -> Option<Self> {
         let costs = late::costs(compiled.body)?;
-        let runs =
-            compiled.graph.blocks.iter().map(|block| block.insts().any(|inst| costs[inst] > Share::NONE)).collect();
-        Some(Self { compiled, runs, is_claimed: index_vec![false; costs.len()], costs, entries: Vec::new() })
+        let is_batched = compiled.analysis.is_batched();
+        Some(Self { compiled, is_batched, is_claimed: index_vec![false; costs.len()], costs, entries: Vec::new() })
     }
 
     /// The order is that of the evidence. A division or a lock is slow wherever it stands. A check or a spill is cheap,
@@ -38,9 +36,11 @@ impl<'a> Account<'a> {
             self.claim(CauseKind::NotCompiled, compiled.code.ids(), Evidence::Name);
         }
         vectors::claim(&mut self);
+        sharing::claim(&mut self);
         chains::claim(&mut self);
         loads::claim(&mut self);
         branches::claim(&mut self);
+        branches::claim_spread(&mut self);
         idioms::claim_cheap(&mut self, roles);
         self.claim_work();
         self.entries
@@ -76,17 +76,13 @@ impl<'a> Account<'a> {
         !self.is_claimed[inst]
     }
 
-    pub fn runs(&self, inst: InstId) -> bool {
-        self.runs[self.compiled.graph.block_of(inst)]
-    }
-
     pub fn cost(&self, inst: InstId) -> Share {
         self.costs[inst]
     }
 
-    /// The time per operation that a share stands for, if the log has a score.
+    /// The time per operation that a share stands for, if the log has a score of whole calls.
     pub fn nanos(&self, share: Share) -> Option<f64> {
-        Some(self.compiled.analysis.timing_for(EventId::FIRST)?.nanos * share.0 / Share::ALL.0)
+        Some(self.compiled.analysis.timing_for(EventId::FIRST).filter(|_| !self.is_batched)?.nanos * share.0 / Share::ALL.0)
     }
 
     /// Of those that are still free.
@@ -104,7 +100,7 @@ impl<'a> Account<'a> {
             Some(small_loop) => small_loop.insts.clone(),
             None => body.code.ids().skip(inst.index().saturating_sub(REACH)).take(2 * REACH).collect(),
         };
-        let peers = near.into_iter().filter(|&other| self.is_free(other) && counts(other) && self.runs(other));
+        let peers = near.into_iter().filter(|&other| self.is_free(other) && counts(other) && self.compiled.runs(other));
         Costs(peers.map(|peer| self.costs[peer].0).collect())
     }
 }

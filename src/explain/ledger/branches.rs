@@ -16,6 +16,7 @@
 use super::account::Account;
 use super::loads::{is_element, is_indexed, listed_loop, reads_heap, sources};
 use super::{CauseKind, Evidence};
+use crate::explain::counters::Counter;
 use crate::explain::{Compiled, Role};
 use crate::isa::{Class, Kind};
 use crate::model::{BlockId, DecisionKind, Flow, InstId, Share};
@@ -58,6 +59,27 @@ pub fn claim(account: &mut Account) {
     }
     for fork in mispredicted {
         account.claim(CauseKind::BranchMisprediction, fork.insts.iter().copied(), Evidence::Branch(fork.branch));
+    }
+}
+
+/// With several branches, each is mispredicted in its turn and none stands out. The loop is then theirs if the run's counter
+/// says so, or if an element takes many times its estimate.
+pub fn claim_spread(account: &mut Account) {
+    /// A slow core's cycle is half a nanosecond, and a misprediction on every other element adds several.
+    const NANOS_PER_CYCLE: f64 = 2.5;
+    let (compiled, analysis) = (account.compiled, account.compiled.analysis);
+    let Some(main) = analysis.main_loop().filter(|main| main.compiled.id == compiled.id) else { return };
+    let is_suspect = |&branch: &InstId| {
+        let goes_both_ways = compiled.graph.successors(branch).all(|way| compiled.runs(way));
+        compiled.idioms.of(branch).is_none() && goes_both_ways && follows_data(compiled, branch)
+    };
+    let Some(branch) = main.facts.forks.iter().copied().find(is_suspect) else { return };
+    let estimate = main.bound().and_then(|bound| bound.cycles_per_element()).filter(|_| analysis.is_batched());
+    let is_slow = analysis.timing.zip(estimate).is_some_and(|(timing, cycles)| timing.nanos >= NANOS_PER_CYCLE * cycles);
+    let counted = analysis.benchmark().and_then(|benchmark| Counter::BranchMisses.explains(benchmark));
+    let is_free = account.free_cost(main.shape.insts.iter().copied()).times(2.0) > main.share().unwrap_or_default();
+    if is_free && counted.map_or(is_slow, |(least, _)| least >= 0.5) {
+        account.claim(CauseKind::BranchMisprediction, compiled.own_insts(main.id), Evidence::Branch(branch));
     }
 }
 

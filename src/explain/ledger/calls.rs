@@ -2,7 +2,7 @@
 
 use crate::explain::Compiled;
 use crate::explain::idioms::{Callee, Idiom, Meaning, Target};
-use crate::model::{BlockId, CallKind, EventId, Flow, IndexVec, InstId, is_harness};
+use crate::model::{CallKind, Flow, InstId, is_harness};
 
 /// Whether an instruction's scope is JMH's generated code, with nothing inlined there.
 pub fn is_in_harness(compiled: Compiled, inst: InstId) -> bool {
@@ -22,10 +22,7 @@ pub fn benchmark_of_stub(method: &str) -> Option<&str> {
 
 /// The idioms that samples show to run.
 pub fn warm_idioms(compiled: Compiled<'_>) -> impl Iterator<Item = &Idiom> {
-    let is_sampled = move |inst: InstId| compiled.heat.weight(EventId::FIRST, inst) > 0.0;
-    let runs: IndexVec<BlockId, bool> =
-        compiled.graph.blocks.iter().map(|block| block.insts().any(is_sampled)).collect();
-    compiled.idioms.all.iter().filter(move |idiom| runs[compiled.graph.block_of(idiom.anchor)])
+    compiled.idioms.all.iter().filter(move |idiom| compiled.runs(idiom.anchor))
 }
 
 pub fn warm_calls(compiled: Compiled<'_>) -> impl Iterator<Item = &Idiom> {

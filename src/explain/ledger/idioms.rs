@@ -131,7 +131,8 @@ pub fn shows_pressure(compiled: Compiled, spill: &Idiom) -> bool {
     let is_lone_parking = is_parking && around.idioms(IdiomKind::Spill).nth(2).is_none();
     // An allocation's slow path is a call, for which C2 may spill on every trip.
     let is_sampled = |allocation: &Idiom| compiled.share(&allocation.insts) > Some(Share::NONE);
-    !is_lone_parking && !around.idioms(IdiomKind::Allocation).any(is_sampled)
+    // No register survives a call either, however cold it is.
+    !is_lone_parking && around.facts.work.calls == 0 && !around.idioms(IdiomKind::Allocation).any(is_sampled)
 }
 
 /// The cast of what a generic collection returns.

@@ -36,7 +36,7 @@ fn payers(body: Body, inst: InstId) -> Vec<(InstId, f64)> {
     if op.class == Class::Divide || op.kind == Kind::Fill || op.special == Some(Special::Scan) {
         return vec![(inst, 1.0)];
     }
-    let ways: Vec<(InstId, f64)> = body.graph.predecessors(inst).map(|from| (from, plausibility(body, from))).collect();
+    let ways: Vec<(InstId, f64)> = ways_in(body, inst);
     let all: f64 = ways.iter().map(|(_, plausibility)| plausibility).sum();
     if all > 0.0 {
         return ways.into_iter().map(|(from, plausibility)| (from, plausibility / all)).collect();
@@ -48,6 +48,11 @@ fn payers(body: Body, inst: InstId) -> Vec<(InstId, f64)> {
         _ => None,
     };
     vec![(payer.unwrap_or(inst), 1.0)]
+}
+
+/// What can have run just before an instruction, each with its plausibility.
+pub fn ways_in(body: Body, inst: InstId) -> Vec<(InstId, f64)> {
+    body.graph.predecessors(inst).map(|from| (from, plausibility(body, from))).collect()
 }
 
 /// An instruction that takes dozens of cycles outweighs a plain one by about this much.

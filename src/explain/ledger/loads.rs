@@ -78,6 +78,19 @@ pub fn can_miss(account: &Account, load: InstId) -> bool {
     }
 }
 
+/// Whether a load can leave the cache. One from the frame cannot, nor one from a table whose index is a byte or is masked to
+/// a few pages.
+pub fn can_roam(account: &Account, load: InstId) -> bool {
+    let compiled = account.compiled;
+    let index = compiled.ops[load].mem.and_then(|mem| compiled.register_origin(load, mem.index?));
+    let is_small = |op: &Op| match op.kind {
+        Kind::And => op.b.imm().is_some_and(|mask| (0..4096).contains(&mask)),
+        _ => matches!(op.a, crate::isa::Operand::Reg(source) if source.bytes == 1),
+    };
+    let is_table = is_indexed(compiled, load) && (index.is_some_and(|index| is_small(&compiled.ops[index])) || !can_miss(account, load));
+    reads_heap(compiled, load) && !is_table
+}
+
 /// A field of an object that was just loaded. Two loads in a row are a cost by themselves, where a flat array has one.
 fn follows_pointer(compiled: Compiled, load: InstId) -> bool {
     let is_check = compiled.idioms.of(load).is_some_and(|idiom| !idiom.is_free());
@@ -167,7 +180,7 @@ fn addressing(account: &Account, load: InstId) -> Addressing {
             let recurs = recurrences.binary_search(&inst).is_ok();
             let reads_field = reads_heap(compiled, inst) && !is_indexed(compiled, inst) && compiled.ops[inst].is_load();
             // Every lookup in a hash table has a chase in its code, which runs only after a collision.
-            if recurs && reads_field && account.runs(inst) {
+            if recurs && reads_field && compiled.runs(inst) {
                 return Addressing::Chased;
             }
             is_irregular |= reads_heap(compiled, inst) || scrambles(&compiled.ops[inst], recurs);

@@ -15,9 +15,12 @@ mod kinds;
 mod late;
 mod loads;
 mod roles;
+mod sharing;
+mod skid;
 mod tables;
 pub mod untimed;
 mod vectors;
+pub mod waiting;
 
 pub use branches::follows_data;
 pub use calls::{bare_name, invoked, may_be_java, warm_calls};
@@ -25,6 +28,7 @@ pub use entailed::{listed_callees, reads_of_new_result, takers_of_quotient};
 pub use families::builds_stack_trace;
 pub use idioms::shows_pressure;
 pub use kinds::{CauseKind, Certainty};
+pub use skid::{Skid, Wait};
 pub use vectors::fallen_back;
 
 use super::Analysis;
@@ -126,6 +130,16 @@ impl Ledger {
         if analysis.profile.scale.share(EventId::FIRST, 0.0).is_none() || analysis.profile.quoted.verdict.is_some() {
             return Self::default();
         }
+        let mut entries = match &analysis.profile.stacks {
+            Some(stacks) if analysis.profile.origin == crate::model::Origin::Stacks => waiting::of_stacks(stacks),
+            _ => Self::of_samples(analysis),
+        };
+        waiting::add(analysis, &mut entries);
+        entries.sort_by(|a, b| b.share.total_cmp(&a.share));
+        Self { entries }
+    }
+
+    fn of_samples(analysis: &Analysis) -> Vec<Entry> {
         let roles = Roles::new(analysis);
         let mut entries = Vec::new();
         for compiled in analysis.relevant() {
@@ -144,8 +158,7 @@ impl Ledger {
         for entry in &mut entries {
             entry.share = entry.share.times(Share::ALL.0 / total.0);
         }
-        entries.sort_by(|a, b| b.share.total_cmp(&a.share));
-        Self { entries }
+        entries
     }
 
     /// Largest first.
@@ -155,6 +168,11 @@ impl Ledger {
 
     pub fn share_of(&self, kind: CauseKind) -> Share {
         self.entries_of(kind).map(|entry| entry.share).sum()
+    }
+
+    /// The samples in which the kernel hands out the pages of a fresh heap. That is no fault of the code.
+    pub fn page_faults(&self) -> Share {
+        self.entries.iter().filter(|entry| matches!(entry.evidence, Evidence::PageFault)).map(|entry| entry.share).sum()
     }
 
     /// The samples that the score's time is spread over: all but those of other threads.

@@ -228,7 +228,7 @@ fn hot_code(analysis: &Analysis) -> Vec<(&Owner, Share)> {
     let profile = &analysis.profile;
     let share = |counts: &[Option<f64>]| profile.scale.share_of(EventId::FIRST, counts).unwrap_or_default();
     let mut hot: Vec<(&Owner, Share)> =
-        profile.hottest_methods.rows.iter().map(|row| (&row.owner, share(&row.counts))).collect();
+        profile.table_of_methods().rows.iter().map(|row| (&row.owner, share(&row.counts))).collect();
     if hot.is_empty() {
         hot.extend(profile.compilations.iter().map(|compilation| (&compilation.owner, share(&compilation.weights))));
     }

@@ -81,7 +81,7 @@ fn share_of(analysis: &Analysis, row: &TableRow) -> Share {
 fn rows_without_listing<'a>(analysis: &'a Analysis, listed: &[Entry]) -> Vec<Row<'a>> {
     let profile = &analysis.profile;
     let mut rows: Vec<(&Owner, Share)> =
-        profile.hottest_methods.rows.iter().map(|row| (&row.owner, share_of(analysis, row))).collect();
+        profile.table_of_methods().rows.iter().map(|row| (&row.owner, share_of(analysis, row))).collect();
     if !profile.native_functions.is_empty() {
         // Exact samples name all native code, and not just the top of the table.
         rows.retain(|(owner, _)| !profile.native_functions.iter().any(|native| native.owner.source == owner.source));
@@ -165,7 +165,7 @@ impl<'a> Context<'a> {
             (Family::Java | Family::Handle | Family::VectorApi, _) => (CauseKind::Unknown, Evidence::None),
             (Family::Clock, _) if self.roles.jmh_reads_clock() => (CauseKind::Harness, Evidence::Clock),
             (Family::Clock, _) => (CauseKind::LibraryCall, Evidence::Clock),
-            (Family::PageFault, Some(kind)) => (kind, Evidence::PageFault),
+            (Family::PageFault, Some(_)) => (CauseKind::OtherThreads, Evidence::PageFault),
             (Family::Spin, _) if self.leader == Some(CauseKind::Locking) => (CauseKind::Locking, Evidence::Name),
             (Family::Spin, _) => (CauseKind::Gc, Evidence::Name),
             (Family::Writing, _) if self.prints_assembly => (CauseKind::OtherThreads, Evidence::Helper),

@@ -34,6 +34,8 @@ pub struct CauseJson {
     command: Option<String>,
     addresses: Vec<Address>,
     source: Option<SourceJson>,
+    callee: Option<String>,
+    mistake: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -53,8 +55,40 @@ pub fn causes(analysis: &Analysis) -> Vec<CauseJson> {
             remedy: worded.remedy,
             command: worded.command,
             addresses: cause.insts.iter().map(|&inst| Address(analysis.address(inst))).collect(),
+            callee: cause.callee.clone(),
+            mistake: cause.mistake(),
             source: cause.source.as_ref().map(|source| SourceJson { method: source.method.clone(), line: source.line }),
         }
     });
     causes.collect()
+}
+
+#[derive(Serialize)]
+pub struct StacksJson {
+    source: crate::model::StackSource,
+    coverage: Option<f64>,
+}
+
+pub fn stacks(analysis: &Analysis) -> Option<StacksJson> {
+    let stacks = analysis.stacks();
+    let has_stacks = analysis.profile.stacks.is_some() || !analysis.calls().all.is_empty();
+    has_stacks.then(|| StacksJson { source: stacks.source, coverage: stacks.coverage.map(rounded) })
+}
+
+#[derive(Serialize)]
+pub struct CallJson<'a> {
+    method: &'a str,
+    line: Option<u32>,
+    callee: Option<&'a str>,
+    share: f64,
+}
+
+pub fn calls(analysis: &Analysis) -> Vec<CallJson<'_>> {
+    let calls = analysis.calls().all.iter().map(|call| CallJson {
+        method: &call.source.method,
+        line: call.source.line,
+        callee: call.callee.as_deref(),
+        share: rounded(call.share.0),
+    });
+    calls.collect()
 }

@@ -29,6 +29,10 @@ struct CauseJson {
     share_of_gap: f64,
     certainty: Certainty,
     message: String,
+    remedy: Option<String>,
+    source: Option<crate::explain::causes::SourceLine>,
+    callee: Option<String>,
+    mistake: Option<&'static str>,
 }
 
 impl ComparisonJson {
@@ -46,6 +50,10 @@ impl PairJson {
             share_of_gap: rounded(cause.share_of_gap),
             certainty: cause.certainty,
             message: cause.message,
+            remedy: cause.remedy,
+            source: cause.source,
+            callee: cause.callee,
+            mistake: cause.mistake,
         });
         Self {
             a: workspace.title(places[0]),

@@ -149,7 +149,7 @@ impl FindingJson {
             kind: remark.kind,
             message: remark.message(),
             addresses,
-            warning: remark.is_warning,
+            warning: true,
             command: remark.command,
         }
     }

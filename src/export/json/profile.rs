@@ -41,6 +41,8 @@ struct Fields<'a> {
     idioms: Vec<IdiomJson<'a>>,
     findings: Vec<FindingJson>,
     ledger: Vec<LineJson>,
+    stacks: Option<causes::StacksJson>,
+    calls: Vec<causes::CallJson<'a>>,
     causes: Vec<CauseJson>,
     verdict: Option<String>,
     decisions: Vec<DecisionJson<'a>>,
@@ -52,7 +54,7 @@ impl Serialize for ProfileJson {
         let profile = &analysis.profile;
         let compilations = by_address(analysis);
         let (loops, open_loops) = facts::loops(&compilations);
-        let findings = words::findings::all_of_profile(analysis).into_iter().map(|remark| {
+        let findings = words::findings::of_profile(analysis).into_iter().map(|remark| {
             let addresses = remark.insts.iter().map(|&inst| Address(analysis.address(inst))).collect();
             FindingJson::new(remark, addresses)
         });
@@ -71,6 +73,8 @@ impl Serialize for ProfileJson {
             idioms: compilations.iter().flat_map(|&compiled| facts::idioms(compiled)).collect(),
             findings: findings.collect(),
             ledger: causes::ledger(analysis),
+            stacks: causes::stacks(analysis),
+            calls: causes::calls(analysis),
             causes: causes::causes(analysis),
             verdict: words::causes::verdict(analysis).map(|verdict| verdict.message()),
             decisions: decisions(profile),

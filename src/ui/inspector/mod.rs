@@ -1,4 +1,4 @@
-//! The panel beside the code: the source, the details of what is selected, and findings.
+//! The panel beside the code: the source, and the details of what is selected.
 
 mod exports;
 mod figures;
@@ -29,7 +29,6 @@ struct Cards<'a> {
 pub fn Inspector(Props { store }: &Props) -> Html {
     let source = use_source(store);
     let examined = store.current();
-    let findings: Vec<_> = examined.findings().iter().filter(|finding| !finding.is_warning).collect();
     let selection = examined.analysis.as_ref().and_then(|analysis| {
         let compiled = store.compiled(analysis)?;
         let cards = Cards { store, compiled, gauge: super::code::gauge(store, compiled) };
@@ -39,14 +38,8 @@ pub fn Inspector(Props { store }: &Props) -> Html {
     html! {
         <div class={classes!("beside", has_matches.then_some("with-source"))}>
             if let Some(source) = source { <SourcePane store={store.clone()} {source} /> }
-            <aside class="inspector" aria-label="Details and findings" tabindex="0">
+            <aside class="inspector" aria-label="Details" tabindex="0">
                 {selection.unwrap_or_default()}
-                if !findings.is_empty() {
-                    <section class="findings">
-                        <h2>{"Findings"}</h2>
-                        {for findings.into_iter().map(|finding| widgets::finding(store, finding))}
-                    </section>
-                }
             </aside>
         </div>
     }

@@ -32,7 +32,6 @@ pub fn Overview(Props { store }: &Props) -> Html {
     let props = PlaceProps { workspace: store.workspace.clone(), dispatcher: store.dispatcher(), place };
     // The verdict has the warnings below it, and also the advice where there is a listing.
     let advice = if store.compilation().is_some() { Vec::new() } else { examined.advice() };
-    let findings: Vec<_> = examined.findings().iter().filter(|finding| !finding.is_warning).collect();
     html! {
         <div class="page overview" tabindex="0" role="region" aria-label="Overview">
             <scores::Scores ..props.clone() />
@@ -46,8 +45,6 @@ pub fn Overview(Props { store }: &Props) -> Html {
                     if let Some(benchmark) = benchmark { {setup(benchmark)}{secondary(store, benchmark)} }
                 </div>
                 <div>
-                    if !findings.is_empty() { <h2>{"Findings"}</h2> }
-                    <>{for findings.iter().map(|finding| widgets::finding(store, finding))}</>
                     <notes::Notes store={store.clone()} />
                 </div>
             </div>

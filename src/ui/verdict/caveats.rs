@@ -11,7 +11,7 @@ use yew::prelude::*;
 pub fn caveats(store: &Store, examined: &Examined) -> Html {
     // Without a listing, the advice takes its place.
     let advice = if store.compilation().is_some() { examined.advice() } else { Vec::new() };
-    let warnings: Vec<_> = examined.findings().iter().filter(|finding| finding.is_warning).collect();
+    let warnings: Vec<_> = examined.findings().iter().collect();
     let messages = advice.iter().map(|message| message.message.as_str());
     let titles: Vec<&str> = messages.chain(warnings.iter().map(|warning| warning.title.as_str())).collect();
     if titles.is_empty() {

@@ -34,6 +34,13 @@ pub fn chain(case: Case) -> Story {
             "Each trip waits for what the one before it stored.",
             "Keep the running value in a local variable, so that it does not pass through memory.",
         )
+    } else if is_sum && has(&|link| compiled.ops[link].vector.is_some()) {
+        ("Each add waits for the one before it.", "Keep several vector sums, and add them up at the end.")
+    } else if has(&|link| compiled.ops[link].class == Class::Transfer) {
+        (
+            "The running value is parked in a vector register on every trip.",
+            "The registers ran out. Keep fewer values alive in the loop, or split it.",
+        )
     } else if is_sum {
         (
             "Each add waits for the one before it.",
@@ -45,14 +52,13 @@ pub fn chain(case: Case) -> Story {
             "Keep several running values, or use a branch if the outcome seldom changes.",
         )
     } else {
-        (
-            "Each trip waits for the result of the one before it.",
-            "Where the algorithm allows it, compute several independent values at once and combine them at the end.",
-        )
+        // Most such chains are the algorithm itself, as in a hash.
+        ("Each trip waits for the result of the one before it.", "")
     };
     let is_loop = compiled.loop_of(chain.links[0]).is_some();
     let links = counted(chain.links.len(), &format!("{} instruction", mnemonics(compiled, &chain.links)));
-    let story = Story::new(headline, format!("a carried chain of {links}")).remedy(remedy);
+    let remedy = Some(remedy.to_owned()).filter(|remedy| !remedy.is_empty());
+    let story = Story { remedy, ..Story::new(headline, format!("a carried chain of {links}")) };
     if !is_loop {
         return story.fact("The loop's back edge is not listed.".to_owned());
     }
@@ -120,6 +126,11 @@ pub fn division(case: Case) -> Story {
         "A constant divisor becomes a multiplication. For a power of two, shift or mask."
     };
     let chain = if feeds_chain { Some("The results feed a carried chain.".to_owned()) } else { None };
+    if case.idioms().next().is_some_and(|(compiled, idiom)| compiled.code.mnemonic(idiom.anchor).contains("sqrt")) {
+        return Story::new("The code waits for square roots.", counted(count, "instruction") + " of the divider")
+            .fact(chain)
+            .remedy("To compare distances, compare their squares.");
+    }
     Story::new("The code waits for the divider.", counted(count, "hardware division")).fact(chain).remedy(remedy)
 }
 

@@ -1,10 +1,12 @@
 //! Causes, and the verdict that a profile opens with.
 
+mod calls;
 mod code;
 mod names;
 mod runtime;
 mod verdict;
 
+pub use calls::{drifted, takes};
 pub use names::{kind_meaning, kind_name};
 pub use verdict::{SENDERS, verdict};
 
@@ -61,17 +63,23 @@ pub struct Story {
     pub headline: String,
     /// What the samples are in: "a chain of 64 vaddss per trip".
     pub subject: String,
+    /// The first sentence, for a cause that is no share of the ledger.
+    pub opening: Option<String>,
     /// Further facts, as sentences.
     pub facts: Vec<String>,
     pub remedy: Option<String>,
 }
 
 impl Story {
-    fn new(headline: impl Into<String>, subject: impl Into<String>) -> Self {
-        Self { headline: headline.into(), subject: subject.into(), facts: Vec::new(), remedy: None }
+    pub fn new(headline: impl Into<String>, subject: impl Into<String>) -> Self {
+        Self { headline: headline.into(), subject: subject.into(), opening: None, facts: Vec::new(), remedy: None }
     }
 
-    fn fact(mut self, fact: impl Into<Option<String>>) -> Self {
+    fn opening(self, opening: String) -> Self {
+        Self { opening: Some(opening), ..self }
+    }
+
+    pub fn fact(mut self, fact: impl Into<Option<String>>) -> Self {
         self.facts.extend(fact.into());
         self
     }
@@ -114,6 +122,11 @@ impl<'a> Case<'a> {
         Some((compiled, &compiled.idioms.all[idiom]))
     }
 
+    /// Whether sampled code comes from a class or a package.
+    fn runs_through(self, prefix: &str) -> bool {
+        self.analysis.stacks().frames.iter().any(|frame| frame.method.starts_with(prefix))
+    }
+
     fn threads(self) -> f64 {
         self.analysis.setup().and_then(|setup| setup.thread_count()).unwrap_or(1.0)
     }
@@ -126,9 +139,13 @@ impl<'a> Case<'a> {
 }
 
 /// The parts of a cause's wording that hold whatever its share is. A comparison states the share by itself.
-pub fn story(analysis: &Analysis, kind: CauseKind) -> Story {
+pub fn story(analysis: &Analysis, cause: &Cause) -> Story {
     use CauseKind::*;
+    let kind = cause.kind;
     let case = Case { analysis, kind };
+    if let Some(story) = calls::told(case, cause) {
+        return Story { remedy: story.remedy.filter(|_| cause.has_remedy), ..story };
+    }
     let story = match kind {
         DependencyChain => code::chain(case),
         MemoryLatency => code::memory(case),
@@ -153,10 +170,11 @@ pub fn story(analysis: &Analysis, kind: CauseKind) -> Story {
         LibraryCall => runtime::library(case),
         NotCompiled => runtime::not_compiled(case),
         NotVectorised => runtime::vector_fallback(case),
-        MoreWork | Harness | OtherThreads | Work | Unknown => Story::new(kind_meaning(kind), kind_name(kind)),
+        FalseSharing => runtime::false_sharing(),
+        Waiting | OptimisedAway | Unsteady | CostlyCall | MoreWork | Harness | OtherThreads | Work | Unknown => Story::new(kind_meaning(kind), kind_name(kind)),
     };
     let story = with_proofs(story, &proofs(analysis, kind));
-    Story { remedy: remedy_by_option(analysis, kind).or(story.remedy), ..story }
+    Story { remedy: remedy_by_option(analysis, kind).or(story.remedy.filter(|_| cause.has_remedy)), ..story }
 }
 
 pub fn remedy_by_option(analysis: &Analysis, kind: CauseKind) -> Option<String> {
@@ -180,13 +198,15 @@ fn with_proofs(mut story: Story, proofs: &[&Decision]) -> Story {
 }
 
 pub fn worded(analysis: &Analysis, cause: &Cause) -> Worded {
-    let story = story(analysis, cause.kind);
-    let mut detail = format!(
-        "About {} of the samples are in {}{}.",
-        rough(cause.share),
-        story.subject,
-        place(cause.source.as_ref())
-    );
+    let story = story(analysis, cause);
+    let (source, callee) = (cause.source.as_ref(), cause.callee.as_deref());
+    let in_ledger = format!("About {} of the samples are in {}", rough(cause.share), story.subject);
+    let call = analysis.calls().all.iter().find(|call| Some(&call.source) == source && call.callee.as_deref() == callee);
+    let mut detail = match (&story.opening, call.filter(|_| callee.is_some())) {
+        (Some(opening), _) => opening.clone(),
+        (None, Some(call)) => format!("{}. {in_ledger}.", takes(source, callee, call.share)),
+        (None, None) => format!("{in_ledger}{}.", place(source)),
+    };
     for fact in &story.facts {
         detail += &format!(" {fact}");
     }
@@ -201,6 +221,11 @@ pub fn worded(analysis: &Analysis, cause: &Cause) -> Worded {
         source: cause.source.clone(),
         insts: cause.insts.clone(),
     }
+}
+
+/// What the shares of the ledger are shares of.
+pub fn denominator(analysis: &Analysis) -> &'static str {
+    if analysis.ledger().share_of(CauseKind::Waiting) > Share::NONE { "time" } else { "samples" }
 }
 
 /// The ledger is an estimate, so its shares have no decimals.
@@ -224,8 +249,12 @@ fn certainty(analysis: &Analysis, cause: &Cause) -> String {
     let largest = analysis.ledger().entries_of(cause.kind).next();
     let is_listed =
         largest.is_some_and(|entry| entry.compilation().is_some() && !matches!(entry.evidence, Evidence::Name));
-    let how = match (cause.certainty, cause.kind.counter()) {
-        (Certainty::Seen, _) if is_listed => "seen in the code",
+    let how = match (cause.certainty, cause.kind.traits().counter) {
+        _ if cause.kind == CauseKind::Unsteady => "measured by JMH",
+        (Certainty::Likely, _) if cause.kind == CauseKind::OptimisedAway => "likely, since only the compiler's log shows what was inlined",
+        (Certainty::Likely, _) if cause.kind == CauseKind::FalseSharing => "likely, since the samples do not show which object is written",
+        _ if cause.mistake().is_some() || matches!(cause.kind, CauseKind::CostlyCall | CauseKind::Waiting) => "seen in the stacks",
+        (Certainty::Seen, _) if is_listed || cause.kind == CauseKind::OptimisedAway => "seen in the code",
         (Certainty::Seen, _) => "seen in the names of the hot code",
         (Certainty::Likely, Some(Counter::BranchMisses)) => {
             "likely, since only a hardware counter can prove a misprediction"
@@ -250,7 +279,7 @@ fn settling_command(analysis: &Analysis, cause: &Cause, text: &mut String) -> Op
     let run = analysis.run.as_ref().filter(|run| run.benchmark.name.is_some())?;
     let is_shared = Case { analysis, kind: cause.kind }.threads() > 1.0;
     let change = match (cause.kind, cause.certainty) {
-        (kind, Certainty::Likely) if kind.counter().is_some() && rerun::has_counters(&run.benchmark) => {
+        (kind, Certainty::Likely) if kind.traits().counter.is_some() && rerun::has_counters(&run.benchmark) => {
             Change::Counters
         }
         (CauseKind::Allocation | CauseKind::Boxing | CauseKind::Exceptions, Certainty::Likely) => Change::Allocations,

@@ -28,10 +28,6 @@ fn functions(case: Case) -> Option<String> {
     Some(if is_part { format!("{names}, among others") } else { names })
 }
 
-fn share_with(case: Case, wanted: fn(&Evidence) -> bool) -> Share {
-    case.entries().filter(|entry| wanted(&entry.evidence)).map(|entry| entry.share).sum()
-}
-
 /// Whether a part of a cause is worth its own sentence.
 fn is_notable(case: Case, part: Share) -> bool {
     part >= case.analysis.ledger().share_of(case.kind).times(0.1)
@@ -41,7 +37,11 @@ pub fn handle(case: Case) -> Story {
     let subject = functions(case)
         .map_or("the handle's linkage".to_owned(), |functions| format!("the handle's own code: {functions}"));
     Story::new("A MethodHandle or VarHandle is not a constant to the compiler.", subject)
-        .remedy("Keep the handle in a static final field, so that its target is inlined.")
+        .remedy(if case.runs_through("jdk.internal.reflect.") {
+            "The handle is the JDK's, inside reflection. Keep the Method or Field in a static final field, or avoid reflection."
+        } else {
+            "Keep the handle in a static final field, so that its target is inlined."
+        })
 }
 
 pub fn vector_fallback(case: Case) -> Story {
@@ -63,7 +63,6 @@ pub fn allocation(case: Case) -> Story {
         _ => None,
     });
     let classes = some_of(objects.flatten().filter_map(|object| object.class.clone()));
-    let page_faults = share_with(case, |evidence| matches!(evidence, Evidence::PageFault));
     let story = if case.kind == CauseKind::Boxing {
         let subject =
             classes.map_or("opening boxes".to_owned(), |classes| format!("making and opening boxes of {classes}"));
@@ -78,21 +77,22 @@ pub fn allocation(case: Case) -> Story {
         );
         Story::new("The code works on boxed primitives.", subject)
             .fact(if is_notable(case, fences) { Some(storing) } else { None })
-            .remedy("Use primitive arrays or collections, or a mutable holder for a counter.")
+            .remedy(if case.runs_through("java.util.Optional::") {
+                "The box goes into an Optional. Use OptionalInt, or its twin for the type."
+            } else {
+                "Use primitive arrays or collections, or a mutable holder for a counter."
+            })
     } else {
         let subject = classes.map_or("allocation".to_owned(), |classes| format!("the allocation of {classes}"));
         Story::new("The code allocates.", subject)
             .remedy("Reuse the objects, or keep them from escaping, so that the compiler can remove them.")
     };
-    let story = story.fact(case.bytes());
-    if !is_notable(case, page_faults) {
-        return story;
-    }
-    story.fact(format!(
-        "{} of the samples are page faults, as the heap is touched for the first time; -XX:+AlwaysPreTouch takes those \
-         out.",
-        rough(page_faults)
-    ))
+    story.fact(case.bytes())
+}
+
+pub fn false_sharing() -> Story {
+    Story::new("Threads likely write to one cache line.", "a loop of plain stores that takes several times its estimate")
+        .remedy("Keep what different threads write 128 bytes apart, by padding or @Contended, or give each thread its own object.")
 }
 
 pub fn zeroing(case: Case) -> Story {
@@ -136,10 +136,7 @@ pub fn collector(case: Case) -> Story {
 }
 
 pub fn locking(case: Case) -> Story {
-    /// A monitor that was contended once stays inflated, and still passes through the JVM now and then.
-    const CONTENDED: f64 = 0.2;
-    let in_jvm = share_with(case, |evidence| matches!(evidence, Evidence::Name));
-    if in_jvm >= case.analysis.ledger().share_of(case.kind).times(CONTENDED) && case.threads() > 1.0 {
+    if let Some(in_jvm) = crate::explain::causes::contention(case.analysis) {
         return Story::new("Threads contend for a monitor.", "entering and leaving it")
             .fact(
                 functions(case).map(|functions| {

@@ -13,6 +13,15 @@ const NO_CAUSE: &str = "No cause found.";
 
 /// `None` for a listing without heat.
 pub fn verdict(analysis: &Analysis) -> Option<Worded> {
+    let mut verdict = by_samples(analysis)?;
+    let bytes = analysis.benchmark().and_then(crate::explain::counters::large_allocation);
+    if let Some(bytes) = bytes.filter(|_| !verdict.detail.contains("An operation allocates") && analysis.profile.quoted.verdict.is_none()) {
+        verdict.detail += &format!(" An operation allocates {} bytes.", crate::words::numbers::grouped(bytes, 0));
+    }
+    Some(verdict)
+}
+
+fn by_samples(analysis: &Analysis) -> Option<Worded> {
     let ledger = analysis.ledger();
     let plain = |detail: String| Worded {
         kind: None,
@@ -40,6 +49,10 @@ pub fn verdict(analysis: &Analysis) -> Option<Worded> {
         Verdict::Harness => {
             let [harness, work] = [CauseKind::Harness, CauseKind::Work].map(|kind| rough(ledger.share_of(kind)));
             plain(format!("About {harness} of the samples are JMH's own, and {work} the benchmark's ordinary work."))
+        }
+        Verdict::Unlisted | Verdict::PartialHeat if analysis.profile.stacks.is_some() && let Some(call) = analysis.calls().all.first() => {
+            let detail = format!("{}, and no other call or line takes more.", super::takes(Some(&call.source), call.callee.as_deref(), call.share));
+            Worded { source: Some(call.source.clone()), ..plain(detail) }
         }
         Verdict::Unlisted => plain(unlisted(analysis, ledger.share_of(CauseKind::Unknown))),
         Verdict::PartialHeat => {

@@ -27,21 +27,23 @@ pub struct GapCause {
     /// It would settle a likely cause.
     pub command: Option<String>,
     pub source: Option<SourceLine>,
+    pub callee: Option<String>,
+    pub mistake: Option<&'static str>,
     /// On the slower side.
     pub insts: Vec<InstRef>,
 }
 
 pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<GapCause> {
-    let Some(analysis) = sides[gap.slower].analysis else { return Vec::new() };
+    let Some(analysis) = sides[gap.void.unwrap_or(gap.slower)].analysis else { return Vec::new() };
     let (slow, fast) = (&names[gap.slower], &names[1 - gap.slower]);
     let worded = |fact: &Fact| {
         let cause = &fact.cause;
         let own = causes::worded(analysis, cause);
         let story = match &fact.work {
             Some(difference) => {
-                work_story(cause.kind, difference, [Some(analysis), sides[1 - gap.slower].analysis], fast)
+                work_story(cause, difference, [Some(analysis), sides[1 - gap.slower].analysis], fast)
             }
-            None => causes::story(analysis, cause.kind),
+            None => causes::story(analysis, cause),
         };
         let mut sentences = vec![format!(
             "{} is extra time of {slow} in {}{}.",
@@ -49,13 +51,17 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
             story.subject,
             place(cause.source.as_ref())
         )];
+        if let Some(void) = gap.void {
+            sentences = vec![format!("That is in {}.", names[void])];
+        }
+        sentences.extend(story.opening.filter(|_| gap.void.is_some()));
         if !fact.consequences.is_empty() {
             let kinds: Vec<&str> = fact.consequences.iter().map(|&kind| causes::kind_name(kind)).collect();
             sentences.push(format!("That includes what comes with it: {}.", numbers::listed_with(&kinds, " and ")));
         }
         sentences.extend(story.facts);
         if matches!(gap.likeness, Likeness::Same | Likeness::SameLoop)
-            && cause.kind.counter().is_some()
+            && cause.kind.traits().counter.is_some()
             && fact.work.is_none()
         {
             sentences.push(format!("The same instructions are faster in {fast}, so the difference is in the data."));
@@ -80,6 +86,8 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
             remedy: story.remedy,
             command: own.command,
             source: own.source,
+            callee: cause.callee.clone(),
+            mistake: cause.mistake(),
             insts: own.insts,
         }
     };
@@ -97,14 +105,16 @@ fn part_of_gap(percent: f64, extra: Option<Timing>) -> String {
 }
 
 /// The slower side's analysis comes first.
-fn work_story(kind: CauseKind, difference: &WorkDifference, analyses: [Option<&Analysis>; 2], fast: &str) -> Story {
-    let usual_remedy = analyses[0].and_then(|analysis| causes::story(analysis, kind).remedy);
+fn work_story(cause: &Cause, difference: &WorkDifference, analyses: [Option<&Analysis>; 2], fast: &str) -> Story {
+    let kind = cause.kind;
+    let usual_remedy = analyses[0].and_then(|analysis| causes::story(analysis, cause).remedy);
     match *difference {
         WorkDifference::Scalar { vector_loop } => {
             let width = analyses[1].map(|analysis| loops::width(&analysis.explained_loop(vector_loop)));
             Story {
                 headline: "The loop is not vectorised.".to_owned(),
                 subject: "scalar code".to_owned(),
+                opening: None,
                 facts: vec![format!("A hot loop of {fast} uses {} vectors.", width.unwrap_or_default())],
                 remedy: analyses[0].and_then(|analysis| causes::remedy_by_option(analysis, kind)).or(Some(
                     "The compiler vectorises a counted loop with a constant stride, plain indexes and no branches or \
@@ -127,6 +137,7 @@ fn work_story(kind: CauseKind, difference: &WorkDifference, analyses: [Option<&A
             Story {
                 headline: headline.to_owned(),
                 subject: subject.to_owned(),
+                opening: None,
                 facts: vec![
                     format!("{counted}, per {unit}: {many}, against {few} in {fast}."),
                     "The share follows from these counts, and not from where the samples landed.".to_owned(),
@@ -143,6 +154,7 @@ fn work_story(kind: CauseKind, difference: &WorkDifference, analyses: [Option<&A
                     if places.len() == 1 { "load" } else { "loads" },
                     numbers::listed(&places)
                 ),
+                opening: None,
                 facts: vec![format!("With the smaller input of {fast}, loads take far less of the time.")],
                 remedy: usual_remedy,
             }
@@ -150,12 +162,14 @@ fn work_story(kind: CauseKind, difference: &WorkDifference, analyses: [Option<&A
         WorkDifference::OtherCollector => Story {
             headline: "This collector's barriers cost more.".to_owned(),
             subject: "barriers, with the spills and other instructions that come with them".to_owned(),
+            opening: None,
             facts: vec![format!("Only the collector differs from {fast}.")],
             remedy: usual_remedy,
         },
         WorkDifference::Unpredictable { branches } => Story {
             headline: "A branch follows the data.".to_owned(),
             subject: format!("a loop with {} on loaded data", counted(branches, "branch")),
+            opening: None,
             facts: vec![format!("Its instructions alone do not make it that much slower than the loop of {fast}.")],
             remedy: usual_remedy,
         },
@@ -166,6 +180,7 @@ fn work_story(kind: CauseKind, difference: &WorkDifference, analyses: [Option<&A
 pub(super) fn notes(sides: [Side; 2], facts: &Comparison, names: &[String; 2]) -> Vec<String> {
     let mut sentences = Vec::from_iter(ratio::coarse_unit(&facts.ratio));
     match &facts.gap {
+        Some(gap) if gap.void.is_some() => return sentences,
         Some(gap) if gap.causes.is_empty() => sentences.extend(without_cause(gap, names)),
         Some(gap) => sentences.push(split(gap, facts.ratio.is_established(), names)),
         None if facts.is_same_code => sentences.push("The listed code shows no difference.".to_owned()),
@@ -173,7 +188,7 @@ pub(super) fn notes(sides: [Side; 2], facts: &Comparison, names: &[String; 2]) -
     }
     if let Some(gap) = &facts.gap
         && let Some(param) = &gap.scaling_param
-        && gap.causes.iter().all(|fact| fact.cause.kind.counter().is_none())
+        && gap.causes.iter().all(|fact| fact.cause.kind.traits().counter.is_none())
     {
         sentences.push(format!("The larger “{param}” may simply mean more to do."));
     }
@@ -188,6 +203,7 @@ fn cause_name(cause: &Cause) -> String {
         CauseKind::NotCompiled => "unoptimised code",
         CauseKind::DependencyChain => "a dependency chain",
         CauseKind::NonConstantHandle => "a non-constant handle",
+        CauseKind::CostlyCall => cause.callee.as_deref().map_or("one line", crate::model::short_method),
         kind => causes::kind_name(kind),
     };
     format!("{}{name}", if cause.certainty == Certainty::Likely { "likely " } else { "" })

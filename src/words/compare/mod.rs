@@ -44,7 +44,10 @@ impl ComparisonText {
         };
         summary.extend(facts.breakdown.as_ref().and_then(breakdown::misleading_share));
         Self {
-            headline: ratio::headline(&facts.ratio, &names),
+            headline: match facts.gap.as_ref().and_then(|gap| gap.void) {
+                Some(void) => format!("The scores cannot be compared: that of {} does not measure its work.", names[void]),
+                None => ratio::headline(&facts.ratio, &names),
+            },
             summary,
             causes: facts.gap.as_ref().map(|gap| causes::causes(sides, gap, &names)).unwrap_or_default(),
             settings: facts.settings.iter().map(tables::setting).collect(),

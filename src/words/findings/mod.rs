@@ -1,11 +1,8 @@
-//! Findings and warnings, in words.
+//! Warnings, in words.
 
-mod code;
-mod loops;
 mod run;
 mod tables;
 
-pub use code::wait;
 pub use tables::ledger;
 
 use super::rerun::suggest;
@@ -16,7 +13,7 @@ use crate::model::{Benchmark, InstRef};
 /// Introduces the command of a verdict.
 pub const TO_TELL_MORE: &str = "This run would tell more:";
 
-/// A finding, worded.
+/// A warning, worded.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Remark {
     /// As in the JSON.
@@ -28,13 +25,11 @@ pub struct Remark {
     pub insts: Vec<InstRef>,
     /// A better way to record the run.
     pub command: Option<String>,
-    /// A reason to distrust the run, as opposed to a fact about the code.
-    pub is_warning: bool,
 }
 
 impl Remark {
     fn new(kind: &'static str, title: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self { kind, title: title.into(), detail: detail.into(), insts: Vec::new(), command: None, is_warning: false }
+        Self { kind, title: title.into(), detail: detail.into(), insts: Vec::new(), command: None }
     }
 
     pub fn message(&self) -> String {
@@ -42,18 +37,7 @@ impl Remark {
     }
 }
 
-/// What a reader needs beside the causes.
 pub fn of_profile(analysis: &Analysis) -> Vec<Remark> {
-    analysis
-        .findings()
-        .iter()
-        .filter(|finding| !finding.is_redundant)
-        .map(|finding| worded(analysis, finding))
-        .collect()
-}
-
-/// With those that repeat a cause.
-pub fn all_of_profile(analysis: &Analysis) -> Vec<Remark> {
     analysis.findings().iter().map(|finding| worded(analysis, finding)).collect()
 }
 
@@ -62,7 +46,7 @@ fn worded(analysis: &Analysis, finding: &Finding) -> Remark {
     let command = analysis.run.as_ref().and_then(|run| {
         Some(suggest(&run.benchmark, run.fork, &finding.fact.rerun(&run.benchmark)?, &mut remark.detail))
     });
-    Remark { insts: finding.insts.clone(), command, is_warning: finding.fact.is_warning(), ..remark }
+    Remark { insts: finding.insts.clone(), command, ..remark }
 }
 
 /// The warnings of a benchmark that has no profile.
@@ -70,35 +54,34 @@ pub fn of_run(benchmark: &Benchmark) -> Vec<Remark> {
     let worded = |warning: RunWarning| {
         let mut remark = run::warning(Some(benchmark), &warning);
         let command = warning.rerun().map(|change| suggest(benchmark, 0, &change, &mut remark.detail));
-        Remark { command, is_warning: true, ..remark }
+        Remark { command, ..remark }
     };
     run_warnings(benchmark, None).into_iter().map(worded).collect()
 }
 
 fn remark(analysis: &Analysis, fact: &Fact) -> Remark {
     match fact {
-        Fact::HotLoop(hot) => loops::hot_loop(analysis.explained_loop(hot.id), hot),
-        Fact::Checks { id, kind } => loops::checks(analysis.explained_loop(*id), *kind),
-        Fact::CarriedChain { id, chain, follows_pointers, share } => {
-            loops::chain(analysis.compiled(id.compilation), chain, *follows_pointers, *share)
+        Fact::DoubtfulScopes { wrong, judged } => {
+            let detail = format!(
+                "{wrong} of {judged} checked scopes name a bytecode that does not fit their instructions. C2 can misplace \
+                 them (JDK-8201516), so trust the instructions over the source lines and the inlined frames."
+            );
+            Remark::new("doubtful_debug_info", "The source positions are doubtful", detail)
         }
-        Fact::Branches { id, live } => loops::branches(analysis.explained_loop(*id), *live),
-        Fact::ParkedRegister { first_move } => {
-            loops::parked_register(analysis.compiled(first_move.compilation), first_move.inst)
-        }
-        Fact::Spills { id, on_stack, parked } => loops::spills(analysis.explained_loop(*id), *on_stack, *parked),
-        Fact::HotMethod { id, share } => code::hot_method(analysis.compiled(*id), *share),
-        Fact::MegamorphicCall { dispatch, share } => code::megamorphic_call(*dispatch, *share),
-        Fact::HotSpot(spot) => code::hot_spot(analysis.compiled(spot.inst.compilation), spot),
-        Fact::Allocation { objects, sites } => code::allocation(analysis, objects, *sites),
-        Fact::NoAllocation => Remark::new("no_allocation", "There is no allocation in the listed code", ""),
-        Fact::GcBarriers { barriers, share } => code::barriers(analysis, barriers, *share),
-        Fact::DoubtfulScopes { wrong, judged } => code::doubtful_scopes(*wrong, *judged),
-        Fact::JvmShare { share, hottest } => tables::jvm(&analysis.profile.scale, *share, hottest),
         Fact::SlowTier { tier, share, why } => tables::slow_tier(*tier, *share, why),
         Fact::GcShare(share) => tables::collector(analysis, *share),
-        Fact::KernelShare { share, is_pretouched } => tables::kernel(*share, *is_pretouched),
-        Fact::Recompiled(recompiled) => loops::recompiled(analysis.explained_loop(recompiled.id), recompiled),
+        Fact::KernelShare { share, page_faults, is_pretouched } => tables::kernel(*share, *page_faults, *is_pretouched),
+        Fact::Recompiled(recompiled) => {
+            let position = analysis.explained_loop(recompiled.id).position();
+            let place = position.map(|own| format!(" of {} near line {}", crate::model::short_method(own.method), own.line));
+            let detail = format!(
+                "The loop{} has samples in {} compilations, {} in all, so the score mixes them. Warm up for longer.",
+                place.unwrap_or_default(),
+                recompiled.compilations,
+                super::numbers::share(recompiled.share)
+            );
+            Remark::new("still_compiling", "The JIT was still at work during the measurement", detail)
+        }
         Fact::Shortfall(shortfall) => tables::shortfall(*shortfall),
         Fact::FewSamples(samples) => tables::few_samples(*samples),
         Fact::Unlisted(unlisted) => tables::unlisted(&analysis.profile.scale, unlisted),

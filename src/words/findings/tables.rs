@@ -18,20 +18,10 @@ fn samples_in(share: Share, place: &str) -> String {
     format!("{} of the samples are in {place}", numbers::share(share))
 }
 
-pub(super) fn jvm(scale: &Scale, share: Share, hottest: &TableRow) -> Remark {
-    let hottest = row_with_share(scale, hottest);
-    let detail = format!("The hottest function there is {hottest}. JMH has no listing for native code.");
-    Remark::new("jvm_share", samples_in(share, "the JVM itself"), detail)
-}
-
 pub(super) fn slow_tier(tier: Tier, share: Share, why: &Slow) -> Remark {
     let (kind, place) = if tier == Tier::C1 { ("c1_code", "C1 code") } else { ("interpreter", "the interpreter") };
     let detail = match why {
         Slow::Option(option) => &format!("The run has {option}, so this is not the code that runs by default."),
-        Slow::FinalC1 => {
-            "It is level 1, where HotSpot leaves trivial methods and those that C2 cannot compile. More warm-up does \
-             not change that."
-        }
         Slow::NotYetCompiled => {
             "The optimising compiler had not taken over this code, or gave up on it. Warm up for longer, and check \
              -XX:+PrintCompilation."
@@ -52,6 +42,11 @@ pub(super) fn collector(analysis: &Analysis, share: Share) -> Remark {
 pub(super) fn shortfall(shortfall: Shortfall) -> Remark {
     const SO: &str = "So the shares are not shares of the score.";
     const ALLOW: &str = "To sample the kernel, run sudo sysctl kernel.perf_event_paranoid=1.";
+    if let Shortfall::Dropped(seen) = shortfall {
+        let detail = "JFR drops most samples in the JVM's stubs and native code, such as array copies and exceptions, so the rest \
+                      may be elsewhere. On Linux, hotloop record sees all of it with perf.";
+        return Remark::new("unsampled_time", format!("JFR saw only about {:.0}% of the time", seen.0), detail);
+    }
     let Shortfall::Missing { sampled, seconds, has_kernel } = shortfall else {
         let detail = format!("The event counts user code only, as it does without root. {SO} {ALLOW}");
         return Remark::new("unsampled_time", "The samples leave out the kernel", detail);
@@ -68,7 +63,12 @@ pub(super) fn shortfall(shortfall: Shortfall) -> Remark {
     Remark::new("unsampled_time", format!("The samples cover only about {:.0}% of the time", sampled.0), detail)
 }
 
-pub(super) fn kernel(share: Share, is_pretouched: bool) -> Remark {
+pub(super) fn kernel(share: Share, page_faults: Share, is_pretouched: bool) -> Remark {
+    if page_faults.times(2.0) > share {
+        let detail = "The kernel hands out each page of the heap when it is first touched. That is no fault of the code, and it \
+                      ends in a longer run, but it is in this score.";
+        return Remark::new("kernel_share", samples_in(page_faults, "page faults of a fresh heap"), detail);
+    }
     let detail = if is_pretouched {
         "System calls, waits for a lock and a busy machine all show there."
     } else {
@@ -109,10 +109,10 @@ pub(super) fn unlisted(scale: &Scale, unlisted: &Unlisted) -> Remark {
 /// The ledger on one line. `None` where it has nothing to tell.
 pub fn ledger(analysis: &Analysis) -> Option<String> {
     const LEAST_LINE: Share = Share(2.0);
-    if matches!(analysis.verdict()?, Verdict::TooFewSamples | Verdict::Quoted(_)) {
+    if matches!(analysis.verdict()?, Verdict::TooFewSamples | Verdict::Quoted(_)) || analysis.profile.origin == crate::model::Origin::Stacks {
         return None;
     }
     let lines = analysis.ledger().lines().into_iter().filter(|line| line.share >= LEAST_LINE);
     let lines: Vec<String> = lines.map(|line| format!("{} {:.0}%", kind_name(line.kind), line.share.0)).collect();
-    Some(format!("Estimated shares of the samples: {}.", lines.join(", ")))
+    Some(format!("Estimated shares of the {}: {}.", crate::words::causes::denominator(analysis), lines.join(", ")))
 }

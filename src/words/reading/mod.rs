@@ -44,6 +44,7 @@ pub fn message(diagnostic: &Diagnostic) -> Message {
         Diagnostic::Empty => refusals::empty(),
         Diagnostic::Binary(kind) => refusals::binary(*kind),
         Diagnostic::NoJmhOutput => refusals::no_jmh_output(),
+        Diagnostic::BadStacks(why) => Message::new("bad_stacks", format!("This file of call stacks cannot be used: {why}.")),
         Diagnostic::ResultFile => refusals::result_file(),
         Diagnostic::LogWithoutCode => refusals::log_without_code(),
         Diagnostic::CrashLog => refusals::crash_log(),

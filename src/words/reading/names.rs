@@ -13,7 +13,7 @@ impl Benchmark {
             Some(Origin::SavedLog) => "Saved log",
             Some(Origin::Listing) => "Compiled code",
             Some(Origin::Fragment) => "Fragment",
-            Some(Origin::Report) | None => "Unnamed benchmark",
+            Some(Origin::Report | Origin::Stacks) | None => "Unnamed benchmark",
         })
     }
 

@@ -1,0 +1,207 @@
+//! What the rules ask of a file of Java, Kotlin or Scala: which classes it has, and a few things about its lines.
+
+use nom::branch::alt;
+use nom::bytes::complete::{is_not, tag, take, take_until, take_while1};
+use nom::character::complete::{anychar, char, multispace1, none_of, not_line_ending};
+use nom::combinator::{consumed, iterator, opt, rest, value};
+use nom::multi::many0_count;
+use nom::{IResult, Parser};
+
+const DECLARING_WORDS: [&str; 6] = ["class", "object", "trait", "interface", "enum", "record"];
+
+/// A source file's package, and the classes that it compiles to.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Declarations {
+    package: String,
+    /// Without the nested ones.
+    classes: Vec<String>,
+}
+
+impl Declarations {
+    pub fn new(file_name: &str, text: &str) -> Self {
+        let base_name = file_name.rsplit(['/', '\\']).next().unwrap_or(file_name);
+        let stem = base_name.rsplit_once('.').map_or(base_name, |(stem, _)| stem);
+        // Kotlin puts a file's top-level functions into `NameKt`.
+        let mut classes = vec![stem.to_owned(), format!("{stem}Kt")];
+        // Scala can spell a package in several clauses, and each can open a block.
+        let mut packages: Vec<&str> = Vec::new();
+        let mut depth = 0usize;
+        let tokens: Vec<&str> = iterator(text, token).flatten().collect();
+        for (index, pair) in tokens.windows(2).enumerate() {
+            let opens_package = index >= 2 && tokens[index - 2] == "package";
+            match *pair {
+                ["{", _] if !opens_package => depth += 1,
+                ["}", _] => depth = depth.saturating_sub(1),
+                ["package", name] if depth == 0 && name != "object" => packages.push(name),
+                [word, name] if depth == 0 && DECLARING_WORDS.contains(&word) => classes.push(name.to_owned()),
+                _ => {}
+            }
+        }
+        Self { package: packages.join(".").replace('`', ""), classes }
+    }
+
+    /// With their package.
+    pub fn classes(&self) -> Vec<String> {
+        let dot = if self.package.is_empty() { "" } else { "." };
+        self.classes.iter().map(|class| format!("{}{dot}{class}", self.package)).collect()
+    }
+
+    /// Takes a method as HotSpot names it: `demo.Dispatch$Square::area`.
+    pub fn holds(&self, method: &str) -> bool {
+        let class = method.split("::").next().unwrap_or(method);
+        let outer_class = class.split('$').next().unwrap_or(class);
+        let (package, name) = outer_class.rsplit_once('.').unwrap_or(("", outer_class));
+        package == self.package && self.classes.iter().any(|declared| declared == name)
+    }
+}
+
+pub struct JavaFile {
+    pub declarations: Declarations,
+    text: String,
+}
+
+impl JavaFile {
+    pub fn new(name: &str, text: &str) -> Self {
+        Self { declarations: Declarations::new(name, text), text: text.to_owned() }
+    }
+
+    /// Lines count from 1.
+    pub fn line(&self, line: u32) -> &str {
+        self.text.lines().nth((line as usize).wrapping_sub(1)).unwrap_or("")
+    }
+
+    /// Each with its line.
+    fn tokens(&self) -> Vec<(&str, u32)> {
+        let mut line = 1;
+        let with_line = |(text, token): (&str, _)| {
+            line += text.matches('\n').count() as u32;
+            Option::zip(token, Some(line))
+        };
+        iterator(self.text.as_str(), consumed(token)).filter_map(with_line).collect()
+    }
+
+    /// The tokens between the braces of the first method of that name.
+    fn method(&self, name: &str) -> Vec<(&str, u32)> {
+        let tokens = self.tokens();
+        let opens_body = |index: usize| {
+            let mut rest = tokens[index..].iter().enumerate().skip_while(|(_, token)| token.0 != ")").skip(1);
+            let (offset, end) = rest.find(|(_, token)| !token.0.starts_with(char::is_alphabetic) && token.0 != ",")?;
+            (tokens[index].0 == name && tokens.get(index + 1)?.0 == "(" && end.0 == "{").then_some(index + offset + 1)
+        };
+        let start = (0..tokens.len()).filter(|&index| tokens[index].0 == name).find_map(opens_body).unwrap_or(tokens.len());
+        let mut depth = 1;
+        let is_inside = |token: &(&str, u32)| {
+            depth += i32::from(token.0 == "{") - i32::from(token.0 == "}");
+            depth > 0
+        };
+        tokens.into_iter().skip(start).take_while(is_inside).collect()
+    }
+
+    /// The lines of a method that have code.
+    pub fn body(&self, name: &str) -> impl Iterator<Item = u32> + use<> {
+        let mut lines: Vec<u32> = self.method(name).into_iter().map(|(_, line)| line).collect();
+        lines.dedup();
+        lines.into_iter()
+    }
+
+    /// Whether a line starts a loop, or lies within one.
+    pub fn is_in_loop(&self, line: u32) -> bool {
+        let mut blocks: Vec<bool> = Vec::new();
+        let (mut in_head, mut parentheses) = (false, 0);
+        for (token, at) in self.tokens().into_iter().take_while(|&(_, at)| at <= line) {
+            match token {
+                "for" | "while" | "do" => in_head = true,
+                "(" | ")" => parentheses += if token == "(" { 1 } else { -1 },
+                "{" => blocks.push(std::mem::take(&mut in_head)),
+                "}" => drop(blocks.pop()),
+                ";" if parentheses == 0 => in_head = false,
+                _ => {}
+            }
+            if at == line && (in_head || blocks.contains(&true)) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// `text += …` or `text = text + …`, where the file declares a `String text`.
+    pub fn appends_to_string(&self, line: u32) -> bool {
+        let tokens = self.tokens();
+        let is_string = |name: &str| tokens.windows(3).any(|own| own[1].0 == name && (own[0].0 == "String" || own[0].0 == "var"));
+        let words: Vec<&str> = tokens.iter().filter(|token| token.1 == line).map(|token| token.0).collect();
+        words.windows(3).any(|words| match *words {
+            [name, "+", "="] => is_string(name),
+            [name, "=", value] => value.split('.').next() == Some(name) && is_string(name),
+            _ => false,
+        })
+    }
+
+    /// The first line of a method that adds to something that it has not declared, and takes nothing from.
+    pub fn adds_to_field(&self, method: &str) -> Option<u32> {
+        const ADDING: [&str; 8] = ["add", "addAll", "addLast", "addFirst", "put", "append", "offer", "push"];
+        const TAKING: [&str; 5] = ["remove", "clear", "poll", "pop", "setLength"];
+        let tokens = self.method(method);
+        tokens.iter().find_map(|&(token, line)| {
+            let (receiver, _) = token.rsplit_once('.').filter(|(_, call)| ADDING.contains(call))?;
+            let takes = |call: &str| TAKING.iter().any(|taking| call.starts_with(taking));
+            let is_kept = !tokens.iter().any(|other| other.0.rsplit_once('.').is_some_and(|own| own.0 == receiver && takes(own.1)));
+            let is_local = tokens.windows(2).any(|pair| (pair[0].0, pair[1].0) == (receiver, "="));
+            (is_kept && !is_local && !receiver.is_empty()).then_some(line)
+        })
+    }
+}
+
+/// A dotted name or a sign. Blanks, comments and literals are `None`.
+fn token(text: &str) -> IResult<&str, Option<&str>> {
+    let name = take_while1(|letter: char| letter.is_alphanumeric() || "_.`".contains(letter));
+    alt((value(None, alt((value((), multispace1), comment, literal))), name.map(Some), take(1usize).map(Some)))
+        .parse(text)
+}
+
+fn comment(text: &str) -> IResult<&str, ()> {
+    let line = value((), (tag("//"), alt((not_line_ending, rest))));
+    let block = value((), (tag("/*"), alt((take_until("*/"), rest)), opt(tag("*/"))));
+    alt((line, block)).parse(text)
+}
+
+fn literal(text: &str) -> IResult<&str, ()> {
+    let escape = || value((), (char('\\'), anychar));
+    let text_block = value((), (tag("\"\"\""), take_until("\"\"\""), tag("\"\"\"")));
+    let string = value((), (char('"'), many0_count(alt((escape(), value((), is_not("\"\\\n"))))), opt(char('"'))));
+    let character = value((), (char('\''), alt((escape(), value((), none_of("'\n")))), char('\'')));
+    alt((text_block, string, character)).parse(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn holds(file_name: &str, text: &str, method: &str) -> bool {
+        Declarations::new(file_name, text).holds(method)
+    }
+
+    #[test]
+    fn a_file_matches_by_package_and_name() {
+        assert!(holds("Util.java", "package a.b;\nclass Util {}", "a.b.Util$Inner::f"));
+        assert!(holds("src/main/java/Util.java", "", "Util::f"));
+        assert!(holds("Util.kt", "package a.b\nfun f() = 1", "a.b.UtilKt::f"));
+        assert!(holds("Util.scala", "package a\npackage b\nobject Other {}", "a.b.Other$::f"));
+        assert!(holds("Util.scala", "package a {\n  object Other {}\n}", "a.Other$::f"));
+        assert!(!holds("Util.java", "package a.b;\nclass Util {}", "c.Util::f"));
+    }
+
+    #[test]
+    fn comments_and_literals_declare_nothing() {
+        let text = "/* licence\npackage old.name;\n*/\n/* x */ package a.b; // the class Other\n\
+                    class Util { char open = '{'; String text = \"\\\" { class Quoted\"; }\nclass Second {}";
+        assert!(holds("Util.java", text, "a.b.Util::f"));
+        assert!(holds("Util.java", text, "a.b.Second::f"));
+        assert!(!holds("Util.java", text, "a.b.Other::f"));
+        assert!(!holds("Util.java", text, "a.b.Quoted::f"));
+    }
+
+    #[test]
+    fn a_nested_class_does_not_claim_the_file_of_its_namesake() {
+        assert!(!holds("Tree.java", "package a;\nclass Tree { static class Node {} }", "a.Node::next"));
+    }
+}

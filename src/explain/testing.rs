@@ -1,0 +1,13 @@
+//! Small profiles for the tests beside the rules.
+
+use super::causes::Cause;
+use super::{Analysis, JavaFiles, OwnCode};
+use crate::formats::stacks::collapsed;
+use std::sync::Arc;
+
+/// Of collapsed stacks, with the source of class `a.B`.
+pub fn first_cause(stacks: &str, source: &str) -> Option<Cause> {
+    let profile = crate::link::stacks::alone(&Arc::new(collapsed::read(stacks).unwrap()));
+    let files = Arc::new(JavaFiles::new([("B.java", source)].into_iter()));
+    Analysis::new(profile, None, OwnCode::new(None, &[], files)).causes().first().cloned()
+}
