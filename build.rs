@@ -67,7 +67,7 @@ mod viewer {
         let page = read(path).map_err(|error| format!("HOTLOOP_VIEWER: {error}"))?;
         let generator = format!("hotloop {}", env::var("CARGO_PKG_VERSION")?);
         let is_same_version = page.contains(&format!("<meta name=\"generator\" content=\"{generator}\">"));
-        let is_empty = page.contains("<!--hotloop:start--><!--hotloop:end-->");
+        let is_empty = !page.contains("<script type=\"application/json\" id=\"hotloop-data\">");
         if !is_same_version || !is_empty {
             return Err(format!("HOTLOOP_VIEWER: {path} is not the empty page of {generator}").into());
         }

@@ -12,7 +12,8 @@ Examples:
   hotloop compare before.log after.log --markdown          Say what changed, for a pull request
 
 A LOG is JMH's console output, plain or gzipped; a side file (saveLog=true, savePerf=true); PrintAssembly
-output; a page that hotloop saved; or a folder, zip or tar of these. Use - for standard input.";
+output; a JFR file or collapsed stacks; JMH's -rf json or csv; a page that hotloop saved;
+or a folder, zip or tar of these. Use - for standard input.";
 
 /// Shows the hot loops in the logs of JMH's perfasm profiler, why they are hot, and what differs between runs
 #[derive(Parser)]
@@ -87,6 +88,9 @@ pub struct Record {
     /// Write the page here [default: the first free name of hotloop-1.html, hotloop-2.html, …]
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Test each verdict that has an experiment, by running its benchmark again with one thing changed
+    #[arg(long)]
+    pub prove: bool,
     /// An earlier page or log. The page opens on the comparison with it
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
@@ -121,7 +125,18 @@ pub struct Compare {
     /// Mask nothing: keep the values of options, string constants, paths and user names
     #[arg(long)]
     pub keep_private: bool,
+    /// Exit with 3 if a benchmark of the second run failed, or is established to be slower by more than this, such as 10%
+    #[arg(long, value_name = "PERCENT", value_parser = fraction)]
+    pub fail_above: Option<f64>,
+    /// The same for the bytes that an operation allocates. Both runs need -prof gc
+    #[arg(long, value_name = "PERCENT", value_parser = fraction)]
+    pub fail_above_alloc: Option<f64>,
     /// Print the ratios and their causes as JSON
     #[arg(long, conflicts_with = "markdown")]
     pub json: bool,
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    let percent = text.trim_end_matches('%').trim().parse::<f64>().ok().filter(|own| own.is_finite() && *own >= 0.0);
+    percent.map(|percent| percent / 100.0).ok_or("give a percentage, such as 10%")
 }

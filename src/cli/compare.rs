@@ -4,7 +4,10 @@ use super::arguments::Compare;
 use super::echo::Console;
 use super::inputs::{Inputs, Purpose};
 use super::{Failure, pages, print};
-use crate::export::{self, ComparisonJson, Received};
+use crate::explain::compare::{Doubt, Gate, Ratio, Side, has_failed};
+use crate::explain::counters::bytes_per_operation;
+use crate::export::{self, ComparisonJson, Received, Regressions};
+use crate::model::class_and_method;
 use crate::session::{Place, Workspace};
 
 /// A message lists no more titles.
@@ -24,12 +27,43 @@ pub fn compare(arguments: &Compare, own: &[String]) -> Result<(), Failure> {
     if pairs.is_empty() {
         return Err(nothing_to_compare(&workspace, logs));
     }
-    if arguments.json {
-        return print::json(&ComparisonJson::new(&workspace, &pairs));
+    let gate = Gate { time: arguments.fail_above, allocation: arguments.fail_above_alloc };
+    if gate.is_set() {
+        check_gate(&workspace, &pairs, gate, arguments.first.is_some())?;
     }
     let is_across = logs[0] != logs[1] && arguments.first.is_none();
     let unpaired = if is_across { workspace.unpaired(logs[0], logs[1]) } else { Vec::new() };
-    print::prose(&export::comparison(&workspace, &pairs, &unpaired, &notes), arguments.markdown, Console::Stdout)
+    let regressions = Regressions::new(&workspace, &pairs, unpaired.clone(), gate);
+    let printed = if arguments.json {
+        print::json(&ComparisonJson::new(&workspace, &pairs, &unpaired, gate))
+    } else if gate.is_set() || (is_across && pairs.len() > 1) {
+        print::prose(&regressions.prose(&notes, arguments.markdown), arguments.markdown, Console::Stdout)
+    } else {
+        print::prose(&export::comparison(&workspace, &pairs, &unpaired, &notes), arguments.markdown, Console::Stdout)
+    };
+    // A reader that closes the pipe must not let a regression pass.
+    if gate.is_set() && regressions.count() > 0 { Err(Failure::Regressed(regressions.count())) } else { printed }
+}
+
+/// A gate that has nothing to judge must not pass.
+fn check_gate(workspace: &Workspace, pairs: &[[Place; 2]], gate: Gate, is_chosen: bool) -> Result<(), Failure> {
+    let sides = || pairs.iter().map(|pair| pair.map(|place| workspace.bare_side(place)));
+    let method = |side: Side| side.benchmark.name.as_deref().map(|name| class_and_method(name).to_owned());
+    let judged = || sides().filter(|[_, new]| !has_failed(new.benchmark));
+    let why = if !is_chosen && pairs[0][0].log == pairs[0][1].log {
+        "a gate needs two runs: the old one, and then the new one."
+    } else if !is_chosen && sides().all(|[old, new]| method(old) != method(new)) {
+        "the runs have no benchmark in common."
+    } else if judged().next().is_none() {
+        return Ok(());
+    } else if gate.time.is_some() && judged().all(|sides| Ratio::new(sides).doubt == Some(Doubt::NoInterval)) {
+        "no benchmark has scores of several iterations in both runs, so nothing could be established."
+    } else if gate.allocation.is_some() && judged().all(|sides| sides.iter().any(|side| bytes_per_operation(side.benchmark).is_none())) {
+        "--fail-above-alloc needs -prof gc in both runs."
+    } else {
+        return Ok(());
+    };
+    Err(Failure::new(why))
 }
 
 fn pairs(workspace: &Workspace, logs: [usize; 2], arguments: &Compare) -> Result<Vec<[Place; 2]>, Failure> {

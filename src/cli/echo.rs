@@ -59,19 +59,19 @@ fn copy(pieces: impl IntoIterator<Item = Vec<u8>>, mut out: impl Write + IsTermi
 
 /// Drops escape sequences, and shows whatever else a terminal would obey. Either can be split between two pieces.
 struct TerminalFilter {
-    decoder: encoding_rs::Decoder,
+    decoder: crate::input::Decoder,
     escapes: StripBytes,
 }
 
 impl TerminalFilter {
     fn new() -> Self {
-        Self { decoder: encoding_rs::UTF_8.new_decoder(), escapes: StripBytes::new() }
+        Self { decoder: crate::input::Decoder::default(), escapes: StripBytes::new() }
     }
 
     fn pass(&mut self, piece: &[u8]) -> String {
         let plain = self.escapes.strip_next(piece).collect::<Vec<_>>().concat();
-        let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(plain.len()).unwrap_or_default());
-        let _ = self.decoder.decode_to_string(&plain, &mut text, false);
+        let mut text = String::new();
+        self.decoder.push(&plain, false, &mut text);
         let mut out = String::new();
         for character in text.chars() {
             if is_obeyed(character) && !matches!(character, '\n' | '\r' | '\t') {

@@ -10,6 +10,8 @@ pub enum Failure {
     Input { name: String, message: Message },
     /// Standard output.
     Output(io::Error),
+    /// So many benchmarks did not pass the gate.
+    Regressed(usize),
     /// The lines of a message.
     Other(Vec<String>),
 }
@@ -39,6 +41,7 @@ impl Failure {
                 std::iter::once(format!("{name}: {}", message.message)).chain(message.command).collect()
             }
             Self::Output(error) => vec![format!("cannot write the output: {error}")],
+            Self::Regressed(count) => vec![format!("{} regressed", crate::words::numbers::counted(count, "benchmark"))],
             Self::Other(lines) => lines,
         };
         let lines: Vec<String> = lines.iter().map(|line| printable(line)).collect();

@@ -132,6 +132,15 @@ impl Inputs {
         self.documents.push(Arc::new(document));
     }
 
+    /// In the place of those that the same fork has.
+    pub fn replace_stacks(&mut self, stacks: Document) {
+        let fork = |own: &Document| if let Source::Stacks(file) = &own.source { file.stacks.fork.clone() } else { None };
+        match self.documents.iter_mut().rfind(|own| fork(own) == fork(&stacks)) {
+            Some(own) => *own = Arc::new(stacks),
+            None => self.add_document(stacks, None),
+        }
+    }
+
     fn add_stdin(&mut self, piped: Option<Vec<u8>>) -> Result<(), Diagnostic> {
         let bytes = match piped {
             Some(bytes) => bytes,

@@ -37,8 +37,9 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
+            let status = if matches!(failure, Failure::Regressed(_)) { ExitCode::from(3) } else { ExitCode::FAILURE };
             failure.tell();
-            ExitCode::FAILURE
+            status
         }
     };
     interrupts.status().map_or(status, ExitCode::from)

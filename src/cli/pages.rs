@@ -124,7 +124,7 @@ fn write(page: &Page, output: &Output, interrupts: &Interrupts) -> Result<Option
 }
 
 fn empty_page() -> Page {
-    Page { html: VIEWER.to_owned(), keys: Vec::new() }
+    Page { html: export::empty_page(VIEWER), keys: Vec::new() }
 }
 
 /// With the names of the source files in it.

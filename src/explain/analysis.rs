@@ -44,7 +44,7 @@ pub struct Analysis {
     ledger: OnceLock<Ledger>,
     inlined: OnceLock<Stacks>,
     calls: OnceLock<Calls>,
-    causes: OnceLock<Vec<Cause>>,
+    causes: OnceLock<(Vec<Cause>, Vec<Cause>)>,
     findings: OnceLock<Vec<Finding>>,
 }
 
@@ -217,7 +217,11 @@ impl Analysis {
 
     /// Largest first. Empty when none was found.
     pub fn causes(&self) -> &[Cause] {
-        self.causes.get_or_init(|| causes::find(self))
+        &self.causes.get_or_init(|| causes::find(self)).0
+    }
+
+    pub fn refuted_causes(&self) -> &[Cause] {
+        &self.causes.get_or_init(|| causes::find(self)).1
     }
 
     pub fn findings(&self) -> &[Finding] {

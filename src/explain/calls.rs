@@ -85,6 +85,42 @@ fn is_callee(frame: &Frame) -> bool {
 }
 
 impl Analysis {
+    /// The share of the benchmark's samples under each method. One that calls itself counts once.
+    pub fn method_totals(&self) -> FxHashMap<String, f64> {
+        let (stacks, mut shares) = (self.stacks(), FxHashMap::default());
+        for (stack, &total) in stacks.totals().iter_enumerated() {
+            let method = &stacks.top(stack).method;
+            if stacks.callers(stack).skip(1).all(|caller| stacks.top(caller).method != *method) {
+                *shares.entry(method.clone()).or_default() += self.calls().share(total).0;
+            }
+        }
+        shares
+    }
+
+    /// The share of the benchmark's samples in what a call instruction calls, where the stacks tell.
+    pub fn callee_total(&self, call: InstRef) -> Option<Share> {
+        let (stacks, code) = (self.profile.stacks.as_ref()?, &self.profile.listing(call.compilation).code);
+        let site = code.frames(code.instructions[call.inst].scope).next()?;
+        let is_call = |&(_, &(caller, callee)): &(StackId, &(Option<StackId>, crate::model::FrameId))| {
+            let caller = caller.map(|caller| stacks.top(caller));
+            stacks.frames[callee].kind == FrameKind::Real && caller.is_some_and(|own| own.line == site.line && own.method == code.method(site))
+        };
+        let totals = stacks.totals();
+        // In a recursion, the outermost holds the others.
+        let below = stacks.nodes.iter_enumerated().filter(is_call).map(|(stack, _)| stack);
+        let outermost = below.filter(|&stack| !stacks.callers(stack).skip(1).any(|above| is_call(&(above, &stacks.nodes[above]))));
+        Some(self.calls().share(outermost.map(|stack| totals[stack]).sum())).filter(|&share| share > Share::NONE)
+    }
+
+    /// Whether much of the time has no line of the user's, because perf's stacks cannot name interpreted methods.
+    pub fn lacks_interpreted_lines(&self) -> bool {
+        const MUCH: f64 = 0.5;
+        let stacks = self.stacks();
+        let is_interpreted = stacks.scan(false, |&above, stack| above || stacks.top(stack).method == Frame::INTERPRETED);
+        let nameless = stacks.samples.iter().filter(|own| is_interpreted[own.stack] && self.calls().exits[own.stack].is_none());
+        stacks.source == StackSource::Unwound && nameless.map(|sample| sample.weight).sum::<f64>() > MUCH * stacks.total()
+    }
+
     /// The line of the ledger that each sample of the stacks is in, where that is known.
     pub fn sample_kinds(&self) -> impl Iterator<Item = (&StackSample, Option<CauseKind>)> {
         let mut listed: FxHashMap<InstRef, CauseKind> = FxHashMap::default();

@@ -4,7 +4,7 @@ use crate::model::Benchmark;
 
 /// No object is smaller, with compact headers. JMH's own threads allocate a little, and a slow operation's share of that can
 /// exceed one byte.
-const SMALLEST_OBJECT: f64 = 8.0;
+pub const SMALLEST_OBJECT: f64 = 8.0;
 
 fn secondary(benchmark: &Benchmark, labels: &[&str]) -> Option<f64> {
     // perf adds modifiers, as in `cycles:u`.
@@ -13,9 +13,14 @@ fn secondary(benchmark: &Benchmark, labels: &[&str]) -> Option<f64> {
     Some(result.score.as_ref()?.value)
 }
 
+/// From `-prof gc`, however few.
+pub fn bytes_per_operation(benchmark: &Benchmark) -> Option<&crate::model::Score> {
+    benchmark.secondary.iter().find(|result| result.label == "gc.alloc.rate.norm")?.score.as_ref()
+}
+
 /// From `-prof gc`, if an operation allocates an object or more.
 pub fn allocated_bytes(benchmark: &Benchmark) -> Option<f64> {
-    secondary(benchmark, &["gc.alloc.rate.norm"]).filter(|&bytes| bytes.round() >= SMALLEST_OBJECT)
+    bytes_per_operation(benchmark).map(|score| score.value).filter(|&bytes| bytes.round() >= SMALLEST_OBJECT)
 }
 
 /// The same, where that is 100 MB a second or more, which keeps a collector busy.

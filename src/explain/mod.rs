@@ -19,8 +19,9 @@ mod own;
 mod position;
 pub mod rerun;
 mod shortfall;
+mod spilled;
 #[cfg(test)]
-mod testing;
+pub mod testing;
 mod timing;
 
 pub use analysis::{Analysis, Run};
@@ -28,6 +29,6 @@ pub use compiled::Compiled;
 pub use loops::{ExplainedLoop, LoopFacts, Role};
 pub use java::Declarations;
 pub use own::{JavaFiles, OwnCode};
-pub use position::LoopPosition;
+pub use position::{LoopPosition, Stage};
 pub use shortfall::Shortfall;
 pub use timing::*;

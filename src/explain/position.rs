@@ -11,7 +11,54 @@ pub struct LoopPosition<'a> {
     pub line: u32,
 }
 
+/// C2 splits a counted loop. A few trips come first, so that the unrolled ones are aligned and need no range check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Pre,
+    Main,
+    Post,
+}
+
 impl<'a> ExplainedLoop<'a> {
+    /// The loops that C2 has made of the same one, in the order in which they run. Empty for a loop that was not split.
+    pub fn stages(&self) -> Vec<(Stage, Self)> {
+        let step = |own: &Self| own.facts.carried.step().map_or(0, i64::unsigned_abs);
+        let Some(position) = self.position().filter(|_| !self.shape.has_children && step(self) > 0) else { return Vec::new() };
+        // The main loop has a strip-mining loop around it, which the others lack.
+        let around = |own: &Self| {
+            let parents = std::iter::successors(own.shape.parent, |&id| self.compiled.loops[id].parent);
+            parents.into_iter().find(|&id| self.compiled.explained_loop(id).facts.role != super::Role::StripMining)
+        };
+        let is_copy = |own: &Self| !own.shape.has_children && step(own) > 0 && around(own) == around(self) && own.position() == Some(position);
+        let copies: Vec<Self> = self.compiled.explained_loops().filter(is_copy).collect();
+        let widest = copies.iter().map(step).max();
+        let [main] = copies.iter().filter(|own| Some(step(own)) == widest).collect::<Vec<_>>()[..] else { return Vec::new() };
+        let stage = |own: &Self| match (own.leads_to(main), main.leads_to(own)) {
+            _ if own.id == main.id => Some(Stage::Main),
+            (true, false) => Some(Stage::Pre),
+            (false, true) => Some(Stage::Post),
+            _ => None,
+        };
+        let mut stages: Vec<(Stage, Self)> = copies.iter().filter_map(|own| Some((stage(own)?, *own))).collect();
+        stages.sort_by_key(|(stage, own)| (*stage as u8, std::cmp::Reverse(step(own))));
+        if stages.len() > 1 { stages } else { Vec::new() }
+    }
+
+    /// Whether control gets from one loop to another, within one trip of the loops around them.
+    fn leads_to(&self, other: &Self) -> bool {
+        let compiled = self.compiled;
+        let outer = std::iter::successors(self.shape.parent, |&id| compiled.loops[id].parent).filter(|&id| compiled.loops[id].holds(other.shape.header));
+        let mut seen: rustc_hash::FxHashSet<_> = outer.map(|id| compiled.loops[id].header).collect();
+        let mut pending = vec![self.shape.header];
+        while let Some(inst) = pending.pop() {
+            if other.shape.holds(inst) {
+                return true;
+            }
+            pending.extend(compiled.graph.successors(inst).filter(|&next| seen.insert(next)));
+        }
+        false
+    }
+
     /// The innermost method that all of the loop's scopes pass through. `None` without scopes, and for JMH's loop.
     pub fn position(&self) -> Option<LoopPosition<'a>> {
         let code = self.compiled.body.code;

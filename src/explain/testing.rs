@@ -6,8 +6,12 @@ use crate::formats::stacks::collapsed;
 use std::sync::Arc;
 
 /// Of collapsed stacks, with the source of class `a.B`.
-pub fn first_cause(stacks: &str, source: &str) -> Option<Cause> {
+pub fn of_stacks(stacks: &str, source: &str) -> Analysis {
     let profile = crate::link::stacks::alone(&Arc::new(collapsed::read(stacks).unwrap()));
     let files = Arc::new(JavaFiles::new([("B.java", source)].into_iter()));
-    Analysis::new(profile, None, OwnCode::new(None, &[], files)).causes().first().cloned()
+    Analysis::new(profile, None, OwnCode::new(None, &[], files))
+}
+
+pub fn first_cause(stacks: &str, source: &str) -> Option<Cause> {
+    of_stacks(stacks, source).causes().first().cloned()
 }

@@ -1,9 +1,9 @@
 //! Comparisons, fit for a pull request.
 
-use super::Prose;
-use crate::explain::compare::PartKind;
+use super::{Prose, Regressions};
+use crate::explain::compare::{Gate, PartKind, differing_settings};
 use crate::session::{Note, Place, Workspace};
-use crate::words::compare::{BreakdownText, ComparisonText, Row, brief};
+use crate::words::compare::{BreakdownText, ComparisonText, Row, brief, setting};
 use crate::words::numbers::{self, counted, listed};
 
 /// C++ templates have names of several hundred characters.
@@ -16,30 +16,34 @@ pub fn compared(workspace: &Workspace, pair: [Place; 2]) -> ComparisonText {
     ComparisonText::new([0, 1].map(|side| workspace.side(pair[side], &examined[side])))
 }
 
-/// `unpaired` names what only one log has.
+/// Pairs of two runs are an old run against a new one. `unpaired` has what only one of them has.
 pub fn comparison(workspace: &Workspace, pairs: &[[Place; 2]], unpaired: &[Place], notes: &[Note]) -> Prose {
-    let texts: Vec<ComparisonText> = pairs.iter().map(|&pair| compared(workspace, pair)).collect();
     let logs = log_names(workspace, pairs);
+    if logs.is_some() && pairs.len() + unpaired.len() > 1 {
+        return Regressions::new(workspace, pairs, unpaired.to_vec(), Gate::default()).prose(notes, true);
+    }
     let [first, second] = logs.unwrap_or(["A", "B"]);
     let mut prose = Prose::default();
     prose.heading(1, if logs.is_some() { format!("{first} against {second}") } else { "Comparison".to_owned() });
-    let scores = pairs.iter().zip(&texts).filter_map(|(&pair, text)| score_row(workspace.pair_title(pair), text));
+    let scores = pairs.iter().filter_map(|&pair| score_row(workspace.pair_title(pair), &compared(workspace, pair)));
     prose.table(&["Benchmark", first, second, "Result"], &[1, 2], scores);
-    for &place in unpaired {
-        prose.item(format!("Only in {}: {}", workspace.name(place.log), workspace.title(place)), None);
+    for &pair in pairs {
+        prose.append(pair_details(workspace, pair, &[], notes));
     }
-    let shared = if logs.is_some() { shared_settings(&texts) } else { Vec::new() };
-    table(&mut prose, "Setting", [first, second], shared.iter().copied());
-    for (&pair, text) in pairs.iter().zip(&texts) {
-        prose.heading(2, workspace.pair_title(pair));
-        verdict(&mut prose, text);
-        details(&mut prose, text, &shared);
-        let is_about_pair = |note: &&Note| {
-            note.versus.is_some_and(|versus| [note.place, versus] == pair || [versus, note.place] == pair)
-        };
-        for note in notes.iter().filter(is_about_pair) {
-            prose.note("Note", &note.text);
-        }
+    prose
+}
+
+/// The `shared` settings have been shown already.
+pub(super) fn pair_details(workspace: &Workspace, pair: [Place; 2], shared: &[Row], notes: &[Note]) -> Prose {
+    let text = compared(workspace, pair);
+    let mut prose = Prose::default();
+    prose.heading(2, workspace.pair_title(pair));
+    verdict(&mut prose, &text);
+    details(&mut prose, &text, shared);
+    let is_about_pair =
+        |note: &&Note| note.versus.is_some_and(|versus| [note.place, versus] == pair || [versus, note.place] == pair);
+    for note in notes.iter().filter(is_about_pair) {
+        prose.note("Note", &note.text);
     }
     prose
 }
@@ -72,9 +76,13 @@ fn score_row(title: String, text: &ComparisonText) -> Option<Vec<String>> {
 }
 
 /// Those that differ in the same way in every pair.
-fn shared_settings(texts: &[ComparisonText]) -> Vec<&Row> {
-    let candidates = texts.first().into_iter().flat_map(|text| &text.settings);
-    candidates.filter(|row| texts.iter().all(|text| text.settings.contains(row))).collect()
+pub(super) fn settings_table(workspace: &Workspace, pairs: &[[Place; 2]], names: [&str; 2]) -> (Prose, Vec<Row>) {
+    let rows = |pair: &[Place; 2]| differing_settings(pair.map(|place| workspace.bare_side(place))).iter().map(setting).collect::<Vec<_>>();
+    let common = |shared: Vec<Row>, own: Vec<Row>| shared.into_iter().filter(|row| own.contains(row)).collect();
+    let shared = pairs.iter().map(rows).reduce(common).unwrap_or_default();
+    let mut prose = Prose::default();
+    table(&mut prose, "Setting", names, shared.iter());
+    (prose, shared)
 }
 
 fn table<'a>(prose: &mut Prose, heading: &str, names: [&str; 2], rows: impl Iterator<Item = &'a Row>) {
@@ -90,8 +98,7 @@ fn verdict(prose: &mut Prose, text: &ComparisonText) {
     }
 }
 
-/// The `shared` settings have been shown already.
-fn details(prose: &mut Prose, text: &ComparisonText, shared: &[&Row]) {
+fn details(prose: &mut Prose, text: &ComparisonText, shared: &[Row]) {
     let names = text.names.each_ref().map(String::as_str);
     table(prose, "Setting", names, text.settings.iter().filter(|row| !shared.contains(row)));
     if let Some(breakdown) = &text.breakdown {

@@ -1,6 +1,7 @@
 //! The files that the demo opens.
 
-use crate::session::{Place, Tab, View};
+use super::{Bundle, Packed};
+use crate::session::{Place, SourceFile, Tab, View};
 
 macro_rules! recorded {
     ($name:literal, $ending:literal) => {
@@ -25,4 +26,14 @@ pub const DEMO: &[(&str, &[u8])] = &[
 /// The code of `Frames.slow`, which has the most to show.
 pub fn demo_view() -> View {
     View { place: Place::new(0, 1), tab: Tab::Code, ..View::default() }
+}
+
+pub fn demo_bundle() -> Bundle {
+    let (sources, logs): (Vec<_>, Vec<_>) = DEMO.iter().partition(|(name, _)| name.ends_with(".java"));
+    Bundle {
+        logs: logs.into_iter().map(|(name, bytes)| Packed::new(name, bytes.to_vec())).collect(),
+        sources: sources.into_iter().map(|(name, bytes)| SourceFile::new(name, crate::input::decode(bytes))).collect(),
+        view: Some(demo_view()),
+        notes: Vec::new(),
+    }
 }

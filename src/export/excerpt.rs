@@ -113,7 +113,7 @@ impl<'a> Excerpt<'a> {
 
     fn header(&self) -> Vec<String> {
         let analysis = self.compiled.analysis;
-        let mut fields = analysis.benchmark().map(run_fields).unwrap_or_default();
+        let mut fields = analysis.run.as_ref().map(|run| run_fields(&run.benchmark, run.fork)).unwrap_or_default();
         fields.push(("Excerpt of", region_title(self.compiled.owner())));
         match self.compiled.heat.coverage() {
             Coverage::Partial => fields.push(("Excerpt heat", "partial".to_owned())),
@@ -189,7 +189,7 @@ impl<'a> Excerpt<'a> {
     }
 }
 
-fn run_fields(benchmark: &Benchmark) -> Vec<(&'static str, String)> {
+fn run_fields(benchmark: &Benchmark, fork: usize) -> Vec<(&'static str, String)> {
     let setup = &benchmark.setup;
     let mode = benchmark.mode.map(|mode| match mode {
         Mode::Throughput => "Throughput, ops/time",
@@ -198,7 +198,9 @@ fn run_fields(benchmark: &Benchmark) -> Vec<(&'static str, String)> {
         Mode::SingleShot => "Single shot invocation time",
     });
     let params: Vec<String> = benchmark.params.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-    let score = benchmark.score.as_ref().map(|score| numbers::score(score).replace(',', ""));
+    let [of_fork, of_all] = [benchmark.fork_score(fork), benchmark.score.clone()].map(|own| own.map(|score| numbers::score(&score).replace(',', "")));
+    let forks = of_fork.as_ref().and(of_all.as_ref()).map(|all| format!("The score is that of fork {}. All forks together have {all}.", fork + 1));
+    let score = of_fork.or(of_all);
     vec![
         ("VM version", setup.vm_version.clone().unwrap_or_default()),
         ("VM options", setup.vm_options.clone().unwrap_or_default()),
@@ -207,6 +209,7 @@ fn run_fields(benchmark: &Benchmark) -> Vec<(&'static str, String)> {
         ("Benchmark", benchmark.name.clone().unwrap_or_default()),
         ("Parameters", if params.is_empty() { String::new() } else { format!("({})", params.join(", ")) }),
         ("Excerpt score", score.unwrap_or_default()),
+        ("Warning", forks.unwrap_or_default()),
     ]
 }
 

@@ -2,25 +2,33 @@
 
 mod bundle;
 mod comparison;
+#[cfg(feature = "cli")]
 mod demo;
+mod mca;
 mod excerpt;
 mod json;
 mod masking;
 mod page;
 pub mod parallel;
 mod prose;
+mod regressions;
 mod share;
 mod summary;
 mod svg;
 
 pub use bundle::{Bundle, LONGEST_LINK, Packed, Received};
 pub use comparison::{changes, compared, comparison};
-pub use demo::{DEMO, demo_view};
+#[cfg(feature = "cli")]
+pub use demo::{DEMO, demo_bundle, demo_view};
+pub use mca::for_llvm_mca;
 pub use excerpt::Excerpt;
 pub use json::{ComparisonJson, Json};
 pub use masking::{Masked, Masker};
+#[cfg(feature = "cli")]
+pub use page::empty_page;
 pub use page::{bundle_in_page, page};
 pub use prose::{Prose, is_obeyed, printable};
 pub use share::{Part, Scope, Share};
 pub use summary::{summary, verdicts};
 pub use svg::{box_picture, edges_picture};
+pub use regressions::Regressions;

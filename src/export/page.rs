@@ -1,5 +1,6 @@
 //! The self-contained page: the viewer, with a bundle and a summary that needs no script.
 
+use super::prose::html;
 use super::{Bundle, Excerpt, Prose, Received, comparison, summary};
 use crate::model::Diagnostic;
 use crate::session::Tab;
@@ -17,11 +18,45 @@ const MOST_INSTRUCTIONS: usize = 200;
 
 /// `viewer` is the page itself, empty or with other content.
 pub fn page(viewer: &str, bundle: &Bundle, received: &Received) -> String {
-    let head = viewer.split_once(START).map_or(viewer, |(head, _)| head);
-    let tail = viewer.rsplit_once(END).map_or("", |(_, tail)| tail);
     let mut preview = what_was_shared(received).unwrap_or_default();
     preview.append(summary(&received.workspace, &received.notes, MOST_IN_PREVIEW, None));
-    format!("{head}{START}\n{}{DATA}{}</script>\n{END}{tail}", preview.html(), bundle.to_json())
+    let first = first_sight(received).unwrap_or_default();
+    with_content(viewer, &format!("\n{first}{}{DATA}{}</script>\n", preview.html(), bundle.to_json()))
+}
+
+/// The static site. It alone has the demo.
+#[cfg(feature = "cli")]
+pub fn empty_page(viewer: &str) -> String {
+    with_content(viewer, &format!("<script type=\"application/json\" id=\"hotloop-demo\">{}</script>", super::demo_bundle().to_json()))
+}
+
+fn with_content(viewer: &str, content: &str) -> String {
+    let head = viewer.split_once(START).map_or(viewer, |(head, _)| head);
+    let tail = viewer.rsplit_once(END).map_or("", |(_, tail)| tail);
+    format!("{head}{START}{content}{END}{tail}")
+}
+
+/// The verdict in the viewer's own frame. It is on screen while the viewer starts.
+fn first_sight(Received { workspace, view, .. }: &Received) -> Option<String> {
+    let examined = workspace.open(view.place);
+    let main = match view.tab {
+        Tab::Compare => {
+            let text = super::compared(workspace, view.pair()?);
+            let [headline, summary] = [&text.headline, &text.summary.join(" ")].map(|text| html(text));
+            format!("<main><div class=\"title\"></div><div class=\"page compare\"><div class=\"verdict\"><h1>{headline}</h1><p>{summary}</p></div></div></main>")
+        }
+        tab => {
+            let verdict = crate::words::causes::verdict(examined.analysis.as_ref()?)?;
+            let [title, headline, detail] = [&workspace.title(view.place), &verdict.headline, &verdict.detail].map(|text| html(text));
+            let width = if workspace.sources.is_empty() { "" } else { " with-source" };
+            let beside = if tab == Tab::Code { format!("<div class=\"beside{width}\"></div>") } else { String::new() };
+            format!(
+                "<div class=\"sidebar\"></div><main><div class=\"title\"><h1>{title}</h1></div><section class=\"answer\">\
+                 <div class=\"statement\"><p><b>{headline}</b> {detail}</p></div></section></main>{beside}"
+            )
+        }
+    };
+    Some(format!("<div id=\"first-sight\" class=\"frame\" aria-hidden=\"true\"><header></header><div class=\"body\">{main}</div></div>\n"))
 }
 
 /// The comparison or the loop that the page opens on.

@@ -5,6 +5,7 @@
 
 pub mod archive;
 pub mod counts;
+pub mod experiment;
 pub mod hotspot;
 pub mod jmh;
 mod lines;
@@ -12,6 +13,7 @@ mod names;
 mod number;
 pub mod perf;
 mod reader;
+mod results;
 pub mod saved_log;
 mod source;
 pub mod stacks;

@@ -160,11 +160,17 @@ impl Content {
         Ok(match self.container {
             Some(Container::Archive) => Source::Archive(self.bytes),
             Some(Container::Page) => Source::Page(self.bytes),
+            Some(Container::Results) => {
+                let text = super::results::as_console_output(&crate::input::decode(&self.bytes))?;
+                let mut builder = Builder::new(text.len())?;
+                builder.push(&text)?;
+                builder.finish(Vec::new())?
+            }
             Some(Container::Jfr) => Source::Stacks(StackFile::new(jfr::read(&self.bytes)?)?),
             Some(Container::Collapsed) => {
-                Source::Stacks(StackFile::new(collapsed::read(&encoding_rs::UTF_8.decode(&self.bytes).0)?)?)
+                Source::Stacks(StackFile::new(collapsed::read(&crate::input::decode(&self.bytes))?)?)
             }
-            _ => Source::Java(encoding_rs::UTF_8.decode(&self.bytes).0.into_owned()),
+            _ => Source::Java(crate::input::decode(&self.bytes)),
         })
     }
 }
@@ -213,6 +219,7 @@ impl Builder {
     fn finish(mut self, repairs: Vec<Repair>) -> Result<Source, Diagnostic> {
         self.text.repairs = repairs;
         match self.indexer.ok_or(Diagnostic::Empty)? {
+            Indexer::Console(indexer) if super::experiment::starts(self.text.as_str()) => indexer.finish(self.text).map(Source::Experiment),
             Indexer::Console(indexer) => indexer.finish(self.text).map(Source::Log),
             Indexer::SavedLog(indexer) => indexer.finish(self.text).map(Source::SavedLog),
             Indexer::Samples(indexer) => Ok(Source::Samples(indexer.finish(self.text))),

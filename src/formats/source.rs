@@ -15,6 +15,8 @@ pub enum Source {
     Samples(Samples),
     /// A JFR file, or collapsed stacks.
     Stacks(StackFile),
+    /// What `record --prove` ran.
+    Experiment(Log),
     /// Java, Kotlin or Scala.
     Java(String),
     /// A zip or a tar, for [`archive::unpack`].
@@ -27,7 +29,7 @@ impl Source {
     /// The cleaned text of a log or a side file.
     pub fn text(&self) -> Option<&Arc<Text>> {
         match self {
-            Self::Log(log) => Some(&log.text),
+            Self::Log(log) | Self::Experiment(log) => Some(&log.text),
             Self::SavedLog(saved) => Some(saved.text()),
             Self::Samples(samples) => Some(samples.text()),
             Self::Stacks(file) => Some(&file.text),
@@ -53,6 +55,7 @@ pub enum Container {
     Page,
     Jfr,
     Collapsed,
+    Results,
 }
 
 impl Container {
@@ -73,7 +76,9 @@ impl Container {
         let is_source = size <= LARGEST_SOURCE && SOURCE_ENDINGS.iter().any(|ending| name.ends_with(ending));
         Ok(if is_source {
             Self::Java
-        } else if collapsed::starts(&encoding_rs::UTF_8.decode(head).0, head.len() < HEAD) {
+        } else if super::results::starts(&crate::input::decode(head)) {
+            Self::Results
+        } else if collapsed::starts(&crate::input::decode(head), head.len() < HEAD) {
             Self::Collapsed
         } else {
             Self::Text
@@ -83,7 +88,7 @@ impl Container {
 
 fn binary_kind(head: &[u8]) -> Option<BinaryKind> {
     let is_control = |byte: &&u8| **byte < b' ' && !b"\t\n\r\x1b\x08\x0c".contains(byte);
-    let has_byte_order_mark = encoding_rs::Encoding::for_bom(head).is_some();
+    let has_byte_order_mark = crate::input::has_byte_order_mark(head);
     if has_byte_order_mark || head.iter().filter(is_control).count() * BYTES_PER_CONTROL <= head.len() {
         return None;
     }

@@ -1,8 +1,8 @@
 //! Decodes bytes, and cuts the text into blocks of whole lines for repair.
 
+use super::decoder::Decoder;
 use super::repair::Repairer;
 use crate::model::{Diagnostic, Repair};
-use encoding_rs::{Decoder, UTF_8};
 use memchr::memmem;
 
 /// Small enough to stay in the cache while several repairs scan it.
@@ -13,20 +13,14 @@ const LONGEST_BLOCK: usize = 16 << 20;
 const HEADING: &[u8] = b" ....[";
 
 /// Takes a file's bytes in pieces of any size, and hands out clean blocks.
+#[derive(Default)]
 pub struct Cleaner {
-    /// UTF-8, or UTF-16 by its byte-order mark.
     decoder: Decoder,
     /// Decoded, but not yet handed out.
     pending: String,
     /// How much of `pending` is known to have no place to cut.
     searched: usize,
     repairer: Repairer,
-}
-
-impl Default for Cleaner {
-    fn default() -> Self {
-        Self { decoder: UTF_8.new_decoder(), pending: String::new(), searched: 0, repairer: Repairer::default() }
-    }
 }
 
 impl Cleaner {
@@ -54,12 +48,11 @@ impl Cleaner {
     }
 
     fn decode(&mut self, bytes: &[u8], is_last: bool) {
-        self.pending.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).expect("a block is small"));
-        let (_, _, has_replaced) = self.decoder.decode_to_string(bytes, &mut self.pending, is_last);
-        if self.decoder.encoding() != UTF_8 {
+        self.decoder.push(bytes, is_last, &mut self.pending);
+        if self.decoder.is_utf16() {
             self.repairer.note(Repair::Utf16);
         }
-        if has_replaced {
+        if self.decoder.has_replaced {
             self.repairer.note(Repair::UndecodableBytes);
         }
     }

@@ -7,6 +7,7 @@ mod addresses;
 mod anchors;
 mod cleaner;
 mod collapse;
+mod decoder;
 mod docker;
 mod escapes;
 mod gzip;
@@ -42,3 +43,4 @@ pub fn is_arrows(word: &str) -> bool {
     let is_glyph = |character: char| character == '?' || !character.is_ascii();
     word.starts_with(is_glyph) && word.chars().all(|character| is_glyph(character) || "\"'-".contains(character))
 }
+pub use decoder::{Decoder, decode, has_byte_order_mark};

@@ -17,7 +17,7 @@ mod source;
 pub mod tests;
 
 pub use arrows::{Arrow, ArrowKind};
-pub use flame::{Flame, flames};
+pub use flame::{Flame, FlameGraph, FlameId, Rectangle, Shape};
 pub use folding::Folding;
 pub use gauge::{Gauge, SampleCount};
 pub use hot_lines::hot_lines;

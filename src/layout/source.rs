@@ -2,6 +2,7 @@
 
 use crate::explain::inlining::{Attribution, LineHeat, Position};
 use crate::explain::Declarations;
+use crate::model::{EventId, Frame, IndexVec, StackSource};
 use crate::session::SourceFile;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -26,9 +27,11 @@ pub struct HeatedFile {
 }
 
 impl HeatedFile {
-    /// Whether the profile names lines that the file does not have.
+    /// Whether the profile has code on lines that the file lacks, or that are blank or comments there.
     pub fn is_other_version(&self) -> bool {
-        self.lines.keys().next_back().is_some_and(|&last| last > self.source.text.lines().count())
+        let texts: Vec<&str> = self.source.text.lines().map(str::trim).collect();
+        let has_no_code = |text: &&str| text.is_empty() || ["//", "/**", "import "].iter().any(|start| text.starts_with(start));
+        self.lines.keys().any(|&number| texts.get(number - 1).is_none_or(has_no_code))
     }
 
     /// The line whose own instructions are hottest.
@@ -60,6 +63,10 @@ impl SourceLayout {
             let file = *files_of_methods.entry(position.method).or_insert_with(|| layout.file_of(position.method));
             Some(SourceLine { file: file?, number: line_number(position)? })
         });
+        let mut lines = lines;
+        for (line, total) in layout.totals_in_stacks(attribution) {
+            lines.entry(line).or_default().total = total;
+        }
         for (line, heat) in lines {
             let file = &mut layout.files[line.file];
             file.peak = file.peak.max(heat.total);
@@ -69,6 +76,22 @@ impl SourceLayout {
             one.lines.is_empty().cmp(&other.lines.is_empty()).then(other.peak.total_cmp(&one.peak))
         });
         layout
+    }
+
+    /// The samples under each line, with all that it calls, in the unit of the cells.
+    fn totals_in_stacks(&self, Attribution { profile, event, .. }: Attribution) -> FxHashMap<SourceLine, f64> {
+        let mut totals: FxHashMap<SourceLine, f64> = FxHashMap::default();
+        // Only these are the samples that the cells count.
+        let Some(stacks) = profile.stacks.as_ref().filter(|own| own.source == StackSource::Unwound && event == EventId::FIRST) else { return totals };
+        let line_of = |frame: &Frame| Some(SourceLine { file: self.file_of(&frame.method)?, number: frame.line.filter(|&line| line > 0)? as usize });
+        let lines: IndexVec<_, Option<SourceLine>> = stacks.frames.iter().map(line_of).collect();
+        for (stack, &weight) in stacks.totals().iter_enumerated() {
+            let is_outermost = |line: &SourceLine| stacks.callers(stack).skip(1).all(|above| lines[stacks.nodes[above].1] != Some(*line));
+            if let Some(line) = lines[stacks.nodes[stack].1].filter(is_outermost) {
+                *totals.entry(line).or_default() += profile.scale.count_of(event, weight as u64);
+            }
+        }
+        totals
     }
 
     /// The last that can hold it.

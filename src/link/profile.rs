@@ -34,6 +34,7 @@ pub struct Profile {
     pub misnamed: Vec<(Owner, String)>,
     pub diagnostics: Vec<Diagnostic>,
     pub quoted: Excerpt,
+    pub experiments: Vec<crate::model::Experiment>,
     /// From a file. Without one, the inlined frames stand in.
     pub stacks: Option<Arc<crate::model::Stacks>>,
     pub(super) listings: IndexVec<CompilationId, OnceLock<Listing>>,

@@ -12,9 +12,9 @@ use std::sync::Arc;
 /// As in JMH's own table.
 const MOST_METHODS: usize = 20;
 
-/// Adds the stacks of a fork to its profile. Without a profile, they make one.
+/// Adds the stacks of a fork to its profile. Without a profile, they make one. The latest file wins.
 pub fn with_stacks(profile: Option<Profile>, log: &Log, benchmark: usize, fork: usize, files: &[SideFile]) -> Option<Profile> {
-    let own = files.iter().enumerate().find_map(|(index, file)| match file.source {
+    let own = files.iter().enumerate().rev().find_map(|(index, file)| match file.source {
         Source::Stacks(own) if is_of(&own.stacks, file.name, log, benchmark, fork) => Some((index, &own.stacks)),
         _ => None,
     });
@@ -89,6 +89,13 @@ pub fn inlined(profile: &Profile) -> Stacks {
         }
     }
     let coverage = profile.scale.share(EventId::FIRST, 0.0).filter(|_| has_heat).map(|_| builder.stacks.total().min(100.0));
+    let is_listed = |owner: &Owner| profile.compilations.iter().any(|listed| listed.owner.name == owner.name);
+    for row in profile.hottest_methods.rows.iter().filter(|row| coverage.is_some() && !is_listed(&row.owner)) {
+        let frames = [Frame::native(Frame::UNLISTED), Frame::native(&row.owner.name)];
+        if let Some((stack, share)) = builder.extend(None, frames).zip(profile.scale.share_of(EventId::FIRST, &row.counts)) {
+            builder.sample(stack, share.0, None);
+        }
+    }
     Stacks { coverage, ..builder.stacks }
 }
 

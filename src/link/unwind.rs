@@ -11,10 +11,10 @@ use super::Profile;
 use super::stacks::{awaited, frames};
 use crate::isa::{self, Kind, Op};
 use crate::model::{
-    Arch, Code, CompilationId, Flow, Frame, InstId, InstRef, Scope, StackId, StackSource, Stacks, StacksBuilder, Tier,
+    Arch, Code, CompilationId, Flow, Frame, InstId, InstRef, SAMPLES_PER_SECOND, Scope, StackId, StackSource, Stacks, StacksBuilder, Tier,
     is_harness,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 const WORD: u64 = 8;
 /// The check of the receiver, the entry barrier and the stack bangs come before the frame is built.
@@ -27,6 +27,7 @@ const LARGEST_INTERPRETED: u64 = 2048;
 /// A thread as perf saw it.
 pub struct Snapshot<'a> {
     pub thread: i32,
+    pub seconds: f64,
     /// The sampled address, which can be in the kernel. The registers are those of user mode.
     pub address: u64,
     pub pc: u64,
@@ -90,8 +91,15 @@ pub struct Unwinder<'a> {
     layouts: FxHashMap<CompilationId, Option<Layout>>,
     builder: StacksBuilder,
     samples: Vec<(i32, StackId, Option<u64>, bool)>,
-    /// The threads that were seen in JMH's loop.
-    workers: FxHashSet<i32>,
+    threads: FxHashMap<i32, Thread>,
+}
+
+#[derive(Default)]
+struct Thread {
+    samples: usize,
+    in_harness: usize,
+    /// The times of its first and its last sample.
+    span: Option<(f64, f64)>,
 }
 
 impl<'a> Unwinder<'a> {
@@ -104,7 +112,7 @@ impl<'a> Unwinder<'a> {
             layouts: FxHashMap::default(),
             builder: StacksBuilder::new(StackSource::Unwound),
             samples: Vec::new(),
-            workers: FxHashSet::default(),
+            threads: FxHashMap::default(),
         }
     }
 
@@ -140,9 +148,10 @@ impl<'a> Unwinder<'a> {
             }
         }
         path.dedup_by(|one, other| one.method == Frame::INTERPRETED && other.method == Frame::INTERPRETED);
-        if is_rooted(&path) {
-            self.workers.insert(snapshot.thread);
-        }
+        let thread = self.threads.entry(snapshot.thread).or_default();
+        thread.samples += 1;
+        thread.in_harness += usize::from(is_rooted(&path));
+        thread.span = Some((thread.span.map_or(snapshot.seconds, |span| span.0), snapshot.seconds));
         path.extend(callers.is_none().then(|| Frame::native(Frame::INCOMPLETE)));
         if let Some(stack) = self.builder.extend(None, path.into_iter().rev()) {
             self.samples.push((snapshot.thread, stack, address, callers.is_some()));
@@ -150,15 +159,17 @@ impl<'a> Unwinder<'a> {
     }
 
     /// Keeps the samples of the benchmark's threads. JMH's loop can be interpreted, and then only their names tell them.
-    /// `expected` is the number of samples that their time would give.
-    pub fn finish(mut self, is_worker: impl Fn(i32) -> bool, expected: Option<f64>) -> Stacks {
-        self.samples.retain(|&(thread, ..)| self.workers.contains(&thread) || is_worker(thread));
+    /// The collector's threads have copies of the benchmark's return addresses, so one stack alone proves nothing.
+    pub fn finish(mut self, is_worker: impl Fn(i32) -> bool) -> Stacks {
+        self.threads.retain(|&id, thread| 2 * thread.in_harness > thread.samples || is_worker(id));
+        self.samples.retain(|(thread, ..)| self.threads.contains_key(thread));
+        let seconds: f64 = self.threads.values().filter_map(|thread| thread.span).map(|(first, last)| last - first).sum();
         for &(_, stack, address, _) in &self.samples {
             self.builder.sample(stack, 1.0, address);
         }
         let count = self.samples.len() as f64;
         let whole = self.samples.iter().filter(|&&(.., is_whole)| is_whole).count() as f64;
-        let coverage = 100.0 * whole / expected.unwrap_or(count).max(count).max(1.0);
+        let coverage = 100.0 * whole / (seconds * SAMPLES_PER_SECOND).max(count).max(1.0);
         Stacks { coverage: Some(coverage), count: Some(count as u64), ..self.builder.stacks }
     }
 

@@ -9,8 +9,8 @@ pub enum Diagnostic {
     Empty,
     Binary(BinaryKind),
     NoJmhOutput,
-    /// The JSON or CSV of `-rf`.
-    ResultFile,
+    /// What is wrong with the JSON or CSV of `-rf`.
+    BadResults(String),
     /// The `hs_err_pid` file of a JVM that crashed.
     CrashLog,
     /// HotSpot's compilation log, from a JVM that printed no assembly.
@@ -99,7 +99,7 @@ pub enum Diagnostic {
 impl Diagnostic {
     /// Whether it says that a file is none of hotloop's business. A folder has such files too.
     pub fn is_foreign_file(&self) -> bool {
-        matches!(self, Self::Empty | Self::Binary(..) | Self::NoJmhOutput | Self::ResultFile)
+        matches!(self, Self::Empty | Self::Binary(..) | Self::NoJmhOutput)
     }
 }
 

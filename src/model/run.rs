@@ -21,6 +21,9 @@ impl Log {
     }
 }
 
+/// What JMH asks of each of its profilers, unless it is told otherwise.
+pub const SAMPLES_PER_SECOND: f64 = 1000.0;
+
 /// The `# …` lines above a benchmark, as printed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Setup {
@@ -60,9 +63,9 @@ impl Setup {
         Phase::read(self.measurement.as_deref().unwrap_or(""))
     }
 
-    /// How many samples the measurement gives if its threads never stop. JMH asks each profiler for 1,000 a second.
+    /// How many samples the measurement gives if its threads never stop.
     pub fn expected_samples(&self) -> Option<f64> {
-        Some(self.measurement().total_seconds()? * self.thread_count()? * 1000.0)
+        Some(self.measurement().total_seconds()? * self.thread_count()? * SAMPLES_PER_SECOND)
     }
 
     /// `JDK 21.0.10` out of the long version line.
@@ -262,4 +265,14 @@ impl Benchmark {
 /// `Class.method` out of a benchmark's full name.
 pub fn class_and_method(name: &str) -> &str {
     name.rmatch_indices('.').nth(1).map_or(name, |(dot, _)| &name[dot + 1..])
+}
+
+/// A benchmark that was run again with one thing changed.
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    pub options: Vec<String>,
+    /// The control and the changed run, in turns.
+    pub runs: Vec<Benchmark>,
+    /// Why it was given up.
+    pub trouble: Option<String>,
 }

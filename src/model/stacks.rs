@@ -45,6 +45,8 @@ pub struct Frame {
 impl Frame {
     /// The root of a stack whose outer frames are not known.
     pub const INCOMPLETE: &str = "[incomplete]";
+    /// The root of what JMH's tables name, and its listing lacks.
+    pub const UNLISTED: &str = "[no listing]";
     /// A copy of the stack does not tell which method the interpreter runs.
     pub const INTERPRETED: &str = "[interpreted]";
     /// The top of a stack whose thread was blocked.

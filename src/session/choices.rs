@@ -22,7 +22,12 @@ impl Workspace {
         let place = self.first_place(log);
         let examined = self.open(place);
         let has_code = examined.analysis.as_ref().is_some_and(|analysis| !analysis.profile.compilations.is_empty());
-        View { place, tab: if has_code { Tab::Code } else { Tab::Overview }, ..View::default() }
+        // A costly call is what the stacks show, and its own instruction tells little.
+        let is_about_call = examined.analysis.as_ref().is_some_and(|analysis| {
+            analysis.profile.stacks.is_some() && (!has_code || analysis.causes().first().is_some_and(|first| first.callee.is_some()))
+        });
+        let tab = if is_about_call { Tab::Flame } else if has_code { Tab::Code } else { Tab::Overview };
+        View { place, tab, ..View::default() }
     }
 
     /// The view of several logs that were opened together: their comparison, if they have anything in common.

@@ -74,7 +74,16 @@ impl Workspace {
             (None, Some(&saved_log)) => link::unfinished::join(self.benchmark(place)?, saved_log, &files),
             (None, None) => None,
         };
-        link::stacks::with_stacks(profile, log, place.benchmark, place.report, &files)
+        let mut profile = link::stacks::with_stacks(profile, log, place.benchmark, place.report, &files)?;
+        for (index, file) in files.iter().enumerate() {
+            if let Source::Experiment(logs) = file.source
+                && let Some(experiment) = crate::formats::experiment::read(logs, self.benchmark(place)?)
+            {
+                profile.experiments.push(experiment);
+                profile.joined.push(index);
+            }
+        }
+        Some(profile)
     }
 
     /// Whether a file has stacks that belong to no benchmark of the open logs, and so are a run of their own.
@@ -163,6 +172,6 @@ impl Workspace {
     pub fn bare_side(&self, place: Place) -> Side<'_> {
         static NO_BENCHMARK: std::sync::LazyLock<crate::model::Benchmark> = std::sync::LazyLock::new(Default::default);
         let benchmark = self.benchmark(place).unwrap_or(&NO_BENCHMARK);
-        Side { log_name: self.name(place.log), benchmark, fork: place.report, analysis: None, compilation: None }
+        Side { log_name: self.name(place.log), benchmark, fork: place.report, analysis: None, compilation: None, suite: self.benchmarks(place.log).len() }
     }
 }

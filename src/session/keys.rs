@@ -72,17 +72,22 @@ use Command::*;
 const LINES: &[(&str, Command)] = &[("j", Down), ("k", Up), ("ArrowDown", Down), ("ArrowUp", Up)];
 const PAGES: Binding = bind(&[("PageDown", PageDown), ("PageUp", PageUp)], "Move by a page");
 const ENDS: Binding = bind(&[("Home", First), ("End", Last)], "First and last line");
+const BY_HEAT: Binding = bind(&[("n", Cooler), ("N", Hotter), ("p", Hotter)], "Next cooler and next hotter line").hinted("next hot line");
+const COPY: Binding = bind(&[("c", Copy)], "Copy the selection or loop");
+const IN_RAW_LOG: Binding = bind(&[("o", ShowInRawLog)], "Show this line in the raw log");
+const SOURCE: Binding = bind(&[("s", ToggleSource)], "Show or hide the source");
+const UNIT: Binding = bind(&[("u", NextUnit)], "Next unit");
 
 const EVERYWHERE: &[Binding] = &[
     bind(
         &[
             ("1", Show(Tab::Overview)),
             ("2", Show(Tab::Code)),
-            ("3", Show(Tab::Inlining)),
+            ("3", Show(Tab::Flame)),
             ("4", Show(Tab::Compare)),
             ("5", Show(Tab::Raw)),
         ],
-        "Overview, Code, Inlining, Compare, Raw log",
+        "Overview, Code, Flame graph, Compare, Raw log",
     ),
     bind(&[("g", Show(Tab::Graph))], "Graph"),
     bind(&[("]", NextBenchmark), ("[", PreviousBenchmark)], "Next and previous benchmark").hinted("next benchmark"),
@@ -95,7 +100,7 @@ const EVERYWHERE: &[Binding] = &[
 
 const CODE: &[Binding] = &[
     bind(&[("h", Hottest)], "Hottest line").hinted("hottest"),
-    bind(&[("n", Cooler), ("N", Hotter), ("p", Hotter)], "Next cooler and next hotter line").hinted("next hot line"),
+    BY_HEAT,
     bind(LINES, "Move; with Shift, select a range"),
     PAGES,
     ENDS,
@@ -103,17 +108,18 @@ const CODE: &[Binding] = &[
     bind(&[("ArrowLeft", Back)], "Go back"),
     bind(&[("l", SelectLoop)], "Select the loop, then the one around it"),
     bind(&[("r", NextRegister)], "Light up this line's registers in turn"),
-    bind(&[("c", Copy)], "Copy the selection or loop"),
-    bind(&[("o", ShowInRawLog)], "Show this line in the raw log"),
+    COPY,
+    IN_RAW_LOG,
     bind(&[("z", ToggleFolds)], "Fold or unfold cold code"),
     bind(&[("f", ToggleFrames)], "Show or hide inline frames"),
-    bind(&[("s", ToggleSource)], "Show or hide the source"),
-    bind(&[("u", NextUnit)], "Next unit"),
+    SOURCE,
+    UNIT,
     bind(&[("e", NextEvent)], "Next event"),
 ];
 
 const GRAPH: &[Binding] = &[
-    bind(&[("h", Hottest)], "Hottest block").hinted("hottest"),
+    bind(&[("h", Hottest)], "Hottest line").hinted("hottest"),
+    BY_HEAT,
     bind(LINES, "Move along the edges"),
     bind(&[("ArrowLeft", Left), ("ArrowRight", Right)], "Move to the block beside this one"),
     bind(&[("Enter", Follow)], "Show the block in Code").hinted("show in Code"),
@@ -121,6 +127,10 @@ const GRAPH: &[Binding] = &[
     bind(&[("z", ToggleFolds)], "Fold or unfold cold blocks"),
     bind(&[("+", ZoomIn), ("=", ZoomIn), ("-", ZoomOut)], "Zoom in and out").hinted("zoom"),
     bind(&[("0", ZoomToFit)], "Fit the graph"),
+    COPY,
+    IN_RAW_LOG,
+    SOURCE,
+    UNIT,
 ];
 
 const COMPARE: &[Binding] = &[

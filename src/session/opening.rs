@@ -69,7 +69,7 @@ impl Session {
             self.add_documents(arrival);
         } else if !names.is_empty() && !arrival.is_restored {
             self.say(Message::Done(page::sources_added(&names, self.is_empty())));
-            if !self.is_empty() && !matches!(self.view.tab, Tab::Code | Tab::Inlining) {
+            if !self.is_empty() && !matches!(self.view.tab, Tab::Code | Tab::Flame) {
                 self.step_to(View { tab: Tab::Code, ..self.view.clone() });
             }
             self.view.hide_source = false;
@@ -204,7 +204,8 @@ impl Session {
 
     pub(super) fn remove_source(&mut self, name: &str) {
         let mut sources = self.workspace.sources.clone();
-        sources.retain(|source| source.name != name);
+        let shown = if self.is_empty() { Vec::new() } else { self.workspace.sources_of(self.view.place.log) };
+        sources.retain(|source| source.name != name || !(self.is_empty() || shown.iter().any(|own| Arc::ptr_eq(own, source))));
         self.set_workspace(self.workspace.with_sources(sources));
     }
 

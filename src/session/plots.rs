@@ -59,7 +59,7 @@ impl Workspace {
             if repeat > 0 {
                 name = crate::words::page::with_run(&name, repeat);
             }
-            lines.add(name, Point { position, score: score.clone(), place: member });
+            lines.add(name, Point { position, score, place: member });
         }
         lines.into_plot(Axis::Parameter(parameter.to_owned()), place, 2)
     }
@@ -72,7 +72,7 @@ impl Workspace {
             let count = members.iter().map(|(repeat, ..)| repeat + 1).max().unwrap_or(0);
             for (repeat, member, benchmark, score) in members {
                 let position = (runs.len() + repeat) as f64;
-                lines.add(line_name(benchmark, None), Point { position, score: score.clone(), place: member });
+                lines.add(line_name(benchmark, None), Point { position, score, place: member });
             }
             match count {
                 1 => runs.push(self.name(log).to_owned()),
@@ -82,15 +82,14 @@ impl Workspace {
         lines.into_plot(Axis::Runs(runs), place, FEWEST_RUNS)
     }
 
-    /// A log's benchmarks with the class, mode and unit of `current`, each after how often it came before in that log.
-    fn class_members(&self, log: usize, current: &Benchmark) -> Vec<(usize, Place, &Benchmark, &Score)> {
+    /// A log's benchmarks with the class and mode of `current`, and their scores in its unit, each after how often it came before in that log.
+    fn class_members(&self, log: usize, current: &Benchmark) -> Vec<(usize, Place, &Benchmark, Score)> {
         let mut seen: FxHashMap<String, usize> = FxHashMap::default();
         let mut members = Vec::new();
         for (number, benchmark) in self.benchmarks(log).iter().enumerate() {
             let (Some(score), Some(own)) = (&benchmark.score, &current.score) else { continue };
-            if class(benchmark) != class(current) || benchmark.mode != current.mode || score.unit != own.unit {
-                continue;
-            }
+            let is_member = class(benchmark) == class(current) && benchmark.mode == current.mode;
+            let Some(score) = crate::explain::in_unit_of(score, own).filter(|_| is_member) else { continue };
             let repeats = seen.entry(benchmark.title()).or_default();
             // An order of magnitude is no point on a line.
             if !score.approximate {

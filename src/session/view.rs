@@ -11,13 +11,13 @@ pub enum Tab {
     #[default]
     Code,
     Graph,
-    Inlining,
+    Flame,
     Compare,
     Raw,
 }
 
 impl Tab {
-    pub const ALL: [Self; 6] = [Self::Overview, Self::Code, Self::Graph, Self::Inlining, Self::Compare, Self::Raw];
+    pub const ALL: [Self; 6] = [Self::Overview, Self::Code, Self::Graph, Self::Flame, Self::Compare, Self::Raw];
 
     /// Its spelling in the address bar.
     pub fn key(self) -> &'static str {
@@ -25,7 +25,7 @@ impl Tab {
             Self::Overview => "overview",
             Self::Code => "code",
             Self::Graph => "graph",
-            Self::Inlining => "inlining",
+            Self::Flame => "inlining",
             Self::Compare => "compare",
             Self::Raw => "raw",
         }

@@ -5,7 +5,7 @@ use super::hooks::use_window_event;
 use super::load::{self, Input};
 use super::state::{Action, Dialog, Store, use_store};
 use super::{
-    code, compare, graph, header, help, inlining, inspector, keys, messages, overview, raw, share, sidebar, start,
+    code, compare, flame, graph, header, help, inspector, keys, messages, overview, raw, share, sidebar, start,
 };
 use crate::session::Tab;
 use gloo::timers::callback::Timeout;
@@ -35,6 +35,9 @@ pub fn App(Props { pristine }: &Props) -> Html {
         }
     });
     use_title(&store);
+    use_effect_with(store.is_empty() && store.is_starting(), |&is_waiting| {
+        browser::element("#first-sight").filter(|_| !is_waiting).inspect(|sight| sight.remove());
+    });
     keys::use_global_keys(&store);
     let dialog = match store.dialog {
         Some(Dialog::Help) => html! { <help::Help store={store.clone()} /> },
@@ -64,7 +67,7 @@ fn body(store: &Store) -> Html {
         Tab::Overview => html! { <overview::Overview store={store.clone()} /> },
         Tab::Code => html! { <code::CodeView store={store.clone()} /> },
         Tab::Graph => html! { <graph::GraphView store={store.clone()} /> },
-        Tab::Inlining => html! { <inlining::Inlining store={store.clone()} /> },
+        Tab::Flame => html! { <flame::FlameView store={store.clone()} /> },
         Tab::Compare => html! { <compare::CompareView store={store.clone()} /> },
         Tab::Raw => html! { <raw::Raw store={store.clone()} /> },
     };

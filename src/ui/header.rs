@@ -20,7 +20,7 @@ pub fn caption(tab: Tab) -> &'static str {
         Tab::Overview => "Overview",
         Tab::Code => "Code",
         Tab::Graph => "Graph",
-        Tab::Inlining => "Inlining",
+        Tab::Flame => "Flame graph",
         Tab::Compare => "Compare",
         Tab::Raw => "Raw log",
     }

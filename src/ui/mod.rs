@@ -12,7 +12,7 @@ mod graph;
 mod header;
 mod help;
 mod hooks;
-mod inlining;
+mod flame;
 mod inspector;
 mod keys;
 mod load;

@@ -87,7 +87,7 @@ pub fn SourcePane(Props { store, source }: &Props) -> Html {
         let (store, source, choice) = (store.clone(), source.clone(), choice.setter());
         move |number: usize| {
             let file = &source.layout.files[file];
-            let Some(heat) = file.lines.get(&number) else { return };
+            let Some(heat) = file.lines.get(&number).filter(|heat| !heat.insts.is_empty()) else { return };
             choice.set(Some(Choice { file_name: file.source.name.clone(), line: Some(number), cursor: None }));
             store.dispatch(Action::Point(heat.insts.clone()));
         }

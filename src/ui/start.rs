@@ -4,7 +4,6 @@ use super::browser::{self, kept::List};
 use super::load;
 use super::state::Props;
 use super::widgets::command;
-use crate::export::DEMO;
 use crate::input::PAGE_LIMIT;
 use crate::session::{Document, Workspace};
 use gloo::timers::callback::Timeout;
@@ -18,8 +17,8 @@ const RECORD_BY_HAND: &str = "java -jar benchmarks.jar MyBenchmark -f 1 -prof pe
 /// Browsers compile a wasm function at its first call, which takes far longer than analysing a profile.
 /// Reading the demo gets that done while the user looks for a log.
 async fn warm_up() {
-    let Some((name, bytes)) = DEMO.iter().find(|(name, _)| *name == "demo.log") else { return };
-    let Ok(demo) = Document::read(name, bytes, PAGE_LIMIT) else { return };
+    let Some(log) = load::demo_bundle().and_then(|mut demo| demo.logs.pop()) else { return };
+    let Ok(demo) = Document::read(&log.name, &log.bytes, PAGE_LIMIT) else { return };
     browser::pause().await;
     let workspace = Workspace::new(vec![Arc::new(demo)]);
     let place = workspace.first_view(0).place;
@@ -38,19 +37,19 @@ pub fn Start(Props { store }: &Props) -> Html {
     html! {
         <main class="start">
             <h1>{"See why a JMH benchmark is slow"}</h1>
-            <p class="lead">{"The cause, the line of Java and the hot loop, from a perfasm log. And what differs between two runs."}</p>
+            <p class="lead">{"The cause, the line of Java and the hot loop, from a perfasm log or a JFR file. And what differs between two runs."}</p>
             <div class="drop">
                 <p><b>{"Drop logs, a folder or a zip anywhere, or paste a log"}</b></p>
                 <p class="muted">{"A whole run or a few lines; plain, gzipped or copied from a web page. Drop two logs to compare them."}</p>
                 <div class="buttons">
                     <button class="primary" onclick={|_| super::header::pick_files()}>{"Choose files…"}</button>
-                    <button onclick={demo}>{"Open the demo"}</button>
+                    if browser::element("#hotloop-demo").is_some() { <button onclick={demo}>{"Open the demo"}</button> }
                 </div>
             </div>
             <Earlier store={store.clone()} />
             <h2>{"Record a run"}</h2>
             {command(store, RECORD)}
-            <p class="muted">{"This works on a stock JDK, and adds exact heat, the compiler's decisions and your source. JMH alone writes a log too:"}</p>
+            <p class="muted">{"This works on a stock JDK, and adds call stacks, exact heat, the compiler's decisions and your source. JMH alone writes a log too:"}</p>
             {command(store, RECORD_BY_HAND)}
             <p class="muted">
                 {"On macOS the profiler is "}<code>{"dtraceasm"}</code>{", and on Windows "}<code>{"xperfasm"}</code>

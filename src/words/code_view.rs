@@ -23,8 +23,20 @@ pub const PRINTED_HEAT: &str = "As JMH printed it";
 pub const NO_TIME: &str = "There is no time per operation for this event and benchmark";
 pub const NO_FRAMES: &str =
     "This profile has no inline frames. They come from the comments in listings of compiled Java code.";
-pub const INLINING_IS_APPROXIMATE: &str = "Approximate: each instruction counts for the next scope comment, and C2 can \
-    misplace those. Click to see the instructions; the selected one's frames are outlined.";
+pub const FLAME_KEY: &str = "Your code is orange, and inlined frames are in italics. Click a frame to zoom.";
+pub const GAINS_KEY: &str = "Red methods take more time than on the other side, and blue ones less.";
+
+pub fn stacks_are_from(stacks: &crate::model::Stacks) -> String {
+    use crate::model::StackSource::*;
+    let source = match stacks.source {
+        Unwound => "These are the stacks of the benchmark's threads, from the same samples as the heat.",
+        Jfr => "These stacks are JFR's.",
+        Collapsed => "These stacks are those of the file.",
+        Inlined => "The log has no stacks, so each compiled method is a root, with what it inlines. hotloop record gets the callers.",
+    };
+    let coverage = stacks.coverage.map(|own| format!(" They cover about {own:.0}% of the time.")).unwrap_or_default();
+    format!("{source}{coverage} Inlined frames and lines are approximate.")
+}
 pub const PARTIAL_HEAT: &str = "A hex dump has only a part of its samples.";
 pub const OTHER_VERSION: &str =
     "The profile names lines beyond the end of this file, so it is not the version that ran.";

@@ -114,10 +114,30 @@ pub fn reason(reason: TrapReason) -> String {
     name.to_owned()
 }
 
+fn spill(compiled: Compiled, idiom: &Idiom, place: SpillPlace) -> String {
+    let mut text = match place {
+        SpillPlace::Stack => "Stack traffic: a value is kept in the frame, because registers ran out or a call would destroy it.",
+        SpillPlace::VectorRegister => "A general value is parked in a vector register, because the general registers ran out.",
+    }
+    .to_owned();
+    let (code, spilled) = (compiled.code, compiled.spilled(idiom.anchor));
+    if let Some(origin) = spilled.origin {
+        let bytecode = Some(code.bytecode(code.instructions[origin].scope)).filter(|own| !own.is_empty());
+        let about: Vec<String> = bytecode.map(str::to_owned).into_iter().chain(super::code_view::origin(code, origin)).collect();
+        let about = if about.is_empty() { String::new() } else { format!(" ({})", about.join(", ")) };
+        text += &format!(" It comes from the {} at {}{about}.", code.mnemonic(origin), super::numbers::short_address(code.address(origin)));
+    }
+    if let Some(live) = spilled.live {
+        text += &format!(" The loop has {} values alive here in general registers, {} in vector registers and {} in the frame.", live.general, live.vector, live.in_frame);
+    }
+    text
+}
+
 pub fn explanation(compiled: Compiled, idiom: &Idiom) -> String {
     let fixed = match &idiom.meaning {
         Meaning::Allocation(allocation) => return allocates(allocation),
         Meaning::Call(call) => return calls(compiled, call),
+        Meaning::Spill { place, .. } => return spill(compiled, idiom, *place),
         Meaning::TypeCheck { class } => {
             let class = class.as_deref().unwrap_or("a class that the listing does not name");
             return format!("Compares an object's class with {class}, for a cast, an instanceof or an inlined call.");
@@ -140,12 +160,6 @@ pub fn explanation(compiled: Compiled, idiom: &Idiom) -> String {
         Meaning::Fence(fence) => fence_explanation(*fence),
         Meaning::Padding => "No-ops that align the code after them.",
         Meaning::PostCallNop => "A no-op that marks a call's return address for stack walking. It touches no memory.",
-        Meaning::Spill { place: SpillPlace::Stack, .. } => {
-            "Stack traffic: a value is kept in the frame, because registers ran out or a call would destroy it."
-        }
-        Meaning::Spill { place: SpillPlace::VectorRegister, .. } => {
-            "A general value is parked in a vector register, because the general registers ran out."
-        }
         Meaning::Frame(Side::Enter) => "Builds the method's stack frame. An inlined method needs none.",
         Meaning::Frame(Side::Exit) => "Removes the method's stack frame, and returns.",
         Meaning::NullCheck => "Compares a reference with null before it is used.",

@@ -3,7 +3,7 @@
 use super::numbers::{counted, significant};
 use crate::explain::bound::Resource;
 use crate::explain::idioms::IdiomKind;
-use crate::explain::{Compiled, ExplainedLoop, Role};
+use crate::explain::{Compiled, ExplainedLoop, Role, Stage};
 use crate::flow::{Chain, Location};
 use crate::isa::{self, VectorWidth};
 use crate::model::{Arch, InstId};
@@ -16,9 +16,18 @@ pub fn name(explained: &ExplainedLoop) -> &'static str {
         Role::Measurement => "JMH measurement loop",
         Role::StripMining => "Strip-mining loop",
         Role::Plain if explained.shape.is_open() => "Partly listed loop",
+        Role::Plain if let Some((own, _)) = explained.stages().into_iter().find(|own| own.1.id == explained.id) => stage(own),
         Role::Plain if explained.shape.has_children => "Outer loop",
         Role::Plain if explained.shape.parent.is_some() => "Inner loop",
         Role::Plain => "Loop",
+    }
+}
+
+pub fn stage(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Pre => "Pre-loop",
+        Stage::Main => "Main loop",
+        Stage::Post => "Post-loop",
     }
 }
 
@@ -142,7 +151,22 @@ pub fn estimate(explained: &ExplainedLoop) -> Option<String> {
     let path = if explained.facts.forks.is_empty() { "" } else { " on the hottest path" };
     let listed = if explained.shape.is_open() { " of the listed part" } else { "" };
     Some(format!(
-        "An estimated {} cycles per trip{listed}{path}{per_element}, bound by {limit}. That assumes no cache misses or mispredictions.",
-        cycles(bound.cycles_per_trip())
+        "An estimated {} cycles per trip{listed}{path}{per_element}, bound by {limit}. That assumes no cache misses or mispredictions.{}",
+        cycles(bound.cycles_per_trip()),
+        measured(explained).unwrap_or_default()
     ))
+}
+
+/// JMH does not print how many elements an operation has, so the sentence says what it takes for granted.
+fn measured(explained: &ExplainedLoop) -> Option<String> {
+    const SIZES: [&str; 6] = ["size", "length", "len", "count", "n", "elements"];
+    let analysis = explained.compiled.analysis;
+    analysis.main_loop().filter(|main| main.reference() == explained.reference() && main.facts.role == Role::Plain)?;
+    let nanos = analysis.timing_for(crate::model::EventId::FIRST)?.nanos * explained.share()?.0 / analysis.ledger().benchmark_share().0;
+    if analysis.is_batched() {
+        return Some(format!(" If an operation is one element, each takes a measured {} ns here.", significant(nanos, 2)));
+    }
+    let mut sizes = analysis.benchmark()?.params.iter().filter(|(name, _)| SIZES.contains(&&*name.to_lowercase()));
+    let (name, size) = sizes.find_map(|(name, value)| Some((name, value.parse::<u32>().ok().filter(|&size| size > 0)?)))?;
+    Some(format!(" If an operation has “{name}” elements, each takes a measured {} ns here.", significant(nanos / f64::from(size), 2)))
 }

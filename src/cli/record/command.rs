@@ -48,6 +48,8 @@ impl ProfilerOptions {
 /// A command as the user gave it, but for the options that recording must change.
 pub struct UserCommand {
     pub words: Vec<String>,
+    /// How many of them come before JMH's arguments.
+    pub launcher: usize,
     /// The assembly profiler that it names.
     pub profiler: Option<Profiler>,
     options: ProfilerOptions,
@@ -69,6 +71,7 @@ impl UserCommand {
     pub fn parse(given: &[String]) -> Result<Self, Failure> {
         let mut command = Self {
             words: Vec::new(),
+            launcher: start_of_jmhs_arguments(given),
             profiler: None,
             options: ProfilerOptions::default(),
             has_gc_profiler: false,
@@ -76,7 +79,7 @@ impl UserCommand {
             jfr_options: ProfilerOptions::default(),
             log_file: None,
         };
-        let (launcher, mut rest) = given.split_at(start_of_jmhs_arguments(given));
+        let (launcher, mut rest) = given.split_at(command.launcher);
         command.words.extend_from_slice(launcher);
         while !rest.is_empty() {
             let (option, length) = match rest {

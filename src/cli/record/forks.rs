@@ -42,7 +42,8 @@ pub struct Kept {
     /// How many reports name a saved log, and how many of those have none that fits.
     pub saved_logs: usize,
     pub unfit: usize,
-    pub without_stacks: usize,
+    /// The signatures of the forks whose data could not be unwound.
+    pub without_stacks: Vec<String>,
 }
 
 impl<'a> Forks<'a> {
@@ -113,7 +114,7 @@ impl<'a> Forks<'a> {
             for (fork, report) in benchmark.reports.iter().enumerate() {
                 let profile = link::join(&log, report, &files);
                 let stacks = data.iter().skip(fork).chain(&data).find_map(|data| unwinding::stacks(data, &profile, benchmark));
-                self.kept.without_stacks += usize::from(stacks.is_none() && !data.is_empty());
+                self.kept.without_stacks.extend(benchmark.signature(fork).filter(|_| stacks.is_none() && !data.is_empty()));
                 self.keep_stacks(benchmark, fork, stacks);
                 self.kept.saved_logs += usize::from(report.saved_log.is_some());
                 self.kept.unfit += usize::from(report.saved_log.is_some() && !profile.has_decisions());

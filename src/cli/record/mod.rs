@@ -2,6 +2,7 @@
 //!
 //! Whatever can be wrong with the arguments or the machine is found before the run starts.
 
+mod again;
 mod command;
 mod forks;
 mod raw;
@@ -22,6 +23,7 @@ use crate::input::PAGE_LIMIT;
 use crate::model::Diagnostic;
 use crate::session::{self, Place, SourceFile, View, Workspace};
 use crate::words::numbers::counted;
+use again::Again;
 use command::{Recording, UserCommand};
 use forks::{Forks, Kept};
 use raw::RawFiles;
@@ -49,6 +51,8 @@ pub fn record(arguments: &Record, own: &[String], interrupts: &Interrupts) -> Re
     let sampler = sampler?;
     let mut copies = vec![raw.create_log()?];
     copies.extend(user_command.log_file.as_deref().map(|path| create_log_file(path, &baseline)).transpose()?);
+    let (own_words, launcher) = (user_command.words.clone(), user_command.launcher);
+    let again = Again { command: own_words.split_at(launcher), raw: &raw, interrupts };
     let recording = user_command.recording(&sampler, &raw.scratch())?;
     tell(format!("running {}", command::shown(&recording.words)));
 
@@ -58,7 +62,7 @@ pub fn record(arguments: &Record, own: &[String], interrupts: &Interrupts) -> Re
     let recorded = Recorded::of(&recording, &environment, copies, &raw, &echo, interrupts);
     let has_output =
         recorded.as_ref().is_ok_and(|recorded| recorded.output.as_ref().is_none_or(|text| !text.is_empty()));
-    let finished = recorded.and_then(|recorded| recorded.write(arguments, own, inputs, sources, interrupts));
+    let finished = recorded.and_then(|recorded| recorded.write(arguments, own, inputs, sources, &again));
     interrupts.release();
     echo.finish();
     match finished {
@@ -119,8 +123,9 @@ impl Recorded {
         own: &[String],
         mut inputs: Inputs,
         sources: Vec<SourceFile>,
-        interrupts: &Interrupts,
+        again: &Again,
     ) -> Result<Finished, Failure> {
+        let interrupts = again.interrupts;
         let unreadable = |why: &Diagnostic| Failure::input(&format!("the output of {}", self.program), why);
         let output = self.output.ok_or_else(|| unreadable(&Diagnostic::TooLarge { limit: PAGE_LIMIT }))?;
         let mut run = session::Document::read("", &output, PAGE_LIMIT).map_err(|why| unreadable(&why))?;
@@ -144,6 +149,15 @@ impl Recorded {
         }
         session::add_sources(&mut inputs.sources, sources, &inputs.documents[log..]);
         let mut inputs = inputs.with_own_code(own);
+        for stacks in again.with_jfr(&inputs.workspace(), log, &self.kept.without_stacks) {
+            inputs.replace_stacks(stacks);
+        }
+        if arguments.prove && !interrupts.has_come() {
+            for experiment in again.prove(&inputs.workspace(), log) {
+                inputs.add_document(experiment, None);
+            }
+        }
+        let trouble = trouble.or(interrupts.has_come().then(|| "the run was interrupted".to_owned()));
         let workspace = inputs.workspace();
         let pairs = if log == 0 { Vec::new() } else { workspace.pairs_across(0, log) };
         inputs.view = Some(workspace.most_changed(&pairs).map_or_else(|| workspace.first_view(log), View::comparing));
@@ -226,10 +240,7 @@ fn read_baseline(paths: &[PathBuf]) -> Result<Inputs, Failure> {
 }
 
 /// They are deleted with the temporary folder, so the page cannot get them later.
-fn tell_of_unfit_saved_logs(&Kept { saved_logs, unfit, without_stacks, .. }: &Kept) {
-    if without_stacks > 0 {
-        tell(format!("{} got no call stacks", counted(without_stacks, "fork")));
-    }
+fn tell_of_unfit_saved_logs(&Kept { saved_logs, unfit, .. }: &Kept) {
     if unfit > 0 {
         tell(format!(
             "in {unfit} of {saved_logs} forks the saved log does not fit the report. The page lacks their compiler's \

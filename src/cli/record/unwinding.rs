@@ -86,6 +86,7 @@ pub fn stacks(data: &Path, profile: &Profile, benchmark: &Benchmark) -> Option<S
                 let stack = stack.as_slice();
                 unwinder.add(&Snapshot {
                     thread: sample.tid?,
+                    seconds: sample.timestamp? as f64 / 1e9,
                     address: sample.ip?,
                     pc: registers.get(pc)?,
                     sp: registers.get(sp)?,
@@ -97,7 +98,7 @@ pub fn stacks(data: &Path, profile: &Profile, benchmark: &Benchmark) -> Option<S
             _ => {}
         }
     }
-    let stacks = unwinder.finish(|thread| workers.contains(&thread), benchmark.setup.expected_samples());
+    let stacks = unwinder.finish(|thread| workers.contains(&thread));
     (!stacks.samples.is_empty()).then_some(stacks)
 }
 

@@ -160,7 +160,7 @@ fn repeated_setup(analysis: &Analysis) -> Option<Cause> {
         let class = built.callee.as_ref()?.strip_suffix("::<init>").filter(|class| !is_data(class))?;
         let is_use = |call: &&Call| call.callee.as_ref().and_then(|callee| callee.split("::").next()) == Some(class);
         let share: Share = calls.iter().filter(is_use).map(|call| call.share).sum();
-        (built.share >= COSTLY && share >= DOMINANT || built.share >= DOMINANT).then(|| at(built, Sign::Setup))
+        (built.share >= COSTLY || share >= DOMINANT).then(|| at(built, Sign::Setup))
     })
 }
 

@@ -1,11 +1,13 @@
 //! The lines of the ledger that are large enough to be called causes, and the verdict.
 
+mod experiments;
 mod mistakes;
 mod optimised_away;
 mod proof;
 mod source;
 mod unsteady;
 
+pub use experiments::{Change, Outcome, Test};
 pub use mistakes::Mistake;
 pub use optimised_away::Removal;
 pub use unsteady::Drift;
@@ -45,6 +47,7 @@ pub struct Cause {
     pub sign: Sign,
     /// Whether the evidence fits advice. Where time goes is not always a mistake.
     pub has_remedy: bool,
+    pub test: Option<Test>,
 }
 
 /// What shows a cause.
@@ -82,7 +85,7 @@ pub enum Verdict<'a> {
 
 impl Cause {
     pub fn new(kind: CauseKind, share: Share, certainty: Certainty, sign: Sign) -> Self {
-        Self { kind, share, certainty, insts: Vec::new(), source: None, callee: None, sign, has_remedy: true }
+        Self { kind, share, certainty, insts: Vec::new(), source: None, callee: None, sign, has_remedy: true, test: None }
     }
 
     /// One line of the ledger, whatever its size. `None` when it is empty, or when a counter refutes it.
@@ -101,9 +104,12 @@ impl Cause {
             return Some(cause);
         }
         cause.source = source_of(analysis, entries);
-        let call = analysis.calls_of(kind).into_iter().find(|call| Some(&call.source) == cause.source.as_ref());
-        cause.callee = call.and_then(|call| call.callee);
-        cause.has_remedy = kind.traits().is_about_use || cause.callee.as_deref().is_none_or(is_operator);
+        let calls = analysis.calls_of(kind);
+        cause.callee = calls.iter().find(|call| Some(&call.source) == cause.source.as_ref()).and_then(|call| call.callee.clone());
+        // Advice on the machine is of no use for time inside a library's own code and structures.
+        let is_in_library = |call: &&super::calls::Call| call.callee.as_deref().is_some_and(|callee| !is_operator(callee));
+        let in_library: Share = calls.iter().filter(is_in_library).map(|call| call.share).sum();
+        cause.has_remedy = kind.traits().is_about_use || in_library < share.times(0.25);
         Some(cause)
     }
 
@@ -114,6 +120,10 @@ impl Cause {
             Sign::Quadratic => Some("walk_in_loop"),
             _ => None,
         }
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        if let Some(Test::Done { outcome, .. }) = self.test { Some(outcome) } else { None }
     }
 
     /// Whether the score is not that of the benchmark's work.
@@ -128,8 +138,15 @@ fn is_operator(method: &str) -> bool {
     classes.iter().any(|class| method.starts_with(class))
 }
 
+/// The causes that stand, and those that an experiment has refuted.
+pub(super) fn find(analysis: &Analysis) -> (Vec<Cause>, Vec<Cause>) {
+    let mut causes = suspects(analysis);
+    causes.iter_mut().for_each(|cause| experiments::attach(analysis, cause));
+    causes.into_iter().partition(|cause| cause.outcome() != Some(Outcome::Refuted))
+}
+
 /// What is wrong with the benchmark itself comes first and alone. Then a mistake, and then the ledger, largest first.
-pub(super) fn find(analysis: &Analysis) -> Vec<Cause> {
+fn suspects(analysis: &Analysis) -> Vec<Cause> {
     let ledger = analysis.ledger();
     if analysis.profile.quoted.verdict.is_some() {
         return Vec::new();
@@ -173,9 +190,9 @@ fn of_ledger(analysis: &Analysis) -> Vec<Cause> {
         cause.has_remedy &= cause.share >= benchmark.times(least) && !(cause.kind == CauseKind::Division && cause.insts.iter().any(is_float));
     }
     let leads = |first: &Cause| {
-        // "The time is in the kernel" says nothing of a benchmark whose own code is mostly unknown.
-        let is_outweighed =
-            first.kind == CauseKind::LibraryCall && first.share.times(2.0) < ledger.share_of(CauseKind::Unknown);
+        // "The time is in the kernel" says nothing of a run that is mostly unknown, or that is still printing its code.
+        let is_outweighed = first.kind == CauseKind::LibraryCall
+            && (first.share.times(2.0) < ledger.share_of(CauseKind::Unknown) || first.share < Share::ALL.times(LEADING_IF_CHEAP));
         !is_outweighed && first.share >= benchmark.times(if first.kind.traits().is_cheap { LEADING_IF_CHEAP } else { LEADING })
     };
     if causes.first().is_some_and(leads) { causes } else { Vec::new() }

@@ -50,12 +50,14 @@ impl Drift {
 fn rises(values: &[f64]) -> bool {
     const ENOUGH: usize = 50;
     let values: Vec<f64> = values.iter().copied().step_by(values.len().div_ceil(ENOUGH).max(1)).collect();
-    let [first, .., last] = values[..] else { return false };
+    let [first, second, .., last] = values[..] else { return false };
     let pairs = || values.iter().enumerate().flat_map(|(index, one)| values[index + 1..].iter().map(move |later| later > one));
-    let step = values.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
+    // A root rises most in its first step.
+    let step = values[1..].windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
     values.len() >= LEAST_ITERATIONS
         && last - first >= LEAST_FACTOR.ln()
-        && step <= LARGEST_STEP * (last - first)
+        && step <= LARGEST_STEP * (last - second)
+        && last - second >= LEAST_FACTOR.ln() / 2.0
         && pairs().filter(|&is_ordered| is_ordered).count() as f64 >= ORDERED * pairs().count() as f64
 }
 

@@ -220,8 +220,9 @@ impl Gap {
         if sure < noise.max(SUBSTANTIAL * gap) || extra > MOST_GAPS * gap || !self.sets_sides_apart(kind, budgets) {
             return None;
         }
+        let analysis = slow.analysis.filter(|analysis| analysis.refuted_causes().iter().all(|cause| cause.kind != kind))?;
         Some(GapCause {
-            cause: Cause::of(slow.analysis?, kind)?,
+            cause: Cause::of(analysis, kind)?,
             share_of_gap: 100.0 * extra / gap,
             work: None,
             consequences,

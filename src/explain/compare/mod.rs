@@ -4,7 +4,9 @@ mod align;
 mod breakdown;
 mod budget;
 mod by_call;
+mod difference;
 mod gap;
+mod gate;
 mod kinship;
 mod likeness;
 mod loops;
@@ -19,6 +21,8 @@ mod work;
 
 pub use align::{Difference, Pair, align};
 pub use breakdown::{Breakdown, Part, PartKind, Subject};
+pub use difference::Estimate;
+pub use gate::{Gate, Regression, has_failed};
 pub use gap::{Gap, GapCause, Obstacle};
 pub use likeness::Likeness;
 pub use loops::{ChainLength, MainLoop};
@@ -26,7 +30,7 @@ pub use one_sided::{Feature, OneSided};
 pub use pairing::{Pairing, nearest_earlier_siblings, pair_logs, siblings};
 pub use ratio::{Doubt, Ratio};
 pub use roles::{CodeRole, compilation_pairs};
-pub use settings::Setting;
+pub use settings::{Setting, differing as differing_settings};
 pub use work::WorkDifference;
 
 use super::{Analysis, Compiled, ExplainedLoop};
@@ -40,6 +44,8 @@ pub struct Side<'a> {
     pub analysis: Option<&'a Analysis>,
     /// In a listing without heat, the one compilation to compare.
     pub compilation: Option<CompilationId>,
+    /// How many benchmarks its log has. The more are compared, the more differ by chance.
+    pub suite: usize,
 }
 
 impl<'a> Side<'a> {

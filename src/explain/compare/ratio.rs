@@ -1,6 +1,6 @@
 //! Which side is faster, and whether the scores establish that.
 
-use super::Side;
+use super::{Estimate, Side};
 use crate::explain::{SCORE_STEP, ScoreUnit, Timing, is_coarse};
 use crate::model::Score;
 
@@ -18,7 +18,7 @@ pub struct Ratio {
 /// What keeps a difference from being established.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubt {
-    IntervalsOverlap,
+    WithinNoise,
     NoInterval,
 }
 
@@ -34,10 +34,17 @@ impl Ratio {
         else {
             return Self { scores, speedup: None, rounding: None, doubt: Some(Doubt::NoInterval) };
         };
-        let doubt = match (one.interval, other.interval) {
-            (Some([low, high]), Some([other_low, other_high])) if high < other_low || other_high < low => None,
-            (Some(_), Some(_)) => Some(Doubt::IntervalsOverlap),
-            _ => Some(Doubt::NoInterval),
+        let estimate = |side: usize, period: &Period| {
+            let Side { benchmark, fork, .. } = sides[side];
+            let score = scores[side].as_ref()?;
+            let estimate = if are_forks { Estimate::of_forks(benchmark.forks.get(fork).into_iter()) } else { Estimate::of(benchmark) };
+            Some(estimate?.in_time(score.value, period.nanos, ScoreUnit::of(score)?.is_rate))
+        };
+        let tests = first.suite.min(second.suite);
+        let doubt = match estimate(0, &one).zip(estimate(1, &other)).and_then(|(one, other)| one.ratio_to(other, tests)) {
+            Some([least, most]) if (least > 1.0 && one.nanos > other.nanos) || (most < 1.0 && one.nanos < other.nanos) => None,
+            Some(_) => Some(Doubt::WithinNoise),
+            None => Some(Doubt::NoInterval),
         };
         let bounds = [one.unrounded[0] / other.unrounded[1], one.unrounded[1] / other.unrounded[0]];
         let rounding = if scores.iter().flatten().any(is_coarse) { Some(bounds) } else { None };
@@ -84,8 +91,6 @@ impl Ratio {
 /// A score in nanoseconds per operation.
 struct Period {
     nanos: f64,
-    /// The ends of JMH's interval.
-    interval: Option<[f64; 2]>,
     /// The ends of what JMH would print as this score.
     unrounded: [f64; 2],
 }
@@ -103,6 +108,6 @@ impl Period {
             let [less, more] = [(1.0 - part).max(0.0), 1.0 + part];
             if unit.is_rate { [nanos / more, nanos / less] } else { [nanos * less, nanos * more] }
         };
-        Some(Self { nanos, interval: score.error.map(ends), unrounded: ends(SCORE_STEP / 2.0) })
+        Some(Self { nanos, unrounded: ends(SCORE_STEP / 2.0) })
     }
 }

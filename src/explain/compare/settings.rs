@@ -20,7 +20,7 @@ pub enum Setting {
     Compiler([Owner; 2]),
 }
 
-pub(super) fn differing(sides: [Side; 2]) -> Vec<Setting> {
+pub fn differing(sides: [Side; 2]) -> Vec<Setting> {
     let setups: [&Setup; 2] = sides.map(|side| &*side.benchmark.setup);
     let lines = |line: fn(&Setup) -> &Option<String>| if_different(setups.map(|setup| line(setup).clone()));
     let own_options = |side: usize| {
@@ -29,7 +29,8 @@ pub(super) fn differing(sides: [Side; 2]) -> Vec<Setting> {
     };
     let settings = [
         lines(|setup| &setup.vm_version).map(Setting::Jvm),
-        if_different([0, 1].map(own_options)).map(Setting::Options),
+        // A result file in CSV does not tell them.
+        if_different([0, 1].map(own_options)).filter(|_| setups.iter().all(|setup| setup.vm_options.is_some())).map(Setting::Options),
         Some(masked(sides)).filter(|masked| !masked.is_empty()).map(Setting::Masked),
         lines(|setup| &setup.jmh_version).map(Setting::Jmh),
         lines(|setup| &setup.threads).map(Setting::Threads),

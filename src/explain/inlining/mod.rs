@@ -9,27 +9,8 @@ pub use decided::{Decided, decision_tree};
 pub use outcomes::{Outcomes, outcomes};
 
 use crate::link::Profile;
-use crate::model::{CompilationId, Coverage, EventId, IndexVec, InstRef};
+use crate::model::{CompilationId, Coverage, EventId, InstRef};
 use rustc_hash::FxHashMap;
-
-index_vec::define_index_type! {
-    /// A node of the tree of inlined methods.
-    pub struct InlinedId = u32;
-}
-
-/// A method, as inlined below one chain of callers.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Inlined {
-    /// Empty for code that has neither frames nor a name.
-    pub method: String,
-    pub parent: Option<InlinedId>,
-    pub depth: usize,
-    /// With what is inlined into it.
-    pub total: f64,
-    pub own: f64,
-    /// Those that count for `total`, ascending.
-    pub insts: Vec<InstRef>,
-}
 
 /// The heat of one source line.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,38 +59,6 @@ impl<'a> Attribution<'a> {
                 (InstRef { compilation, inst }, if has_heat { listing.heat.weight(self.event, inst) } else { 1.0 })
             })
         })
-    }
-
-    /// The tree of inlined methods. A parent comes before its children.
-    pub fn tree(self) -> IndexVec<InlinedId, Inlined> {
-        let mut tree: IndexVec<InlinedId, Inlined> = IndexVec::new();
-        let mut known = FxHashMap::default();
-        for (inst, weight) in self.weighed() {
-            let mut parent = None;
-            for (depth, Position { method, .. }) in positions(self.profile, inst).into_iter().rev().enumerate() {
-                let id = *known.entry((parent, method)).or_insert_with(|| {
-                    let method = method.to_owned();
-                    tree.push(Inlined { method, parent, depth, total: 0.0, own: 0.0, insts: Vec::new() })
-                });
-                tree[id].total += weight;
-                tree[id].insts.push(inst);
-                parent = Some(id);
-            }
-            if let Some(innermost) = parent {
-                tree[innermost].own += weight;
-            }
-        }
-        tree
-    }
-
-    /// The lines of each method that have heat, by that of their own instructions.
-    pub fn lines(self) -> Vec<(Position<'a>, LineHeat)> {
-        let mut lines: Vec<_> = self.heat_by(Some).into_iter().filter(|(_, heat)| heat.total > 0.0).collect();
-        lines.sort_by(|(one_position, one), (other_position, other)| {
-            let by_heat = other.own.total_cmp(&one.own).then(other.total.total_cmp(&one.total));
-            by_heat.then(one_position.cmp(other_position))
-        });
-        lines
     }
 
     /// Sums the heat of the positions that have the same key. An instruction counts once for a key, also where a

@@ -22,28 +22,6 @@ fn attribution(profile: &Profile) -> Attribution<'_> {
 }
 
 #[test]
-fn a_method_holds_the_heat_of_what_it_inlines() {
-    let profile = analyse(LISTING).profile;
-    let tree = attribution(&profile).tree();
-    let nodes: Vec<_> = tree.iter().map(|node| (node.method.as_str(), node.depth, node.total, node.own)).collect();
-    let expected = [
-        ("a.B::outer", 0, 7.0, 4.0),
-        ("a.B::inner", 1, 3.0, 1.0),
-        ("a.B::lambda$outer$0", 2, 2.0, 2.0),
-        ("a.B::lambda$outer$1", 0, 8.0, 8.0),
-    ];
-    assert_eq!(nodes, expected);
-}
-
-#[test]
-fn lines_come_by_their_own_heat() {
-    let profile = analyse(LISTING).profile;
-    let lines = attribution(&profile).lines();
-    let lines: Vec<_> = lines.iter().map(|(position, heat)| (position.line.unwrap(), heat.own, heat.total)).collect();
-    assert_eq!(lines, [(4, 8.0, 8.0), (4, 4.0, 4.0), (3, 2.0, 2.0), (7, 1.0, 1.0), (3, 0.0, 3.0), (8, 0.0, 2.0)]);
-}
-
-#[test]
 fn a_line_that_methods_share_is_summed_and_counts_each_sample_once() {
     let profile = analyse(LISTING).profile;
     let lines = attribution(&profile).heat_by(|position| position.line);

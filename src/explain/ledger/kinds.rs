@@ -99,6 +99,7 @@ impl CauseKind {
                 comes_with: &[GcBarriers, Gc],
                 family: &[Allocation, Boxing],
                 brought_by: &["-XX:-DoEscapeAnalysis", "-XX:-EliminateAllocations", "-XX:-EliminateAutoBox"],
+                is_usual: true,
                 ..of_use
             },
             Zeroing | Copying | GcBarriers => usual,

@@ -2,6 +2,7 @@
 
 use super::{Address, rounded};
 use crate::explain::Analysis;
+use crate::explain::causes::{Outcome, Test};
 use crate::explain::ledger::{CauseKind, Certainty};
 use crate::words;
 use serde::Serialize;
@@ -36,6 +37,14 @@ pub struct CauseJson {
     source: Option<SourceJson>,
     callee: Option<String>,
     mistake: Option<&'static str>,
+    experiment: Option<ExperimentJson>,
+}
+
+#[derive(Serialize)]
+struct ExperimentJson {
+    options: Vec<String>,
+    ratio: f64,
+    outcome: Outcome,
 }
 
 #[derive(Serialize)]
@@ -45,7 +54,7 @@ struct SourceJson {
 }
 
 pub fn causes(analysis: &Analysis) -> Vec<CauseJson> {
-    let causes = analysis.causes().iter().map(|cause| {
+    let causes = analysis.causes().iter().chain(analysis.refuted_causes()).map(|cause| {
         let worded = words::causes::worded(analysis, cause);
         CauseJson {
             kind: cause.kind,
@@ -57,6 +66,12 @@ pub fn causes(analysis: &Analysis) -> Vec<CauseJson> {
             addresses: cause.insts.iter().map(|&inst| Address(analysis.address(inst))).collect(),
             callee: cause.callee.clone(),
             mistake: cause.mistake(),
+            experiment: match &cause.test {
+                Some(Test::Done { change, times: [control, changed], outcome }) => {
+                    Some(ExperimentJson { options: change.options(), ratio: control.nanos / changed.nanos, outcome: *outcome })
+                }
+                _ => None,
+            },
             source: cause.source.as_ref().map(|source| SourceJson { method: source.method.clone(), line: source.line }),
         }
     });

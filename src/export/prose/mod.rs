@@ -20,6 +20,8 @@ enum Block {
     Note { subject: String, text: String },
     Table(Table),
     Code(String),
+    /// What a reader opens when they want it, where the medium can do that.
+    Fold { summary: &'static str, content: Prose },
 }
 
 struct Table {
@@ -66,6 +68,10 @@ impl Prose {
 
     pub fn code(&mut self, text: String) {
         self.blocks.push(Block::Code(text));
+    }
+
+    pub fn fold(&mut self, summary: &'static str, content: Self) {
+        self.blocks.push(Block::Fold { summary, content });
     }
 
     pub fn append(&mut self, more: Self) {

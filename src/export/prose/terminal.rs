@@ -30,6 +30,7 @@ pub fn block(block: &Block) -> String {
             format!("- {}", lines.join("\n  "))
         }
         Block::Code(text) => text.lines().map(printable).collect::<Vec<_>>().join("\n"),
+        Block::Fold { content, .. } => content.terminal().trim_end().to_owned(),
         Block::Table(cells) => table(cells),
     }
 }

@@ -42,8 +42,6 @@ pub fn explain(text: &Text) -> Diagnostic {
     } else if let Some(line) = head.lines().find(|line| line.contains("JMH lock") || line.contains("jmh.lock")) {
         let reason = line.rsplit("ERROR: ").next().unwrap_or(line).trim();
         Diagnostic::Locked { reason: cut(reason, LONGEST_REASON).to_owned() }
-    } else if head.contains("\"primaryMetric\"") || head.starts_with("\"Benchmark\"") {
-        Diagnostic::ResultFile
     } else if let Some(task) = head.lines().find_map(|line| parse(skipped_task, line.trim())) {
         Diagnostic::TaskSkipped { task: task.to_owned() }
     } else if text.repairs.contains(&Repair::CutGzip) {

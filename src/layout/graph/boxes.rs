@@ -103,7 +103,8 @@ impl Writer<'_> {
     fn lines(&self, insts: &[InstId]) -> Vec<BoxLine> {
         let mut lines = Vec::new();
         let mut next = insts[0];
-        for inst in self.shown(insts) {
+        let calls = insts.iter().copied().filter(|&inst| self.compiled.is_java_call(inst)).take(HOTTEST_SHOWN);
+        for inst in calls.chain(self.shown(insts)).collect::<std::collections::BTreeSet<_>>() {
             match inst.index() - next.index() {
                 0 => {}
                 1 => lines.push(self.line(next)),

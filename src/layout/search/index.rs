@@ -150,6 +150,13 @@ fn description(compiled: Compiled, inst: InstId) -> String {
     if let Some(idiom) = compiled.idioms.of(inst) {
         let _ = write!(text, " {}", words::idioms::caption(idiom));
     }
+    for decision in compiled.analysis.profile.decisions_at(compiled.reference(inst)) {
+        let _ = write!(text, " {} {}", words::decisions::label(decision), decision.kind.callee().unwrap_or(""));
+    }
+    if let Some(around) = compiled.loop_around(inst).filter(|around| around.shape.header == inst) {
+        let inner = if around.shape.parent.is_some() && !around.shape.has_children { " inner loop" } else { "" };
+        let _ = write!(text, " {}{inner}", words::loops::name(&around));
+    }
     for site in code.attributed(inst).take(MOST_FRAMES) {
         let method = code.method(site);
         if crate::model::is_harness(method) {

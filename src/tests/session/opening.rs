@@ -34,7 +34,7 @@ fn an_address_without_its_log_says_so_and_waits_for_it() {
     page.act(Action::Started);
     assert!(matches!(page.messages[..], [Message::Error { kind: "address_without_log", .. }]));
     page.drop_logs(&["demo"]);
-    assert_eq!((page.title().as_str(), page.view.tab), ("RangeCheck.kept", Tab::Inlining));
+    assert_eq!((page.title().as_str(), page.view.tab), ("RangeCheck.kept", Tab::Flame));
 }
 
 #[test]

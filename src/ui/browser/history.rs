@@ -12,7 +12,7 @@ use wasm_bindgen::JsValue;
 /// Browsers refuse more than a few changes a second, as when a key is held.
 const PAUSE_MS: u32 = 150;
 
-/// The view that scrolls as a whole, in Overview, Inlining and Compare.
+/// The view that scrolls as a whole, in Overview, Flame graph and Compare.
 const PAGE: &str = "main .page";
 
 #[derive(Default)]

@@ -16,7 +16,9 @@ pub fn instruction(listing: &ShownListing, inst: InstId, register: Option<RegId>
     let code = compiled.code;
     let labels = &listing.layout.labels;
     let jump = labels.jump_text(compiled, inst);
-    let plain_operands = jump.as_ref().map_or(code.operands(inst), |jump| jump.before);
+    // The address of a named call is that of a stub that resolves it, and would take the room of the name.
+    let is_named = compiled.is_java_call(inst) && !compiled.analysis.profile.decisions_at(compiled.reference(inst)).all(|own| own.kind.callee().is_none());
+    let plain_operands = jump.as_ref().map_or(if is_named { "" } else { code.operands(inst) }, |jump| jump.before);
     let is_transfer = !matches!(compiled.flow(inst), Flow::Next | Flow::Data | Flow::Halt);
     html! {
         <>
@@ -34,7 +36,7 @@ pub fn instruction(listing: &ShownListing, inst: InstId, register: Option<RegId>
                     {destination(compiled, inst, jump)}
                 </span>
             </span>
-            <span class="remark">{remark(compiled, inst).map(|remark| printable(&remark))}</span>
+            <span class={classes!("remark", is_named.then_some("callee"))}>{remark(compiled, inst).map(|remark| printable(&remark))}</span>
             {decision_chip(compiled, inst).unwrap_or_else(|| idiom_chip(compiled, inst))}
             <span class="source"><bdi>{code_view::origin(code, inst).map(|origin| printable(&origin))}</bdi></span>
         </>
@@ -61,7 +63,9 @@ fn count(listing: &ShownListing, column: Column, inst: InstId) -> Html {
 fn remark(compiled: Compiled, inst: InstId) -> Option<String> {
     let mut decided = compiled.analysis.profile.decisions_at(compiled.reference(inst));
     let callee = decided.find_map(|decision| decision.kind.callee());
-    instructions::remark(compiled.code, inst).or_else(|| Some(short_method(callee?).to_owned()))
+    let remark = instructions::remark(compiled.code, inst).or_else(|| Some(short_method(callee?).to_owned()));
+    let total = compiled.is_java_call(inst).then(|| compiled.analysis.callee_total(compiled.reference(inst))).flatten();
+    total.map(|total| format!("{} in {}", crate::words::numbers::share(total), remark.as_deref().unwrap_or("the callee"))).or(remark)
 }
 
 /// Why a call was not inlined, or else what the compiler counted. A branch that went one way only is no news.

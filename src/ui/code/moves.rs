@@ -69,7 +69,7 @@ fn above(listing: &ShownListing, from: InstId, distance: usize) -> Option<InstId
 }
 
 /// Of the whole profile or, without heat, the main loop of the compilation on screen.
-fn hottest(store: &Store, compiled: Compiled) -> Option<InstRef> {
+pub fn hottest(store: &Store, compiled: Compiled) -> Option<InstRef> {
     let hottest = hot_lines(&compiled.analysis.profile, store.view.event).first().copied();
     hottest.or_else(|| Some(compiled.reference(compiled.focus(EventId::FIRST)?)))
 }

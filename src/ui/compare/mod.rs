@@ -80,10 +80,26 @@ fn comparison(store: &Store, props: &PairProps) -> Html {
                 {widgets::note(store, subject, "this comparison".to_owned())}
             </div>
             <scoreboard::Scoreboard ..props.clone() />
+            {flame_graph(store, props)}
             <report::Report ..props.clone() />
             <side_by_side::SideBySide store={store.clone()} pair={*pair} names={comparison.names.clone()} />
         </>
     }
+}
+
+/// The stacks of the slower side, coloured by what each method has gained.
+fn flame_graph(store: &Store, PairProps { pair, comparison, .. }: &PairProps) -> Option<Html> {
+    let slower = comparison.facts.gap.as_ref().filter(|gap| gap.void.is_none())?.slower;
+    let [slow, fast] = [slower, 1 - slower].map(|side| Shared(store.workspace.open(pair[side])));
+    let analyses = [slow.analysis.as_ref()?, fast.analysis.as_ref()?];
+    let has_stacks = analyses.iter().all(|analysis| analysis.profile.stacks.is_some());
+    let gains = Some(Shared::new(has_stacks.then(|| super::flame::Gains::new(analyses))??));
+    Some(html! {
+        <div>
+            <h2>{format!("The calls of {}", SIDES[slower])}</h2>
+            <super::flame::Graph key={pair[slower].to_string()} store={store.clone()} place={pair[slower]} examined={slow.clone()} {gains} />
+        </div>
+    })
 }
 
 fn copy_button(store: &Store) -> Html {

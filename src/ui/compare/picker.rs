@@ -39,11 +39,16 @@ pub fn Picker(&Props { ref workspace, ref dispatcher, first, second, side }: &Pr
         let places = benchmarks.flat_map(|benchmark| workspace.variants(Place::new(log, benchmark)));
         html! { <optgroup label={workspace.name(log).to_owned()}>{for places.map(option)}</optgroup> }
     };
-    let dispatcher = dispatcher.clone();
+    let (dispatcher, shown) = (dispatcher.clone(), workspace.clone());
     let onchange = move |value: String| {
         let Ok(place) = value.parse() else { return };
         dispatcher.dispatch(match (side, second) {
-            (0, Some(second)) => Action::Compare([place, second]),
+            // A side B that was the same benchmark of another run follows.
+            (0, Some(second)) => {
+                let partner = |of: Place| shown.partner_in(second.log, of).filter(|_| of.log != second.log);
+                let follows = partner(first).is_some_and(|partner| partner.benchmark == second.benchmark);
+                Action::Compare([place, partner(place).filter(|_| follows).unwrap_or(second)])
+            }
             (0, None) => Action::Go(place),
             _ => Action::Compare([first, place]),
         });

@@ -155,6 +155,7 @@ fn use_keyboard(props: &Props, viewport: &Viewport) {
             Command::ZoomIn => viewport.zoom_by(ZOOM_STEP, None),
             Command::ZoomOut => viewport.zoom_by(1.0 / ZOOM_STEP, None),
             Command::ZoomToFit => viewport.fit(),
+            Command::Copy => crate::ui::inspector::copy_selection(&store, compiled),
             Command::SelectLoop => choose_loop.emit(match shown.subject.only {
                 Some(only) => compiled.loops[only].parent,
                 None => store.cursor(compiled.analysis).and_then(|cursor| compiled.loop_of(cursor.inst)),

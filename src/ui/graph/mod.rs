@@ -51,7 +51,6 @@ impl ShownGraph {
 
 #[function_component]
 pub fn GraphView(Props { store }: &Props) -> Html {
-    let chosen_loop = use_state(|| None::<(Shared<Examined>, CompilationId, LoopId)>);
     let latest = use_mut_ref(|| None::<Shared<ShownGraph>>);
     let examined = store.current();
     let compiled = examined.analysis.as_ref().and_then(|analysis| store.compiled(analysis));
@@ -60,15 +59,16 @@ pub fn GraphView(Props { store }: &Props) -> Html {
         return html! { <>{widgets::title(store, None)}{code::no_listing(store)}</> };
     };
     let examined = Shared(examined.clone());
-    // The choice holds for as long as the selection stays in that loop.
-    let only = match &*chosen_loop {
-        Some((of, compilation, id)) if (of, *compilation) == (&examined, compiled.id) => Some(*id),
-        _ => None,
-    };
-    let only = only.filter(|&id| compiled.loops[id].holds(cursor.inst));
+    // The loop is the one that Code has selected. It holds here for as long as the cursor stays in it.
+    let selected = store.selected_loop(compiled.analysis).map(|own| own.id);
+    let earlier = latest.borrow().as_ref().filter(|known| known.subject.examined == examined && known.subject.compilation == compiled.id).and_then(|known| known.subject.only);
+    let only = selected.or(earlier).filter(|&id| compiled.loops[id].holds(cursor.inst));
     let choose_loop = {
-        let (examined, compilation) = (examined.clone(), compiled.id);
-        Callback::from(move |id: Option<LoopId>| chosen_loop.set(id.map(|id| (examined.clone(), compilation, id))))
+        let (store, latest, compilation) = (store.clone(), latest.clone(), compiled.id);
+        Callback::from(move |id: Option<LoopId>| {
+            latest.take();
+            store.dispatch(id.map_or(super::state::Action::Select { inst: cursor, extend: false }, |id| super::state::Action::SelectLoop(compilation, id)));
+        })
     };
     let view = &store.view;
     let subject = Subject {

@@ -5,7 +5,7 @@ use crate::layout::graph::{Direction, NodeId};
 use crate::model::InstId;
 use crate::session::{Command, Tab};
 use crate::ui::browser::target_number;
-use crate::ui::code::{change_setting, step_by_heat};
+use crate::ui::code::{change_setting, hottest, show_in_raw_log, step_by_heat};
 use crate::ui::state::{Action, Store};
 use yew::prelude::*;
 
@@ -19,11 +19,8 @@ pub fn action_for(store: &Store, shown: &ShownGraph, command: Command) -> Option
         Command::Up => towards(Direction::Up),
         Command::Left => towards(Direction::Left),
         Command::Right => towards(Direction::Right),
-        Command::Hottest => {
-            let boxes = &shown.graph.boxes;
-            let hottest = boxes.indices().min_by(|&one, &other| boxes[other].weight.total_cmp(&boxes[one].weight))?;
-            Some(select_node(shown, hottest))
-        }
+        Command::Hottest => hottest(store, compiled).map(|inst| Action::Select { inst, extend: false }),
+        Command::ShowInRawLog => Some(show_in_raw_log(store, compiled, store.cursor(compiled.analysis)?.inst)),
         Command::Cooler => step_by_heat(store, compiled, 1),
         Command::Hotter => step_by_heat(store, compiled, -1),
         Command::Follow => Some(Action::Tab(Tab::Code)),

@@ -148,7 +148,7 @@ impl Cards<'_> {
         };
         html! {
             <section>
-                <h2>{"Inlined from"}{link("Inlining view", on(self.store, || Action::Tab(Tab::Inlining)))}</h2>
+                <h2>{"Inlined from"}{link("Flame graph", on(self.store, || Action::Tab(Tab::Flame)))}</h2>
                 <div class="card frames">
                     {for sites.iter().take(MOST_FRAMES).map(frame)}
                     if sites.len() > MOST_FRAMES { <p>{"…"}</p> }

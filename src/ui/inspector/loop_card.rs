@@ -20,12 +20,20 @@ impl Cards<'_> {
         chains.sort_by_key(|chain| Reverse(chain.links.len()));
         let unbroken = |phrase: loops::Phrase| phrase.text.replace(' ', "\u{a0}");
         let phrases: Vec<String> = loops::phrases(explained).into_iter().map(unbroken).collect();
+        let copies = explained.stages();
+        let copy = |(stage, own): &(_, ExplainedLoop)| {
+            crate::ui::widgets::fact(link(loops::stage(*stage), self.marking(&own.shape.insts)), self.sum(&own.shape.insts).unwrap_or_default())
+        };
         html! {
             <section class="loop-card">
                 <h2>{loops::name(explained)}<span>{self.sum(&explained.shape.insts)}</span></h2>
                 <div class="card">
                     <p>{phrases.join(", ")}</p>
                     if let Some(estimate) = loops::estimate(explained) { <p class="estimate">{printable(&estimate)}</p> }
+                    if copies.len() > 1 {
+                        <h3>{"One loop of the source"}</h3>
+                        {for copies.iter().map(copy)}
+                    }
                     if !chains.is_empty() {
                         <h3>{"Carried from trip to trip"}</h3>
                         {for chains.into_iter().take(MOST_CHAINS).map(|chain| self.chain(chain))}
@@ -33,6 +41,7 @@ impl Cards<'_> {
                         <p>{sentence}</p>
                     }
                     {self.export_buttons(&explained.shape.insts)}
+                    {self.llvm_mca_button(explained)}
                 </div>
             </section>
         }

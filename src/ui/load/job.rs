@@ -6,7 +6,7 @@ use crate::formats::archive::{self, is_worth_reading};
 use crate::formats::{Reader, Source};
 use crate::input::{GzipSize, PAGE_LIMIT, is_gzip};
 use crate::model::{Diagnostic, Log};
-use crate::session::{Arrival, Document, Origin, Place, Progress, SourceFile, View, Workspace, hash_value};
+use crate::session::{Arrival, Document, Origin, Place, Progress, SourceFile, Workspace, hash_value};
 use crate::ui::browser::kept::{self, Keeping};
 use crate::ui::browser::{self, Content, Pieces};
 use crate::ui::pacing::Pacer;
@@ -74,12 +74,14 @@ impl Job {
         }
     }
 
-    pub fn showing(mut self, view: View) -> Self {
-        self.arrival.view = Some(view);
-        self
+    pub async fn open_bundle(mut self, name: &str, bundle: Bundle) {
+        let outcome = self.bundle(bundle).await;
+        self.goes_on(name, 0, outcome);
+        self.deliver().await;
     }
 
-    pub async fn open(mut self, inputs: Vec<Input>) {
+    pub async fn open(mut self, mut inputs: Vec<Input>) {
+        inputs.sort_by_key(|input| crate::formats::archive::is_later(&input_name(input)));
         self.may_preview = matches!(inputs[..], [Input::File(..)]);
         for input in inputs {
             let (name, before) = (input_name(&input), self.arrival.documents.len());

@@ -5,7 +5,7 @@ mod job;
 use super::browser::folders::{self, Dropped, Folder};
 use super::browser::{self, history, kept, notes};
 use super::state::{Action, Dispatcher, Message};
-use crate::export::{Bundle, DEMO, demo_view};
+use crate::export::Bundle;
 use crate::model::Diagnostic;
 use crate::session::{Address, hash_value};
 use crate::words::{page, reading};
@@ -54,8 +54,14 @@ pub fn open(dispatcher: &Dispatcher, inputs: Vec<Input>) {
 }
 
 pub fn demo(dispatcher: &Dispatcher) {
-    let logs = DEMO.iter().map(|&(name, bytes)| Input::File(name.to_owned(), browser::blob(bytes)));
-    spawn_local(Job::new(dispatcher).showing(demo_view()).open(logs.collect()));
+    if let Some(demo) = demo_bundle() {
+        spawn_local(Job::new(dispatcher).open_bundle("The demo", demo));
+    }
+}
+
+/// Only the empty page has it.
+pub fn demo_bundle() -> Option<Bundle> {
+    Bundle::from_json(browser::element("#hotloop-demo")?.text_content()?.as_bytes()).ok()
 }
 
 /// Opens the files of an earlier tab.

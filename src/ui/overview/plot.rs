@@ -8,7 +8,7 @@ use crate::ui::state::{Action, Dispatcher};
 use crate::words::numbers::{self, counted, grouped};
 use yew::prelude::*;
 
-const FRAME: Frame = Frame { width: 520.0, height: 220.0, left: 70.0, right: 0.0, top: 20.0, bottom: 26.0 };
+const FRAME: Frame = Frame { width: 520.0, height: 220.0, left: 100.0, right: 0.0, top: 20.0, bottom: 26.0 };
 /// The points keep this fraction of the axis clear at each end, for their labels.
 const INSET: f64 = 0.08;
 /// About how wide a character of a label is.
@@ -149,17 +149,23 @@ impl<'a> Drawing<'a> {
         }
     }
 
+    /// A long one keeps the part from where it differs from the others.
+    fn short_label(&self, position: f64) -> String {
+        let whole: Vec<char> = self.label(position).chars().collect();
+        let shared = |&other: &f64| self.label(other).chars().zip(&whole).take_while(|(one, other)| one == *other).count();
+        let start = self.positions.iter().map(shared).min().unwrap_or(0).saturating_sub(LONGEST_LABEL / 3);
+        let start = start.min(whole.len().saturating_sub(LONGEST_LABEL));
+        let end = whole.len().min(start + LONGEST_LABEL);
+        let mark = |is_cut: bool| if is_cut { "…" } else { "" };
+        format!("{}{}{}", mark(start > 0), String::from_iter(&whole[start..end]), mark(end < whole.len()))
+    }
+
     /// A label that would run into the one before it is left out.
     fn labels(&self) -> Html {
         let mut labels = Vec::new();
         let mut taken = f64::MIN;
         for &position in &self.positions {
-            let whole: Vec<char> = self.label(position).chars().collect();
-            // Runs differ at the end of their names.
-            let text: String = match whole.len().checked_sub(LONGEST_LABEL) {
-                Some(excess) if excess > 0 => std::iter::once(&'…').chain(&whole[excess + 1..]).collect(),
-                _ => whole.iter().collect(),
-            };
+            let text = self.short_label(position);
             let half = text.chars().count() as f64 * CHARACTER / 2.0;
             let x = self.x(position).min(FRAME.width - half);
             if x - half >= taken {

@@ -12,7 +12,7 @@ use yew::prelude::*;
 /// Smaller lines have a segment, but no entry in the legend.
 const LEAST_NAMED: Share = Share(2.0);
 /// As many as views.css has. Further causes share the last.
-const CAUSE_COLOURS: usize = 4;
+const CAUSE_COLOURS: usize = 8;
 
 pub fn bar(
     store: &Store,
@@ -21,13 +21,10 @@ pub fn bar(
     chosen: Option<CauseKind>,
     choose: &Callback<Option<CauseKind>>,
 ) -> Html {
-    // Causes stand on the left, each group by size.
-    let mut lines: Vec<&Line> = lines.iter().collect();
-    lines.sort_by_key(|line| !line.kind.is_cause());
     let mut segments = Vec::new();
     let mut legend = Vec::new();
-    for (rank, line) in lines.into_iter().enumerate() {
-        let class = colour(line, rank);
+    for (kind, class) in colours(lines) {
+        let Some(line) = lines.iter().find(|line| line.kind == kind) else { continue };
         let name = kind_name(line.kind);
         let amount = amount(store, analysis, line);
         let onclick = {
@@ -56,6 +53,13 @@ pub fn bar(
             </div>
         }
     }
+}
+
+/// The class of each kind. Causes come first, each group by size.
+pub fn colours(lines: &[Line]) -> Vec<(CauseKind, String)> {
+    let mut lines: Vec<&Line> = lines.iter().collect();
+    lines.sort_by_key(|line| !line.kind.is_cause());
+    lines.into_iter().enumerate().map(|(rank, line)| (line.kind, colour(line, rank))).collect()
 }
 
 fn colour(line: &Line, rank: usize) -> String {

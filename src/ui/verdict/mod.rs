@@ -3,6 +3,8 @@
 mod caveats;
 mod ledger;
 
+pub use ledger::colours;
+
 use super::state::{Action, Props, Shared, Store, on};
 use super::widgets::{self, link};
 use crate::explain::Analysis;

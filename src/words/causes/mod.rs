@@ -2,6 +2,7 @@
 
 mod calls;
 mod code;
+pub mod experiments;
 mod names;
 mod runtime;
 mod verdict;
@@ -12,7 +13,7 @@ pub use verdict::{SENDERS, verdict};
 
 use super::decisions;
 use super::numbers::{estimate, grouped};
-use crate::explain::causes::{Cause, SourceLine, disabling_option, has_warmed_up, proofs};
+use crate::explain::causes::{Cause, Outcome, SourceLine, disabling_option, has_warmed_up, proofs};
 use crate::explain::counters::{Counter, allocated_bytes};
 use crate::explain::idioms::Idiom;
 use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence};
@@ -215,7 +216,11 @@ pub fn worded(analysis: &Analysis, cause: &Cause) -> Worded {
         kind: Some(cause.kind),
         headline: story.headline,
         detail,
-        certainty: Some(certainty(analysis, cause)),
+        certainty: Some(match &cause.test {
+            Some(test) if cause.outcome().is_some_and(|outcome| outcome != Outcome::Unclear) => experiments::sentence(test),
+            Some(test) => format!("{} {}", certainty(analysis, cause), experiments::sentence(test)),
+            None => certainty(analysis, cause),
+        }),
         remedy: story.remedy,
         command,
         source: cause.source.clone(),

@@ -18,6 +18,9 @@ pub fn verdict(analysis: &Analysis) -> Option<Worded> {
     if let Some(bytes) = bytes.filter(|_| !verdict.detail.contains("An operation allocates") && analysis.profile.quoted.verdict.is_none()) {
         verdict.detail += &format!(" An operation allocates {} bytes.", crate::words::numbers::grouped(bytes, 0));
     }
+    for (cause, test) in analysis.refuted_causes().iter().filter_map(|cause| Some((cause, cause.test.as_ref()?))) {
+        verdict.detail += &format!(" The samples suggest {}, which was tested. {}", kind_name(cause.kind), super::experiments::sentence(test));
+    }
     Some(verdict)
 }
 
@@ -98,6 +101,7 @@ fn piece_of_work(analysis: &Analysis, entry: &Entry, has_source: bool) -> String
 fn largest_overhead(analysis: &Analysis) -> Option<String> {
     const WORTH_NAMING: Share = Share(10.0);
     let line = analysis.ledger().lines().into_iter().find(|line| line.kind.is_cause() && line.share >= WORTH_NAMING)?;
+    analysis.refuted_causes().is_empty().then_some(())?;
     Some(format!(" Another {} are in {}, too few to call that the cause.", rough(line.share), kind_name(line.kind)))
 }
 
@@ -105,5 +109,7 @@ fn unlisted(analysis: &Analysis, unknown: Share) -> String {
     let named =
         analysis.ledger().entries_of(CauseKind::Unknown).find_map(|entry| Some((entry.owner(analysis)?, entry.share)));
     let largest = named.map(|(owner, part)| format!(", most of all in {} ({})", owner.short_name(), rough(part)));
-    format!("About {} of the samples are in code without a listing{}.", rough(unknown), largest.unwrap_or_default())
+    let named = analysis.listed_share.map(|listed| Share::ALL - listed - unknown).filter(|&rest| rest >= Share(1.0));
+    let named = named.map(|rest| format!(" Another {} have none either, but a name that tells what they are.", rough(rest)));
+    format!("About {} of the samples are in code without a listing{}.{}", rough(unknown), largest.unwrap_or_default(), named.unwrap_or_default())
 }

@@ -24,12 +24,17 @@ pub struct PartText {
 }
 
 impl BreakdownText {
-    pub(super) fn new(breakdown: &Breakdown) -> Self {
-        let caption = match breakdown.unit {
+    pub(super) fn new(breakdown: &Breakdown, sides: [crate::explain::compare::Side; 2], names: &[String; 2]) -> Self {
+        let mut caption = match breakdown.unit {
             Some(unit) => format!("Estimated {}: each share of the samples times the time per operation.", unit.label()),
             None => "Shares of the samples, because a side has no time per operation. A share can rise while its time falls."
                 .to_owned(),
         };
+        for (side, name) in sides.iter().zip(names).filter(|(_, name)| !name.starts_with("fork ")) {
+            if let Some(score) = side.benchmark.fork_score(side.fork) {
+                caption += &format!(" Of {name}, this is fork {} alone, at {}.", side.fork + 1, crate::words::numbers::score(&score));
+            }
+        }
         let part = |part: &Part| PartText {
             kind: part.kind(),
             name: name(&part.subject),

@@ -7,8 +7,8 @@ mod tables;
 
 pub use breakdown::{BreakdownText, PartText};
 pub use causes::GapCause;
-pub use ratio::brief;
-pub use tables::{OneSidedText, Row};
+pub use ratio::{brief, change};
+pub use tables::{OneSidedText, Row, setting};
 
 use super::causes::SENDERS;
 use crate::explain::compare::{Comparison, Side};
@@ -52,7 +52,7 @@ impl ComparisonText {
             causes: facts.gap.as_ref().map(|gap| causes::causes(sides, gap, &names)).unwrap_or_default(),
             settings: facts.settings.iter().map(tables::setting).collect(),
             loop_facts: tables::main_loops(sides, &facts.main_loops),
-            breakdown: facts.breakdown.as_ref().map(BreakdownText::new),
+            breakdown: facts.breakdown.as_ref().map(|breakdown| BreakdownText::new(breakdown, sides, &names)),
             one_sided: facts.one_sided.iter().map(OneSidedText::new).collect(),
             names,
             facts,

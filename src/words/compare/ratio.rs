@@ -30,6 +30,12 @@ pub fn brief(ratio: &Ratio, names: &[String; 2]) -> String {
     }
 }
 
+/// The same, for the second side as the new one.
+pub fn change(ratio: &Ratio) -> String {
+    let Some((slower, factor)) = ratio.slower().zip(factor(ratio)) else { return brief(ratio, &Default::default()) };
+    format!("{factor} {}{}", ["faster", "slower"][slower], if ratio.is_established() { "" } else { ", not established" })
+}
+
 pub(super) fn headline(ratio: &Ratio, names: &[String; 2]) -> String {
     let Some((slower, factor)) = ratio.slower().zip(factor(ratio)) else {
         let text = if ratio.is_coarse() {
@@ -46,7 +52,7 @@ pub(super) fn headline(ratio: &Ratio, names: &[String; 2]) -> String {
     let (faster, slower) = (&names[1 - slower], &names[slower]);
     let doubt = match ratio.doubt {
         None => return format!("{faster} is {factor} faster than {slower}."),
-        Some(Doubt::IntervalsOverlap) => "the error intervals overlap",
+        Some(Doubt::WithinNoise) => "runs this short can differ as much by chance",
         Some(Doubt::NoInterval) => "a score has no error interval",
     };
     format!("{faster} measured {factor} faster than {slower}, but {doubt}: the difference is not established.")

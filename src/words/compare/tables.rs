@@ -22,7 +22,7 @@ impl Row {
     }
 }
 
-pub(super) fn setting(setting: &Setting) -> Row {
+pub fn setting(setting: &Setting) -> Row {
     let lines = |lines: &[Option<String>; 2]| lines.clone().map(|line| line.unwrap_or_else(|| NOT_LOGGED.to_owned()));
     let (label, values) = match setting {
         Setting::Jvm(versions) => ("JVM", lines(versions)),
@@ -82,8 +82,29 @@ pub(super) fn main_loops(sides: [Side; 2], main_loops: &[Option<MainLoop>; 2]) -
             rows.push(row(label, &|explained, main| count(explained, main).to_string()));
         }
     }
+    if loops.iter().all(|own| own.as_ref().is_some_and(|(explained, _)| mix(explained).is_some())) {
+        rows.push(row("Per element", &|explained, _| mix(explained).unwrap_or_default()));
+    }
     rows.push(row("Carried chain", &|explained, main| chain(explained, main)));
     rows
+}
+
+/// `4 instructions: 1 load, 2 arithmetic, 1 branch`, along the hottest path.
+fn mix(explained: &ExplainedLoop) -> Option<String> {
+    use crate::isa::{Class, Op};
+    type Group = (&'static str, fn(&Op) -> bool);
+    let bound = explained.bound()?;
+    let elements = bound.elements? as f64;
+    let each = |is_wanted: fn(&Op) -> bool| bound.path.iter().filter(|&&inst| is_wanted(&explained.compiled.ops[inst])).count() as f64 / elements;
+    let groups: [Group; 4] = [
+        ("loads", |op| op.loads),
+        ("stores", |op| op.stores),
+        ("arithmetic", |op| !matches!(op.class, Class::Move | Class::Branch)),
+        ("branches", |op| op.class == Class::Branch),
+    ];
+    let counts = groups.into_iter().map(|(name, is_wanted)| (name, each(is_wanted))).filter(|own| own.1 > 0.0);
+    let counts: Vec<String> = counts.map(|(name, count)| format!("{} {name}", numbers::significant(count, 2))).collect();
+    Some(format!("{} instructions: {}", numbers::significant(each(|_| true), 2), counts.join(", ")))
 }
 
 /// Whether a loop is listed inside another depends on JMH's threshold, and is no difference.

@@ -26,12 +26,6 @@ pub fn no_jmh_output() -> Message {
     Message::new("no_jmh_output", text).run(RECORD_COMMAND)
 }
 
-pub fn result_file() -> Message {
-    let text =
-        "This is a JMH result file (-rf), which never holds assembly. Open the text that JMH prints to the console.";
-    Message::new("result_file", text).run(RECORD_COMMAND)
-}
-
 pub fn crash_log() -> Message {
     let text = "This is the report of a JVM that crashed (hs_err_pid), and holds no profile. Open the text that JMH prints to \
                 the console.";

@@ -22,7 +22,6 @@ import org.openjdk.jmh.annotations.*;
 public class Slips {
     public static class Parcel implements Serializable { public String to = "Lisbon"; public int grams = 480; public int weight() { return grams; } }
     record Cell(int x, int y) { public int hashCode() { return x & 3; } }
-    enum Tier { GOLD, SILVER }
 
     static final Logger LOG = Logger.getLogger("yard"), AUDIT = Logger.getLogger("audit");
     List<Integer> numbers = new Random(1).ints(1000, 0, 5000).boxed().collect(Collectors.toList());
@@ -77,13 +76,12 @@ public class Slips {
     @Benchmark public Object builder_edit_at_front() { StringBuilder out = new StringBuilder(); for (int i = 0; i < digits.length(); i++) out.insert(0, digits.charAt(i)); return out; }
     @Benchmark public long scanner() { long n = 0; Scanner in = new Scanner(digits); while (in.hasNextInt()) n += in.nextInt(); return n; }
     @Benchmark public long parse_failure() { try { return Long.parseLong(label); } catch (NumberFormatException e) { return -1; } }
-    @Benchmark public Object enum_lookup_failure() { try { return Tier.valueOf(label); } catch (IllegalArgumentException e) { return null; } }
-    @Benchmark public int collator_per_call() { return Collator.getInstance(Locale.FRENCH).compare(name, label); }
+    @Benchmark public int collator_per_call() { return Collator.getInstance(Locale.FRENCH).getStrength(); }
     @Benchmark public String date_format_per_call() { return new SimpleDateFormat("dd.MM.yyyy").format(new Date(millis)); }
     @Benchmark public String formatter_per_call() { return DateTimeFormatter.ofPattern("dd.MM.uuuu").format(LocalDate.ofEpochDay(millis >> 27)); }
     @Benchmark public int calendar_per_call() { return Calendar.getInstance().get(Calendar.YEAR); }
     @Benchmark public int zone_lookup() { return TimeZone.getTimeZone(zone).getRawOffset(); }
-    @Benchmark public Object member_lookup() throws Exception { return parcel.getClass().getMethod(name).invoke(parcel); }
+    @Benchmark public Object member_lookup() throws Exception { return parcel.getClass().getMethod(name); }
     @Benchmark public Object class_lookup() throws Exception { return Class.forName(type); }
     @Benchmark public String stack_trace() { return Thread.currentThread().getStackTrace()[1].getMethodName(); }
     @Benchmark public Object handle_lookup() throws Exception { return MethodHandles.lookup().findVirtual(Parcel.class, name, MethodType.methodType(int.class)); }
@@ -103,6 +101,6 @@ public class Slips {
     @Benchmark public String gson_per_call() { return new Gson().toJson(parcel); }
     @Benchmark public void logger_lookup() { Logger.getLogger("yard").fine(name); }
     @Benchmark public void log_caller_data() { AUDIT.info(name); }
-    @Benchmark public Object setup_per_call() { return new java.util.zip.ZipEntry(name).getName() + new DecimalFormatSymbols(Locale.GERMANY).getDecimalSeparator(); }
+    @Benchmark public Object setup_per_call() { return new DecimalFormatSymbols(Locale.GERMANY); }
     @Benchmark public int walk_in_loop() { int n = 0; for (Integer x : others) n += Collections.frequency(numbers, x); return n; }
 }
