@@ -1,7 +1,7 @@
 // Prints the table of docs/performance.md. scripts/bench builds what it needs, and lists its arguments.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, statSync, utimesSync } from "node:fs";
+import { existsSync, statSync, utimesSync } from "node:fs";
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { DEMO, ROOT, scratchFile } from "../tests/browser/harness.js";
@@ -91,8 +91,8 @@ const GROUPS = {
   summary() {
     for (const form of /** @type {const} */ (["intact", "collapsed"])) {
       const log = repeatedDemo(50 * SCALE, form);
-      const [summary, wc] = inTurns(ROUNDS, [HOTLOOP, "summary", log], ["wc", "-w", log]);
-      ratioRow(`\`summary\`, ${megabytes(sizeOf(log))} ${form}`, 4, " the CPU time of `wc -w`", summary.cpu, wc.cpu);
+      const [now, before] = inTurns(ROUNDS, [HOTLOOP, "summary", log], [BASELINE, "summary", log]);
+      ratioRow(`\`summary\`, ${megabytes(sizeOf(log))} ${form}`, 1, ` release ${BASELINE_COMMIT}`, now.cpu, before.cpu);
     }
   },
 
@@ -163,7 +163,7 @@ const GROUPS = {
   },
 };
 
-/** These take minutes each, and run only when they are named. @type {Record<string, () => void>} */
+/** These take minutes, and run only when they are named. @type {Record<string, () => void>} */
 const BUILDS = {
   rebuild() {
     const build = () => cost(["cargo", "test", "--locked", "--no-run"], { cwd: ROOT, env: { HOTLOOP_VIEWER: "" } });
@@ -177,16 +177,6 @@ const BUILDS = {
     const { wall } = build();
     const isQuick = builtAt("viewer-quick") > edited.getTime() && builtAt("viewer") < edited.getTime();
     row("`cargo test` after an edit to the core", "no wasm LTO", `${isQuick ? "none" : "LTO"}; built in ${seconds(wall)}`, isQuick);
-  },
-
-  cold() {
-    const [now, before] = ["HEAD", BASELINE_COMMIT].map((commit) => {
-      const folder = scratchFile("source");
-      mkdirSync(folder);
-      execFileSync("tar", ["-x", "-C", folder], { input: execFileSync("git", ["archive", commit], { cwd: ROOT, maxBuffer: 1 << 28 }) });
-      return cost(["scripts/demo", "--no-open", "-o", "demo.html"], { cwd: folder, env: { HOTLOOP_VIEWER: "" } }).wall;
-    });
-    ratioRow("A cold `scripts/demo`", 1, ` release ${BASELINE_COMMIT}`, now, before, seconds);
   },
 };
 

@@ -58,7 +58,9 @@ fn check_gate(workspace: &Workspace, pairs: &[[Place; 2]], gate: Gate, is_chosen
         return Ok(());
     } else if gate.time.is_some() && judged().all(|sides| Ratio::new(sides).doubt == Some(Doubt::NoInterval)) {
         "no benchmark has scores of several iterations in both runs, so nothing could be established."
-    } else if gate.allocation.is_some() && judged().all(|sides| sides.iter().any(|side| bytes_per_operation(side.benchmark).is_none())) {
+    } else if gate.allocation.is_some()
+        && judged().all(|sides| sides.iter().any(|side| bytes_per_operation(side.benchmark).is_none()))
+    {
         "--fail-above-alloc needs -prof gc in both runs."
     } else {
         return Ok(());

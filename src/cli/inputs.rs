@@ -134,7 +134,8 @@ impl Inputs {
 
     /// In the place of those that the same fork has.
     pub fn replace_stacks(&mut self, stacks: Document) {
-        let fork = |own: &Document| if let Source::Stacks(file) = &own.source { file.stacks.fork.clone() } else { None };
+        let fork =
+            |own: &Document| if let Source::Stacks(file) = &own.source { file.stacks.fork.clone() } else { None };
         match self.documents.iter_mut().rfind(|own| fork(own) == fork(&stacks)) {
             Some(own) => *own = Arc::new(stacks),
             None => self.add_document(stacks, None),

@@ -84,7 +84,13 @@ fn json(paths: &[PathBuf], own: &[String]) -> Result<(), Failure> {
     print::json(&Json { workspace: &workspace, log: runs[0] })
 }
 
-fn summary(paths: &[PathBuf], filter: Option<&str>, markdown: bool, keeps_private: bool, own: &[String]) -> Result<(), Failure> {
+fn summary(
+    paths: &[PathBuf],
+    filter: Option<&str>,
+    markdown: bool,
+    keeps_private: bool,
+    own: &[String],
+) -> Result<(), Failure> {
     let Received { workspace, notes, .. } =
         pages::for_report(Inputs::read(paths, Purpose::Text)?.with_own_code(own), markdown && !keeps_private)?;
     if let Some(text) = filter {

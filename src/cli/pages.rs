@@ -42,7 +42,13 @@ pub fn show(arguments: Arguments, interrupts: &Interrupts) -> Result<(), Failure
     }
 }
 
-pub fn html(given: Vec<PathBuf>, output: PathBuf, keeps_private: bool, own: &[String], interrupts: &Interrupts) -> Result<(), Failure> {
+pub fn html(
+    given: Vec<PathBuf>,
+    output: PathBuf,
+    keeps_private: bool,
+    own: &[String],
+    interrupts: &Interrupts,
+) -> Result<(), Failure> {
     let is_unasked = given.is_empty();
     let logs = or_stdin(given);
     let output = Output::checked(Some(output), &logs)?;

@@ -146,9 +146,13 @@ impl Analysis {
             (heat, cause.callee.is_some() && compiled.is_java_call(place.inst))
         };
         let hottest = |places: &mut dyn Iterator<Item = InstRef>| {
-            places.filter(is_on_line).map(|place| (weight(&place), place)).reduce(|best, next| if next.0 > best.0 { next } else { best })
+            places
+                .filter(is_on_line)
+                .map(|place| (weight(&place), place))
+                .reduce(|best, next| if next.0 > best.0 { next } else { best })
         };
-        let mut all = self.relevant().flat_map(|compiled| compiled.code.ids().map(move |inst| compiled.reference(inst)));
+        let mut all =
+            self.relevant().flat_map(|compiled| compiled.code.ids().map(move |inst| compiled.reference(inst)));
         hottest(&mut cause.insts.iter().copied()).or_else(|| hottest(&mut all)).map(|(_, place)| place)
     }
 
@@ -198,7 +202,10 @@ impl Analysis {
 
     /// Those of a file, or else the inlined frames of the listing.
     pub fn stacks(&self) -> &Stacks {
-        self.profile.stacks.as_deref().unwrap_or_else(|| self.inlined.get_or_init(|| crate::link::stacks::inlined(&self.profile)))
+        self.profile
+            .stacks
+            .as_deref()
+            .unwrap_or_else(|| self.inlined.get_or_init(|| crate::link::stacks::inlined(&self.profile)))
     }
 
     pub fn calls(&self) -> &Calls {
@@ -212,7 +219,9 @@ impl Analysis {
         let Some((main, timing)) = self.main_loop().zip(self.timing) else { return false };
         let shares = main.share().zip(main.compiled.whole_share()).filter(|_| main.facts.role == super::Role::Plain);
         let is_main = |&(_, whole): &(Share, Share)| whole > Share::ALL.times(0.5) && !main.shape.is_open();
-        shares.filter(is_main).is_some_and(|(own, whole)| own > whole.times(0.97) && timing.nanos * (1.0 - own.0 / whole.0) < CYCLE_NANOS && timing.nanos < 100.0)
+        shares.filter(is_main).is_some_and(|(own, whole)| {
+            own > whole.times(0.97) && timing.nanos * (1.0 - own.0 / whole.0) < CYCLE_NANOS && timing.nanos < 100.0
+        })
     }
 
     /// Largest first. Empty when none was found.

@@ -103,12 +103,14 @@ impl Analysis {
         let site = code.frames(code.instructions[call.inst].scope).next()?;
         let is_call = |&(_, &(caller, callee)): &(StackId, &(Option<StackId>, crate::model::FrameId))| {
             let caller = caller.map(|caller| stacks.top(caller));
-            stacks.frames[callee].kind == FrameKind::Real && caller.is_some_and(|own| own.line == site.line && own.method == code.method(site))
+            stacks.frames[callee].kind == FrameKind::Real
+                && caller.is_some_and(|own| own.line == site.line && own.method == code.method(site))
         };
         let totals = stacks.totals();
         // In a recursion, the outermost holds the others.
         let below = stacks.nodes.iter_enumerated().filter(is_call).map(|(stack, _)| stack);
-        let outermost = below.filter(|&stack| !stacks.callers(stack).skip(1).any(|above| is_call(&(above, &stacks.nodes[above]))));
+        let outermost =
+            below.filter(|&stack| !stacks.callers(stack).skip(1).any(|above| is_call(&(above, &stacks.nodes[above]))));
         Some(self.calls().share(outermost.map(|stack| totals[stack]).sum())).filter(|&share| share > Share::NONE)
     }
 
@@ -116,9 +118,12 @@ impl Analysis {
     pub fn lacks_interpreted_lines(&self) -> bool {
         const MUCH: f64 = 0.5;
         let stacks = self.stacks();
-        let is_interpreted = stacks.scan(false, |&above, stack| above || stacks.top(stack).method == Frame::INTERPRETED);
-        let nameless = stacks.samples.iter().filter(|own| is_interpreted[own.stack] && self.calls().exits[own.stack].is_none());
-        stacks.source == StackSource::Unwound && nameless.map(|sample| sample.weight).sum::<f64>() > MUCH * stacks.total()
+        let is_interpreted =
+            stacks.scan(false, |&above, stack| above || stacks.top(stack).method == Frame::INTERPRETED);
+        let nameless =
+            stacks.samples.iter().filter(|own| is_interpreted[own.stack] && self.calls().exits[own.stack].is_none());
+        stacks.source == StackSource::Unwound
+            && nameless.map(|sample| sample.weight).sum::<f64>() > MUCH * stacks.total()
     }
 
     /// The line of the ledger that each sample of the stacks is in, where that is known.
@@ -170,7 +175,9 @@ impl Analysis {
             for (methods, weight) in &inside {
                 methods.last().into_iter().for_each(|method| *weights.entry(method).or_default() += weight);
             }
-            let Some((method, weight)) = weights.into_iter().find(|&(_, weight)| 2.0 * weight > whole) else { return path };
+            let Some((method, weight)) = weights.into_iter().find(|&(_, weight)| 2.0 * weight > whole) else {
+                return path;
+            };
             inside.retain_mut(|(methods, _)| methods.pop() == Some(method));
             path.push((method, calls.share(weight)));
         }

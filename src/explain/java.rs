@@ -88,7 +88,8 @@ impl JavaFile {
             let (offset, end) = rest.find(|(_, token)| !token.0.starts_with(char::is_alphabetic) && token.0 != ",")?;
             (tokens[index].0 == name && tokens.get(index + 1)?.0 == "(" && end.0 == "{").then_some(index + offset + 1)
         };
-        let start = (0..tokens.len()).filter(|&index| tokens[index].0 == name).find_map(opens_body).unwrap_or(tokens.len());
+        let start =
+            (0..tokens.len()).filter(|&index| tokens[index].0 == name).find_map(opens_body).unwrap_or(tokens.len());
         let mut depth = 1;
         let is_inside = |token: &(&str, u32)| {
             depth += i32::from(token.0 == "{") - i32::from(token.0 == "}");
@@ -102,6 +103,18 @@ impl JavaFile {
         let mut lines: Vec<u32> = self.method(name).into_iter().map(|(_, line)| line).collect();
         lines.dedup();
         lines.into_iter()
+    }
+
+    /// Whether a method has a statement that is only a call of `callee`.
+    pub fn drops_result(&self, method: &str, callee: &str) -> bool {
+        let tokens: Vec<&str> = [";"].into_iter().chain(self.method(method).into_iter().map(|token| token.0)).collect();
+        let mut statements = tokens.split(|token| [";", "{", "}"].contains(token));
+        statements
+            .any(|words| matches!(*words, [name, "(", ref inner @ .., ")"] if name == callee && !inner.contains(&"(")))
+    }
+
+    pub fn returns_value(&self, method: &str) -> bool {
+        self.method(method).windows(2).any(|pair| pair[0].0 == "return" && pair[1].0 != ";")
     }
 
     /// Whether a line starts a loop, or lies within one.
@@ -127,7 +140,8 @@ impl JavaFile {
     /// `text += …` or `text = text + …`, where the file declares a `String text`.
     pub fn appends_to_string(&self, line: u32) -> bool {
         let tokens = self.tokens();
-        let is_string = |name: &str| tokens.windows(3).any(|own| own[1].0 == name && (own[0].0 == "String" || own[0].0 == "var"));
+        let is_string =
+            |name: &str| tokens.windows(3).any(|own| own[1].0 == name && (own[0].0 == "String" || own[0].0 == "var"));
         let words: Vec<&str> = tokens.iter().filter(|token| token.1 == line).map(|token| token.0).collect();
         words.windows(3).any(|words| match *words {
             [name, "+", "="] => is_string(name),
@@ -144,7 +158,9 @@ impl JavaFile {
         tokens.iter().find_map(|&(token, line)| {
             let (receiver, _) = token.rsplit_once('.').filter(|(_, call)| ADDING.contains(call))?;
             let takes = |call: &str| TAKING.iter().any(|taking| call.starts_with(taking));
-            let is_kept = !tokens.iter().any(|other| other.0.rsplit_once('.').is_some_and(|own| own.0 == receiver && takes(own.1)));
+            let is_kept = !tokens
+                .iter()
+                .any(|other| other.0.rsplit_once('.').is_some_and(|own| own.0 == receiver && takes(own.1)));
             let is_local = tokens.windows(2).any(|pair| (pair[0].0, pair[1].0) == (receiver, "="));
             (is_kept && !is_local && !receiver.is_empty()).then_some(line)
         })

@@ -26,8 +26,8 @@ mod timing;
 
 pub use analysis::{Analysis, Run};
 pub use compiled::Compiled;
-pub use loops::{ExplainedLoop, LoopFacts, Role};
 pub use java::Declarations;
+pub use loops::{ExplainedLoop, LoopFacts, Role};
 pub use own::{JavaFiles, OwnCode};
 pub use position::{LoopPosition, Stage};
 pub use shortfall::Shortfall;

@@ -20,7 +20,11 @@ impl JavaFiles {
     /// Takes names and texts. A later file wins.
     pub fn new<'a>(files: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
         let files = files.map(|(name, text)| Arc::new(JavaFile::new(name, text)));
-        Self(files.flat_map(|file| file.declarations.classes().into_iter().map(move |class| (class, file.clone()))).collect())
+        Self(
+            files
+                .flat_map(|file| file.declarations.classes().into_iter().map(move |class| (class, file.clone())))
+                .collect(),
+        )
     }
 }
 
@@ -35,7 +39,8 @@ pub struct OwnCode {
 
 impl OwnCode {
     pub fn new(benchmark: Option<&str>, chosen: &[String], files: Arc<JavaFiles>) -> Self {
-        let prefixes = if chosen.is_empty() { Vec::from_iter(benchmark.and_then(top_packages)) } else { chosen.to_vec() };
+        let prefixes =
+            if chosen.is_empty() { Vec::from_iter(benchmark.and_then(top_packages)) } else { chosen.to_vec() };
         Self { prefixes, is_chosen: !chosen.is_empty(), files }
     }
 

@@ -23,16 +23,22 @@ impl<'a> ExplainedLoop<'a> {
     /// The loops that C2 has made of the same one, in the order in which they run. Empty for a loop that was not split.
     pub fn stages(&self) -> Vec<(Stage, Self)> {
         let step = |own: &Self| own.facts.carried.step().map_or(0, i64::unsigned_abs);
-        let Some(position) = self.position().filter(|_| !self.shape.has_children && step(self) > 0) else { return Vec::new() };
+        let Some(position) = self.position().filter(|_| !self.shape.has_children && step(self) > 0) else {
+            return Vec::new();
+        };
         // The main loop has a strip-mining loop around it, which the others lack.
         let around = |own: &Self| {
             let parents = std::iter::successors(own.shape.parent, |&id| self.compiled.loops[id].parent);
             parents.into_iter().find(|&id| self.compiled.explained_loop(id).facts.role != super::Role::StripMining)
         };
-        let is_copy = |own: &Self| !own.shape.has_children && step(own) > 0 && around(own) == around(self) && own.position() == Some(position);
+        let is_copy = |own: &Self| {
+            !own.shape.has_children && step(own) > 0 && around(own) == around(self) && own.position() == Some(position)
+        };
         let copies: Vec<Self> = self.compiled.explained_loops().filter(is_copy).collect();
         let widest = copies.iter().map(step).max();
-        let [main] = copies.iter().filter(|own| Some(step(own)) == widest).collect::<Vec<_>>()[..] else { return Vec::new() };
+        let [main] = copies.iter().filter(|own| Some(step(own)) == widest).collect::<Vec<_>>()[..] else {
+            return Vec::new();
+        };
         let stage = |own: &Self| match (own.leads_to(main), main.leads_to(own)) {
             _ if own.id == main.id => Some(Stage::Main),
             (true, false) => Some(Stage::Pre),
@@ -47,7 +53,8 @@ impl<'a> ExplainedLoop<'a> {
     /// Whether control gets from one loop to another, within one trip of the loops around them.
     fn leads_to(&self, other: &Self) -> bool {
         let compiled = self.compiled;
-        let outer = std::iter::successors(self.shape.parent, |&id| compiled.loops[id].parent).filter(|&id| compiled.loops[id].holds(other.shape.header));
+        let outer = std::iter::successors(self.shape.parent, |&id| compiled.loops[id].parent)
+            .filter(|&id| compiled.loops[id].holds(other.shape.header));
         let mut seen: rustc_hash::FxHashSet<_> = outer.map(|id| compiled.loops[id].header).collect();
         let mut pending = vec![self.shape.header];
         while let Some(inst) = pending.pop() {

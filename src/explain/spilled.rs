@@ -54,7 +54,8 @@ impl Compiled<'_> {
             written = written.union(op.writes);
             self.stack_offset(later).into_iter().for_each(|offset| _ = slots.entry(offset).or_insert(op.loads));
         }
-        let is_value = |register: &RegId| ![self.abi.stack, self.abi.thread, self.abi.heap_base].contains(&Some(*register));
+        let is_value =
+            |register: &RegId| ![self.abi.stack, self.abi.thread, self.abi.heap_base].contains(&Some(*register));
         Some(Live {
             general: live.ids().filter(is_value).filter(|register| register.is_general()).count(),
             vector: live.ids().filter(|register| register.is_vector()).count(),

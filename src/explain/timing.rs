@@ -135,5 +135,10 @@ pub fn in_unit_of(score: &Score, other: &Score) -> Option<Score> {
     }
     let (from, to) = ScoreUnit::of(score).zip(ScoreUnit::of(other)).filter(|(from, to)| from.is_rate == to.is_rate)?;
     let factor = (from.time.nanos() / to.time.nanos()).powi(if from.is_rate { -1 } else { 1 });
-    Some(Score { value: score.value * factor, error: score.error.map(|error| error * factor), unit: other.unit.clone(), ..*score })
+    Some(Score {
+        value: score.value * factor,
+        error: score.error.map(|error| error * factor),
+        unit: other.unit.clone(),
+        ..*score
+    })
 }

@@ -77,7 +77,9 @@ fn score_row(title: String, text: &ComparisonText) -> Option<Vec<String>> {
 
 /// Those that differ in the same way in every pair.
 pub(super) fn settings_table(workspace: &Workspace, pairs: &[[Place; 2]], names: [&str; 2]) -> (Prose, Vec<Row>) {
-    let rows = |pair: &[Place; 2]| differing_settings(pair.map(|place| workspace.bare_side(place))).iter().map(setting).collect::<Vec<_>>();
+    let rows = |pair: &[Place; 2]| {
+        differing_settings(pair.map(|place| workspace.bare_side(place))).iter().map(setting).collect::<Vec<_>>()
+    };
     let common = |shared: Vec<Row>, own: Vec<Row>| shared.into_iter().filter(|row| own.contains(row)).collect();
     let shared = pairs.iter().map(rows).reduce(common).unwrap_or_default();
     let mut prose = Prose::default();

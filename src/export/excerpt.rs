@@ -198,8 +198,12 @@ fn run_fields(benchmark: &Benchmark, fork: usize) -> Vec<(&'static str, String)>
         Mode::SingleShot => "Single shot invocation time",
     });
     let params: Vec<String> = benchmark.params.iter().map(|(name, value)| format!("{name} = {value}")).collect();
-    let [of_fork, of_all] = [benchmark.fork_score(fork), benchmark.score.clone()].map(|own| own.map(|score| numbers::score(&score).replace(',', "")));
-    let forks = of_fork.as_ref().and(of_all.as_ref()).map(|all| format!("The score is that of fork {}. All forks together have {all}.", fork + 1));
+    let [of_fork, of_all] = [benchmark.fork_score(fork), benchmark.score.clone()]
+        .map(|own| own.map(|score| numbers::score(&score).replace(',', "")));
+    let forks = of_fork
+        .as_ref()
+        .and(of_all.as_ref())
+        .map(|all| format!("The score is that of fork {}. All forks together have {all}.", fork + 1));
     let score = of_fork.or(of_all);
     vec![
         ("VM version", setup.vm_version.clone().unwrap_or_default()),

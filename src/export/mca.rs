@@ -20,7 +20,8 @@ pub fn for_llvm_mca(explained: &ExplainedLoop) -> Option<String> {
         }
         (mnemonic, operands) => format!("{mnemonic} {operands}"),
     };
-    let lines: String = explained.bound()?.path.iter().map(|inst| format!("  {}\n", super::printable(&line(inst)))).collect();
+    let lines: String =
+        explained.bound()?.path.iter().map(|inst| format!("  {}\n", super::printable(&line(inst)))).collect();
     Some(format!("{heading}\ntop:\n{lines}"))
 }
 

@@ -27,7 +27,10 @@ pub fn page(viewer: &str, bundle: &Bundle, received: &Received) -> String {
 /// The static site. It alone has the demo.
 #[cfg(feature = "cli")]
 pub fn empty_page(viewer: &str) -> String {
-    with_content(viewer, &format!("<script type=\"application/json\" id=\"hotloop-demo\">{}</script>", super::demo_bundle().to_json()))
+    with_content(
+        viewer,
+        &format!("<script type=\"application/json\" id=\"hotloop-demo\">{}</script>", super::demo_bundle().to_json()),
+    )
 }
 
 fn with_content(viewer: &str, content: &str) -> String {
@@ -43,11 +46,14 @@ fn first_sight(Received { workspace, view, .. }: &Received) -> Option<String> {
         Tab::Compare => {
             let text = super::compared(workspace, view.pair()?);
             let [headline, summary] = [&text.headline, &text.summary.join(" ")].map(|text| html(text));
-            format!("<main><div class=\"title\"></div><div class=\"page compare\"><div class=\"verdict\"><h1>{headline}</h1><p>{summary}</p></div></div></main>")
+            format!(
+                "<main><div class=\"title\"></div><div class=\"page compare\"><div class=\"verdict\"><h1>{headline}</h1><p>{summary}</p></div></div></main>"
+            )
         }
         tab => {
             let verdict = crate::words::causes::verdict(examined.analysis.as_ref()?)?;
-            let [title, headline, detail] = [&workspace.title(view.place), &verdict.headline, &verdict.detail].map(|text| html(text));
+            let [title, headline, detail] =
+                [&workspace.title(view.place), &verdict.headline, &verdict.detail].map(|text| html(text));
             let width = if workspace.sources.is_empty() { "" } else { " with-source" };
             let beside = if tab == Tab::Code { format!("<div class=\"beside{width}\"></div>") } else { String::new() };
             format!(
@@ -56,7 +62,9 @@ fn first_sight(Received { workspace, view, .. }: &Received) -> Option<String> {
             )
         }
     };
-    Some(format!("<div id=\"first-sight\" class=\"frame\" aria-hidden=\"true\"><header></header><div class=\"body\">{main}</div></div>\n"))
+    Some(format!(
+        "<div id=\"first-sight\" class=\"frame\" aria-hidden=\"true\"><header></header><div class=\"body\">{main}</div></div>\n"
+    ))
 }
 
 /// The comparison or the loop that the page opens on.

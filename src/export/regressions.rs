@@ -50,7 +50,8 @@ impl<'a> Regressions<'a> {
 
     /// How many benchmarks do not pass.
     pub fn count(&self) -> usize {
-        self.rows.iter().filter(|row| row.regression.is_some()).count() + self.unpaired.iter().filter(|&&own| self.has_failed(own)).count()
+        self.rows.iter().filter(|row| row.regression.is_some()).count()
+            + self.unpaired.iter().filter(|&&own| self.has_failed(own)).count()
     }
 
     /// `is_comment` keeps it within GitHub's limit.
@@ -60,13 +61,22 @@ impl<'a> Regressions<'a> {
         prose.heading(1, format!("{old} against {new}"));
         if self.gate.is_set() {
             let verdict = if self.count() == 0 { "Passed." } else { "Failed." };
-            prose.statement(verdict, format!("{} of {} regressed beyond the limit.", self.count(), counted(self.rows.len(), "compared benchmark")));
+            prose.statement(
+                verdict,
+                format!(
+                    "{} of {} regressed beyond the limit.",
+                    self.count(),
+                    counted(self.rows.len(), "compared benchmark")
+                ),
+            );
         }
-        let is_news = |row: &&Row| self.rows.len() <= MOST_ROWS || row.regression.is_some() || row.ratio.is_established();
+        let is_news =
+            |row: &&Row| self.rows.len() <= MOST_ROWS || row.regression.is_some() || row.ratio.is_established();
         let (mut first, mut rest): (Vec<&Row>, Vec<&Row>) = self.rows.iter().partition(is_news);
         rest.splice(..0, first.split_off(first.len().min(MOST_ROWS)));
         self.table(&mut prose, &first);
-        let regressed: Vec<&Row> = self.rows.iter().filter(|row| row.regression.is_some()).take(MOST_EXPLAINED).collect();
+        let regressed: Vec<&Row> =
+            self.rows.iter().filter(|row| row.regression.is_some()).take(MOST_EXPLAINED).collect();
         for sentence in parallel::map(&regressed, |row| self.explanation(row)) {
             prose.item(sentence, None);
         }
@@ -96,9 +106,12 @@ impl<'a> Regressions<'a> {
 
     fn table(&self, prose: &mut Prose, rows: &[&Row]) {
         let cells = |row: &&Row| {
-            let [old, new] = row.ratio.scores.each_ref().map(|score| score.as_ref().map_or("no score".to_owned(), numbers::score));
+            let [old, new] =
+                row.ratio.scores.each_ref().map(|score| score.as_ref().map_or("no score".to_owned(), numbers::score));
             // Only a profile can show that, and only a gain would be good news by mistake.
-            let is_void = row.ratio.slower().is_some() && row.ratio.is_established() && row.regression.is_none()
+            let is_void = row.ratio.slower().is_some()
+                && row.ratio.is_established()
+                && row.regression.is_none()
                 && compared(self.workspace, row.pair).facts.gap.is_some_and(|gap| gap.void.is_some());
             let result = match row.regression {
                 Some(Regression::Failed) => "failed".to_owned(),
@@ -119,16 +132,29 @@ impl<'a> Regressions<'a> {
         if row.regression == Some(Regression::Failed) {
             return format!("{title} failed: {}", sides[1].failure.as_deref().unwrap_or("it has no result."));
         }
-        if let (Some(Regression::Allocates), [Some(old), Some(new)]) = (row.regression, sides.map(bytes_per_operation)) {
-            return format!("{title} allocates {} bytes per operation, up from {}.", grouped(new.value, 0), grouped(old.value, 0));
+        if let (Some(Regression::Allocates), [Some(old), Some(new)]) = (row.regression, sides.map(bytes_per_operation))
+        {
+            return format!(
+                "{title} allocates {} bytes per operation, up from {}.",
+                grouped(new.value, 0),
+                grouped(old.value, 0)
+            );
         }
         let opening = format!("{title} is {}", change(&row.ratio));
         match compared(self.workspace, row.pair).causes.first() {
             Some(cause) => {
-                let call = cause.callee.as_deref().map(|callee| format!(", in {}", short_method(callee))).unwrap_or_default();
-                format!("{opening}{call}{}. {} {}", place(cause.source.as_ref()), cause.headline, cause.remedy.as_deref().unwrap_or(""))
+                let call =
+                    cause.callee.as_deref().map(|callee| format!(", in {}", short_method(callee))).unwrap_or_default();
+                format!(
+                    "{opening}{call}{}. {} {}",
+                    place(cause.source.as_ref()),
+                    cause.headline,
+                    cause.remedy.as_deref().unwrap_or("")
+                )
             }
-            None if self.workspace.open(row.pair[1]).analysis.is_none() => format!("{opening}. To get its line, run it with hotloop record."),
+            None if self.workspace.open(row.pair[1]).analysis.is_none() => {
+                format!("{opening}. To get its line, run it with hotloop record.")
+            }
             None => format!("{opening}. No cause found."),
         }
     }
@@ -140,13 +166,22 @@ impl<'a> Regressions<'a> {
             Setting::Threads(_) => Some("threads"),
             _ => None,
         };
-        let settings = self.rows.iter().flat_map(|row| differing_settings(row.pair.map(|place| self.workspace.bare_side(place))));
+        let settings =
+            self.rows.iter().flat_map(|row| differing_settings(row.pair.map(|place| self.workspace.bare_side(place))));
         let names: std::collections::BTreeSet<String> = settings.filter_map(named).map(str::to_owned).collect();
         if !names.is_empty() {
-            prose.item(format!("Warning: the runs differ in {}, so a change may not be the code's.", listed(&Vec::from_iter(names))), None);
+            prose.item(
+                format!(
+                    "Warning: the runs differ in {}, so a change may not be the code's.",
+                    listed(&Vec::from_iter(names))
+                ),
+                None,
+            );
         }
         for log in self.logs {
-            let title = |&own: &Place| self.workspace.benchmark_title(own) + if self.has_failed(own) { " (failed)" } else { "" };
+            let title = |&own: &Place| {
+                self.workspace.benchmark_title(own) + if self.has_failed(own) { " (failed)" } else { "" }
+            };
             let mut titles: Vec<String> = self.unpaired.iter().filter(|place| place.log == log).map(title).collect();
             if titles.len() > MOST_ROWS {
                 titles.splice(MOST_ROWS.., [format!("{} more", titles.len() - MOST_ROWS)]);

@@ -61,7 +61,9 @@ fn describe(prose: &mut Prose, workspace: &Workspace, log: usize, places: &[Plac
         prose.heading(2, workspace.title(place));
         prose.append(told);
     }
-    for disagreement in places.chunk_by(|one, next| one.benchmark == next.benchmark).filter_map(|own| forks(workspace, own)) {
+    for disagreement in
+        places.chunk_by(|one, next| one.benchmark == next.benchmark).filter_map(|own| forks(workspace, own))
+    {
         prose.append(disagreement);
     }
 }
@@ -169,7 +171,11 @@ fn calls(prose: &mut Prose, analysis: &Analysis) {
     let rows = shown().map(|call| {
         let line = call.source.line.map(|line| format!(":{line}")).unwrap_or_default();
         let callee = call.callee.as_deref().map_or("", crate::model::short_method);
-        vec![format!("{}{line}", crate::model::short_method(&call.source.method)), callee.to_owned(), words::causes::rough(call.share)]
+        vec![
+            format!("{}{line}", crate::model::short_method(&call.source.method)),
+            callee.to_owned(),
+            words::causes::rough(call.share),
+        ]
     });
     if shown().any(|call| call.callee.is_some()) {
         prose.table(&["Your line", "Calls", "Samples"], &[2], rows);
@@ -180,7 +186,8 @@ fn calls(prose: &mut Prose, analysis: &Analysis) {
 fn forks(workspace: &Workspace, places: &[Place]) -> Option<Prose> {
     let benchmark = workspace.benchmark(*places.first()?)?;
     words::findings::of_run(benchmark).iter().find(|remark| remark.kind == "fork_variance")?;
-    let mut places: Vec<(f64, Place)> = places.iter().filter_map(|&place| Some((benchmark.fork_score(place.report)?.value, place))).collect();
+    let mut places: Vec<(f64, Place)> =
+        places.iter().filter_map(|&place| Some((benchmark.fork_score(place.report)?.value, place))).collect();
     places.sort_by(|one, other| one.0.total_cmp(&other.0));
     let [(_, low), .., (_, high)] = places[..] else { return None };
     Some(super::changes(workspace, &[[low.min(high), low.max(high)]]))

@@ -24,12 +24,16 @@ pub fn is_worth_reading(path: &str) -> bool {
 
 /// As people count: `run2` comes before `run10`, and `before` before `after`.
 pub fn sort_by_name<T>(files: &mut [(String, T)]) {
-    files.sort_by(|(one, _), (other, _)| is_later(one).cmp(&is_later(other)).then_with(|| alphanumeric_sort::compare_str(one, other)));
+    files.sort_by(|(one, _), (other, _)| {
+        is_later(one).cmp(&is_later(other)).then_with(|| alphanumeric_sort::compare_str(one, other))
+    });
 }
 
 /// Whether a name says that its run came after a change. The alphabet would put such runs first.
 pub fn is_later(name: &str) -> bool {
-    name.to_ascii_lowercase().split(|letter: char| !letter.is_alphabetic()).any(|word| ["after", "new", "fixed", "head"].contains(&word))
+    name.to_ascii_lowercase()
+        .split(|letter: char| !letter.is_alphabetic())
+        .any(|word| ["after", "new", "fixed", "head"].contains(&word))
 }
 
 /// The files that are worth reading, each as `keep` turns it. `limit` is for all of them together.

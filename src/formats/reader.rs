@@ -219,7 +219,9 @@ impl Builder {
     fn finish(mut self, repairs: Vec<Repair>) -> Result<Source, Diagnostic> {
         self.text.repairs = repairs;
         match self.indexer.ok_or(Diagnostic::Empty)? {
-            Indexer::Console(indexer) if super::experiment::starts(self.text.as_str()) => indexer.finish(self.text).map(Source::Experiment),
+            Indexer::Console(indexer) if super::experiment::starts(self.text.as_str()) => {
+                indexer.finish(self.text).map(Source::Experiment)
+            }
             Indexer::Console(indexer) => indexer.finish(self.text).map(Source::Log),
             Indexer::SavedLog(indexer) => indexer.finish(self.text).map(Source::SavedLog),
             Indexer::Samples(indexer) => Ok(Source::Samples(indexer.finish(self.text))),

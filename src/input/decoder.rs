@@ -52,7 +52,13 @@ impl Decoder {
         let used = match self.encoding {
             None => 0,
             Some(Encoding::Utf8) => {
-                let open = self.rest.iter().rev().take(3).position(|&byte| byte >= 0xc0).filter(|_| !is_last && self.rest[all - 1] >= 0x80);
+                let open = self
+                    .rest
+                    .iter()
+                    .rev()
+                    .take(3)
+                    .position(|&byte| byte >= 0xc0)
+                    .filter(|_| !is_last && self.rest[all - 1] >= 0x80);
                 let whole = &self.rest[..all - open.map_or(0, |back| back + 1)];
                 // The strict check is many times as fast.
                 *text += &std::str::from_utf8(whole).map_or_else(|_| String::from_utf8_lossy(whole), Into::into);
@@ -65,7 +71,8 @@ impl Decoder {
                 2 * units.len()
             }
         };
-        self.has_replaced |= text.as_bytes()[start..] != self.rest[..used] && text[start..].contains(char::REPLACEMENT_CHARACTER);
+        self.has_replaced |=
+            text.as_bytes()[start..] != self.rest[..used] && text[start..].contains(char::REPLACEMENT_CHARACTER);
         self.rest.drain(..used);
     }
 }

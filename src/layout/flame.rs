@@ -56,12 +56,19 @@ impl FlameGraph {
         let (stacks, exits) = (analysis.stacks(), &analysis.calls().exits);
         let is_own = |stack: StackId| exits[stack].is_some_and(|exit| exit.line == stack);
         let is_shown = |&stack: &StackId| {
-            !shape.is_folded || stacks.nodes[stack].0.is_none() || is_own(stack) || exits[stack].is_some_and(|exit| exit.next == Some(stack))
+            !shape.is_folded
+                || stacks.nodes[stack].0.is_none()
+                || is_own(stack)
+                || exits[stack].is_some_and(|exit| exit.next == Some(stack))
         };
         let mut numbers: FxHashMap<(&str, FrameKind), usize> = FxHashMap::default();
         let number_of = |(id, frame): (crate::model::FrameId, &'_ Frame)| (id, frame.kind);
-        let methods: IndexVec<_, usize> =
-            stacks.frames.iter_enumerated().map(number_of).map(|(id, kind)| *numbers.entry((&stacks.frames[id].method, kind)).or_insert(id.index())).collect();
+        let methods: IndexVec<_, usize> = stacks
+            .frames
+            .iter_enumerated()
+            .map(number_of)
+            .map(|(id, kind)| *numbers.entry((&stacks.frames[id].method, kind)).or_insert(id.index()))
+            .collect();
 
         let mut graph = Self::default();
         let mut known: FxHashMap<(Option<FlameId>, usize), FlameId> = FxHashMap::default();
@@ -72,25 +79,40 @@ impl FlameGraph {
         let tips: IndexVec<StackId, Option<FlameId>> = if shape.is_inverted {
             let mut tips = index_vec![None; stacks.nodes.len()];
             for sample in &stacks.samples {
-                tips[sample.stack] = tips[sample.stack].or_else(|| stacks.callers(sample.stack).filter(is_shown).fold(None, &mut child));
+                tips[sample.stack] =
+                    tips[sample.stack].or_else(|| stacks.callers(sample.stack).filter(is_shown).fold(None, &mut child));
             }
             tips
         } else {
             stacks.scan(None, |&parent, stack| if is_shown(&stack) { child(parent, stack) } else { parent })
         };
-        graph.weigh(analysis.sample_kinds().filter_map(|(sample, kind)| Some((tips[sample.stack]?, sample.weight, kind))));
+        graph.weigh(
+            analysis.sample_kinds().filter_map(|(sample, kind)| Some((tips[sample.stack]?, sample.weight, kind))),
+        );
         graph
     }
 
     fn add(&mut self, parent: Option<FlameId>, frame: &Frame, is_own: bool) -> FlameId {
         let depth = parent.map_or(0, |parent| self.flames[parent].depth + 1);
-        let id = self.flames.push(Flame { frame: frame.clone(), is_own, parent, depth, total: 0.0, own: 0.0, kind: None, children: Vec::new() });
+        let id = self.flames.push(Flame {
+            frame: frame.clone(),
+            is_own,
+            parent,
+            depth,
+            total: 0.0,
+            own: 0.0,
+            kind: None,
+            children: Vec::new(),
+        });
         parent.map_or(&mut self.roots, |parent| &mut self.flames[parent].children).push(id);
         id
     }
 
     fn weigh(&mut self, samples: impl Iterator<Item = (FlameId, f64, Option<CauseKind>)>) {
-        let add = |kinds: &mut Vec<(Option<CauseKind>, f64)>, kind, weight| match kinds.iter_mut().find(|own| own.0 == kind) {
+        let add = |kinds: &mut Vec<(Option<CauseKind>, f64)>, kind, weight| match kinds
+            .iter_mut()
+            .find(|own| own.0 == kind)
+        {
             Some(own) => own.1 += weight,
             None => kinds.push((kind, weight)),
         };
@@ -120,12 +142,21 @@ impl FlameGraph {
 
     /// Those that are wide enough. A flame that is zoomed to fills the width, as do those above it.
     pub fn rectangles(&self, zoom: Option<FlameId>) -> Vec<Rectangle> {
-        let whole = zoom.map_or_else(|| self.roots.iter().map(|&root| self.flames[root].total).sum(), |zoom| self.flames[zoom].total);
-        let mut placed: Vec<Rectangle> = zoom.into_iter().flat_map(|zoom| self.ancestry(zoom)).map(|id| Rectangle { id, left: 0.0, width: 1.0 }).collect();
+        let whole = zoom.map_or_else(
+            || self.roots.iter().map(|&root| self.flames[root].total).sum(),
+            |zoom| self.flames[zoom].total,
+        );
+        let mut placed: Vec<Rectangle> = zoom
+            .into_iter()
+            .flat_map(|zoom| self.ancestry(zoom))
+            .map(|id| Rectangle { id, left: 0.0, width: 1.0 })
+            .collect();
         placed.reverse();
         let mut pending = vec![(zoom.map_or(&self.roots, |zoom| &self.flames[zoom].children), 0.0)];
         while let Some((siblings, mut left)) = pending.pop() {
-            for (id, width) in siblings.iter().map(|&id| (id, self.flames[id].total / whole)).take_while(|own| own.1 >= NARROWEST) {
+            for (id, width) in
+                siblings.iter().map(|&id| (id, self.flames[id].total / whole)).take_while(|own| own.1 >= NARROWEST)
+            {
                 placed.push(Rectangle { id, left, width });
                 pending.push((&self.flames[id].children, left));
                 left += width;
@@ -148,11 +179,14 @@ impl FlameGraph {
 mod tests {
     use super::*;
 
-    const STACKS: &str = "a.B.run:1;java.util.List.sort;java.util.TimSort.merge 50\na.B.run:2;java.util.List.sort 25\na.B.run:3 25";
+    const STACKS: &str =
+        "a.B.run:1;java.util.List.sort;java.util.TimSort.merge 50\na.B.run:2;java.util.List.sort 25\na.B.run:3 25";
 
     fn placed(shape: Shape, zoom: Option<usize>) -> Vec<String> {
         let graph = FlameGraph::new(&crate::explain::testing::of_stacks(STACKS, ""), shape);
-        let line = |own: Rectangle| format!("{} {} {:.2}", crate::model::short_method(&graph.flames[own.id].frame.method), own.left, own.width);
+        let line = |own: Rectangle| {
+            format!("{} {} {:.2}", crate::model::short_method(&graph.flames[own.id].frame.method), own.left, own.width)
+        };
         graph.rectangles(zoom.map(FlameId::new)).into_iter().map(line).collect()
     }
 

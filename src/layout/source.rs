@@ -1,7 +1,7 @@
 //! Source files beside a profile: which of them hold its code, and the heat of their lines.
 
-use crate::explain::inlining::{Attribution, LineHeat, Position};
 use crate::explain::Declarations;
+use crate::explain::inlining::{Attribution, LineHeat, Position};
 use crate::model::{EventId, Frame, IndexVec, StackSource};
 use crate::session::SourceFile;
 use rustc_hash::FxHashMap;
@@ -30,7 +30,8 @@ impl HeatedFile {
     /// Whether the profile has code on lines that the file lacks, or that are blank or comments there.
     pub fn is_other_version(&self) -> bool {
         let texts: Vec<&str> = self.source.text.lines().map(str::trim).collect();
-        let has_no_code = |text: &&str| text.is_empty() || ["//", "/**", "import "].iter().any(|start| text.starts_with(start));
+        let has_no_code =
+            |text: &&str| text.is_empty() || ["//", "/**", "import "].iter().any(|start| text.starts_with(start));
         self.lines.keys().any(|&number| texts.get(number - 1).is_none_or(has_no_code))
     }
 
@@ -82,11 +83,22 @@ impl SourceLayout {
     fn totals_in_stacks(&self, Attribution { profile, event, .. }: Attribution) -> FxHashMap<SourceLine, f64> {
         let mut totals: FxHashMap<SourceLine, f64> = FxHashMap::default();
         // Only these are the samples that the cells count.
-        let Some(stacks) = profile.stacks.as_ref().filter(|own| own.source == StackSource::Unwound && event == EventId::FIRST) else { return totals };
-        let line_of = |frame: &Frame| Some(SourceLine { file: self.file_of(&frame.method)?, number: frame.line.filter(|&line| line > 0)? as usize });
+        let Some(stacks) =
+            profile.stacks.as_ref().filter(|own| own.source == StackSource::Unwound && event == EventId::FIRST)
+        else {
+            return totals;
+        };
+        let line_of = |frame: &Frame| {
+            Some(SourceLine {
+                file: self.file_of(&frame.method)?,
+                number: frame.line.filter(|&line| line > 0)? as usize,
+            })
+        };
         let lines: IndexVec<_, Option<SourceLine>> = stacks.frames.iter().map(line_of).collect();
         for (stack, &weight) in stacks.totals().iter_enumerated() {
-            let is_outermost = |line: &SourceLine| stacks.callers(stack).skip(1).all(|above| lines[stacks.nodes[above].1] != Some(*line));
+            let is_outermost = |line: &SourceLine| {
+                stacks.callers(stack).skip(1).all(|above| lines[stacks.nodes[above].1] != Some(*line))
+            };
             if let Some(line) = lines[stacks.nodes[stack].1].filter(is_outermost) {
                 *totals.entry(line).or_default() += profile.scale.count_of(event, weight as u64);
             }

@@ -171,8 +171,11 @@ pub fn exercise(analysis: &Analysis) {
                 excerpt.graph_svg(&graph, &gauge);
             }
         }
-        flames(&Attribution { profile, compilations: &[compilation], event }.tree());
         decision_tree(profile, compilation, event);
+    }
+    for (is_inverted, is_folded) in [(false, false), (false, true), (true, false)] {
+        let rectangles = FlameGraph::new(analysis, Shape { is_inverted, is_folded }).rectangles(None);
+        assert!(rectangles.iter().all(|own| own.left + own.width < 1.000_001));
     }
     let shown = profile.compilations.indices().next();
     search::Index::new(&[], Some(analysis), shown, event, Unit::Region).search(Some(analysis), "0", 5);

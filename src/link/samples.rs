@@ -66,7 +66,8 @@ impl Counted {
 
     /// The times of the first and the last sample of the measurement.
     pub fn window(&self) -> Option<(f64, f64)> {
-        let mut times = self.samples.iter().filter(|&&(index, _)| index > 0).map(|&(index, _)| self.file.samples[index].seconds);
+        let mut times =
+            self.samples.iter().filter(|&&(index, _)| index > 0).map(|&(index, _)| self.file.samples[index].seconds);
         Some((times.next()?, times.next_back()?))
     }
 

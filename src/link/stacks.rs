@@ -13,7 +13,13 @@ use std::sync::Arc;
 const MOST_METHODS: usize = 20;
 
 /// Adds the stacks of a fork to its profile. Without a profile, they make one. The latest file wins.
-pub fn with_stacks(profile: Option<Profile>, log: &Log, benchmark: usize, fork: usize, files: &[SideFile]) -> Option<Profile> {
+pub fn with_stacks(
+    profile: Option<Profile>,
+    log: &Log,
+    benchmark: usize,
+    fork: usize,
+    files: &[SideFile],
+) -> Option<Profile> {
     let own = files.iter().enumerate().rev().find_map(|(index, file)| match file.source {
         Source::Stacks(own) if is_of(&own.stacks, file.name, log, benchmark, fork) => Some((index, &own.stacks)),
         _ => None,
@@ -67,14 +73,18 @@ pub fn alone(stacks: &Arc<Stacks>) -> Profile {
 pub fn inlined(profile: &Profile) -> Stacks {
     let mut builder = StacksBuilder::new(StackSource::Inlined);
     let has_heat = profile.coverage != Coverage::None;
-    let compilations: Vec<_> =
-        if has_heat { profile.sampled_compilations().collect() } else { profile.compilations.indices().take(MOST_METHODS).collect() };
+    let compilations: Vec<_> = if has_heat {
+        profile.sampled_compilations().collect()
+    } else {
+        profile.compilations.indices().take(MOST_METHODS).collect()
+    };
     for id in compilations {
         let listing = profile.listing(id);
         let mut known = FxHashMap::default();
         for inst in listing.code.ids() {
             let count = listing.heat.weight(EventId::FIRST, inst);
-            let weight = if has_heat { profile.scale.share(EventId::FIRST, count).map_or(count, |own| own.0) } else { 1.0 };
+            let weight =
+                if has_heat { profile.scale.share(EventId::FIRST, count).map_or(count, |own| own.0) } else { 1.0 };
             if weight <= 0.0 {
                 continue;
             }
@@ -88,11 +98,14 @@ pub fn inlined(profile: &Profile) -> Stacks {
             }
         }
     }
-    let coverage = profile.scale.share(EventId::FIRST, 0.0).filter(|_| has_heat).map(|_| builder.stacks.total().min(100.0));
+    let coverage =
+        profile.scale.share(EventId::FIRST, 0.0).filter(|_| has_heat).map(|_| builder.stacks.total().min(100.0));
     let is_listed = |owner: &Owner| profile.compilations.iter().any(|listed| listed.owner.name == owner.name);
     for row in profile.hottest_methods.rows.iter().filter(|row| coverage.is_some() && !is_listed(&row.owner)) {
         let frames = [Frame::native(Frame::UNLISTED), Frame::native(&row.owner.name)];
-        if let Some((stack, share)) = builder.extend(None, frames).zip(profile.scale.share_of(EventId::FIRST, &row.counts)) {
+        if let Some((stack, share)) =
+            builder.extend(None, frames).zip(profile.scale.share_of(EventId::FIRST, &row.counts))
+        {
             builder.sample(stack, share.0, None);
         }
     }

@@ -11,8 +11,8 @@ use super::Profile;
 use super::stacks::{awaited, frames};
 use crate::isa::{self, Kind, Op};
 use crate::model::{
-    Arch, Code, CompilationId, Flow, Frame, InstId, InstRef, SAMPLES_PER_SECOND, Scope, StackId, StackSource, Stacks, StacksBuilder, Tier,
-    is_harness,
+    Arch, Code, CompilationId, Flow, Frame, InstId, InstRef, SAMPLES_PER_SECOND, Scope, StackId, StackSource, Stacks,
+    StacksBuilder, Tier, is_harness,
 };
 use rustc_hash::FxHashMap;
 
@@ -70,7 +70,10 @@ struct Registers {
 /// What a return address leads back to.
 #[derive(Clone, Copy)]
 enum Caller {
-    Compiled { call: InstRef, is_java_call: bool },
+    Compiled {
+        call: InstRef,
+        is_java_call: bool,
+    },
     Interpreted,
     /// The stub through which the JVM starts a thread's Java code.
     Entry,
@@ -132,7 +135,11 @@ impl<'a> Unwinder<'a> {
             let code = self.code(compilation);
             let awaited = awaited(code, inst);
             address = path.is_empty().then(|| code.address(awaited));
-            path.extend(frames(code, code.instructions[awaited].run_scope, &self.profile.compilations[compilation].owner));
+            path.extend(frames(
+                code,
+                code.instructions[awaited].run_scope,
+                &self.profile.compilations[compilation].owner,
+            ));
         }
         let is_rooted = |path: &[Frame]| path.last().is_some_and(|frame| is_harness(&frame.method));
         let callers = if is_rooted(&path) { Some(Vec::new()) } else { self.callers_of(snapshot, top) };
@@ -163,7 +170,8 @@ impl<'a> Unwinder<'a> {
     pub fn finish(mut self, is_worker: impl Fn(i32) -> bool) -> Stacks {
         self.threads.retain(|&id, thread| 2 * thread.in_harness > thread.samples || is_worker(id));
         self.samples.retain(|(thread, ..)| self.threads.contains_key(thread));
-        let seconds: f64 = self.threads.values().filter_map(|thread| thread.span).map(|(first, last)| last - first).sum();
+        let seconds: f64 =
+            self.threads.values().filter_map(|thread| thread.span).map(|(first, last)| last - first).sum();
         for &(_, stack, address, _) in &self.samples {
             self.builder.sample(stack, 1.0, address);
         }
@@ -195,7 +203,9 @@ impl<'a> Unwinder<'a> {
         }
         let starts = || (2..).map_while(|slot| snapshot.above(snapshot.sp + slot * WORD));
         let from_compiled = starts().find_map(|start| match self.caller(start.pc)? {
-            Caller::Compiled { is_java_call, .. } if !is_java_call || self.is_unwinding(snapshot, start) => self.walk(snapshot, start),
+            Caller::Compiled { is_java_call, .. } if !is_java_call || self.is_unwinding(snapshot, start) => {
+                self.walk(snapshot, start)
+            }
             _ => None,
         });
         from_compiled.or_else(|| {
@@ -208,7 +218,8 @@ impl<'a> Unwinder<'a> {
     /// its stub, which no listing has, then lies just below.
     fn is_unwinding(&self, snapshot: &Snapshot, caller: Registers) -> bool {
         const CODE_CACHE: u64 = 256 << 20;
-        let is_in_stub = |address: u64| address.abs_diff(caller.pc) < CODE_CACHE && self.profile.find(address).is_none();
+        let is_in_stub =
+            |address: u64| address.abs_diff(caller.pc) < CODE_CACHE && self.profile.find(address).is_none();
         (2..=4).filter_map(|slot| snapshot.word(caller.sp.checked_sub(slot * WORD)?)).any(is_in_stub)
     }
 
@@ -220,7 +231,9 @@ impl<'a> Unwinder<'a> {
             let next = match caller {
                 Caller::Entry => return (!callers.is_empty()).then_some(callers),
                 Caller::Compiled { is_java_call: false, .. } if !callers.is_empty() => return None,
-                Caller::Compiled { call, .. } if is_harness(&self.profile.compilations[call.compilation].owner.name) => {
+                Caller::Compiled { call, .. }
+                    if is_harness(&self.profile.compilations[call.compilation].owner.name) =>
+                {
                     callers.push(caller);
                     return Some(callers);
                 }
@@ -245,7 +258,8 @@ impl<'a> Unwinder<'a> {
                     let inst = InstId::new(code.find(return_address)?.index().checked_sub(1)?);
                     let instruction = &code.instructions[inst];
                     let call = InstRef { compilation, inst };
-                    (instruction.flow == Flow::Call).then(|| Caller::Compiled { call, is_java_call: instruction.is_java_call() })
+                    (instruction.flow == Flow::Call)
+                        .then(|| Caller::Compiled { call, is_java_call: instruction.is_java_call() })
                 }
             }
         })
@@ -254,9 +268,11 @@ impl<'a> Unwinder<'a> {
     fn layout(&mut self, compilation: CompilationId) -> Option<Layout> {
         let code = self.code(compilation);
         *self.layouts.entry(compilation).or_insert_with(|| {
-            let mut growths = code.ids().take(LONGEST_PROLOGUE).map(|inst| (inst, growth(code, inst))).filter(|own| own.1 != 0);
+            let mut growths =
+                code.ids().take(LONGEST_PROLOGUE).map(|inst| (inst, growth(code, inst))).filter(|own| own.1 != 0);
             let first = growths.next().filter(|first| first.1 > 0)?;
-            let is_push = |bytes: i64| bytes == if code.arch.is_x86() { 8 } else { 16 } && op(code, first.0).kind != Kind::Sub;
+            let is_push =
+                |bytes: i64| bytes == if code.arch.is_x86() { 8 } else { 16 } && op(code, first.0).kind != Kind::Sub;
             let second = growths.next().filter(|second| is_push(first.1) && second.1 > 0 && second.0 <= first.0 + 2);
             let pushed_by_call = if code.arch.is_x86() { WORD } else { 0 };
             let size = (first.1 + second.map_or(0, |second| second.1)).unsigned_abs() + pushed_by_call;
@@ -277,7 +293,9 @@ impl<'a> Unwinder<'a> {
             return Some(Registers { pc: snapshot.link.unwrap_or(caller.pc), fp: snapshot.fp, ..caller });
         }
         let before = code.ids().take(inst.index()).rev().take(LONGEST_EPILOGUE);
-        let before = before.take_while(|&earlier| earlier > last && matches!(code.instructions[earlier].flow, Flow::Next | Flow::Branch));
+        let before = before.take_while(|&earlier| {
+            earlier > last && matches!(code.instructions[earlier].flow, Flow::Next | Flow::Branch)
+        });
         let freed: u64 = before.map(|earlier| growth(code, earlier).min(0).unsigned_abs()).sum();
         if freed == 0 {
             return snapshot.above(snapshot.sp + size);
@@ -302,13 +320,16 @@ fn op(code: &Code, inst: InstId) -> Op {
 fn growth(code: &Code, inst: InstId) -> i64 {
     let op = op(code, inst);
     let stack_pointer = isa::of(code.arch).abi().stack;
-    let writes_back = code.arch == Arch::Aarch64 && op.accesses_memory() && stack_pointer.is_some_and(|sp| op.writes.has(sp));
+    let writes_back =
+        code.arch == Arch::Aarch64 && op.accesses_memory() && stack_pointer.is_some_and(|sp| op.writes.has(sp));
     match op.kind {
         _ if writes_back && op.stores => 16,
         _ if writes_back => -16,
         Kind::Push => 8,
         Kind::Pop => -8,
-        _ if op.dst.reg().is_some() && op.dst.reg() == stack_pointer => op.constant_add().map_or(0, |(_, added)| -added),
+        _ if op.dst.reg().is_some() && op.dst.reg() == stack_pointer => {
+            op.constant_add().map_or(0, |(_, added)| -added)
+        }
         _ => 0,
     }
 }

@@ -244,7 +244,8 @@ impl Benchmark {
     /// What tells one fork from any other, also in a masked copy: the benchmark's name and the fork's first scores.
     pub fn signature(&self, fork: usize) -> Option<String> {
         let fork = self.forks.get(fork)?;
-        let scores = fork.iterations.iter().chain(&fork.warmup).take(10).map(|iteration| format!(" {}", iteration.value));
+        let scores =
+            fork.iterations.iter().chain(&fork.warmup).take(10).map(|iteration| format!(" {}", iteration.value));
         Some(self.name.clone()? + &scores.collect::<String>())
     }
 

@@ -8,7 +8,8 @@ impl Workspace {
     /// The files that are shown for their own sake: the logs or, if there is none, the side files.
     pub fn runs(&self) -> Vec<usize> {
         let all = 0..self.documents.len();
-        let logs: Vec<usize> = all.clone().filter(|&log| !self.documents[log].is_side_file() || self.has_lone_stacks(log)).collect();
+        let logs: Vec<usize> =
+            all.clone().filter(|&log| !self.documents[log].is_side_file() || self.has_lone_stacks(log)).collect();
         if logs.is_empty() { all.collect() } else { logs }
     }
 
@@ -24,9 +25,16 @@ impl Workspace {
         let has_code = examined.analysis.as_ref().is_some_and(|analysis| !analysis.profile.compilations.is_empty());
         // A costly call is what the stacks show, and its own instruction tells little.
         let is_about_call = examined.analysis.as_ref().is_some_and(|analysis| {
-            analysis.profile.stacks.is_some() && (!has_code || analysis.causes().first().is_some_and(|first| first.callee.is_some()))
+            analysis.profile.stacks.is_some()
+                && (!has_code || analysis.causes().first().is_some_and(|first| first.callee.is_some()))
         });
-        let tab = if is_about_call { Tab::Flame } else if has_code { Tab::Code } else { Tab::Overview };
+        let tab = if is_about_call {
+            Tab::Flame
+        } else if has_code {
+            Tab::Code
+        } else {
+            Tab::Overview
+        };
         View { place, tab, ..View::default() }
     }
 

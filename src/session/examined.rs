@@ -90,7 +90,11 @@ impl Workspace {
     pub(super) fn has_lone_stacks(&self, file: usize) -> bool {
         let Document { name, source: Source::Stacks(own), .. } = &*self.documents[file] else { return false };
         let is_of = |log: &Log| {
-            let mut forks = log.benchmarks.iter().enumerate().flat_map(|(number, own)| (0..own.forks.len().max(1)).map(move |fork| (number, fork)));
+            let mut forks = log
+                .benchmarks
+                .iter()
+                .enumerate()
+                .flat_map(|(number, own)| (0..own.forks.len().max(1)).map(move |fork| (number, fork)));
             forks.any(|(number, fork)| link::stacks::is_of(&own.stacks, name, log, number, fork))
         };
         let mut logs = self.documents.iter().filter_map(|document| document.log());
@@ -172,6 +176,13 @@ impl Workspace {
     pub fn bare_side(&self, place: Place) -> Side<'_> {
         static NO_BENCHMARK: std::sync::LazyLock<crate::model::Benchmark> = std::sync::LazyLock::new(Default::default);
         let benchmark = self.benchmark(place).unwrap_or(&NO_BENCHMARK);
-        Side { log_name: self.name(place.log), benchmark, fork: place.report, analysis: None, compilation: None, suite: self.benchmarks(place.log).len() }
+        Side {
+            log_name: self.name(place.log),
+            benchmark,
+            fork: place.report,
+            analysis: None,
+            compilation: None,
+            suite: self.benchmarks(place.log).len(),
+        }
     }
 }

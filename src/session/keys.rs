@@ -72,7 +72,8 @@ use Command::*;
 const LINES: &[(&str, Command)] = &[("j", Down), ("k", Up), ("ArrowDown", Down), ("ArrowUp", Up)];
 const PAGES: Binding = bind(&[("PageDown", PageDown), ("PageUp", PageUp)], "Move by a page");
 const ENDS: Binding = bind(&[("Home", First), ("End", Last)], "First and last line");
-const BY_HEAT: Binding = bind(&[("n", Cooler), ("N", Hotter), ("p", Hotter)], "Next cooler and next hotter line").hinted("next hot line");
+const BY_HEAT: Binding =
+    bind(&[("n", Cooler), ("N", Hotter), ("p", Hotter)], "Next cooler and next hotter line").hinted("next hot line");
 const COPY: Binding = bind(&[("c", Copy)], "Copy the selection or loop");
 const IN_RAW_LOG: Binding = bind(&[("o", ShowInRawLog)], "Show this line in the raw log");
 const SOURCE: Binding = bind(&[("s", ToggleSource)], "Show or hide the source");

@@ -205,7 +205,9 @@ impl Session {
     pub(super) fn remove_source(&mut self, name: &str) {
         let mut sources = self.workspace.sources.clone();
         let shown = if self.is_empty() { Vec::new() } else { self.workspace.sources_of(self.view.place.log) };
-        sources.retain(|source| source.name != name || !(self.is_empty() || shown.iter().any(|own| Arc::ptr_eq(own, source))));
+        sources.retain(|source| {
+            source.name != name || !(self.is_empty() || shown.iter().any(|own| Arc::ptr_eq(own, source)))
+        });
         self.set_workspace(self.workspace.with_sources(sources));
     }
 

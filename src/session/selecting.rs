@@ -214,8 +214,14 @@ impl Session {
         self.select(Selection::at(instruction.address));
         self.write_address();
         // A call of Java code is printed before it is linked, and goes to the stub that links it.
-        let callee = compiled.idioms.of(jump.inst).filter(|idiom| idiom.anchor == jump.inst).and_then(|call| crate::explain::ledger::listed_callees(call).first());
-        let entry = callee.filter(|_| compiled.is_java_call(jump.inst)).map(|&callee| analysis.compiled(callee).reference(crate::model::InstId::new(0)));
+        let callee = compiled
+            .idioms
+            .of(jump.inst)
+            .filter(|idiom| idiom.anchor == jump.inst)
+            .and_then(|call| crate::explain::ledger::listed_callees(call).first());
+        let entry = callee
+            .filter(|_| compiled.is_java_call(jump.inst))
+            .map(|&callee| analysis.compiled(callee).reference(crate::model::InstId::new(0)));
         match (entry.or_else(|| compiled.destination(jump.inst)), instruction.destination) {
             (Some(target), _) => self.visit(self.view.place, target),
             (None, Some(address)) => self.say(Message::Done(page::outside_the_listing(address))),

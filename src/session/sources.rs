@@ -32,7 +32,9 @@ pub fn add_sources(known: &mut Vec<Arc<SourceFile>>, added: Vec<SourceFile>, doc
         if file.logs.is_empty() {
             // Of several folders that were opened together, each has the source of its own run.
             let logs = || documents.iter().filter(|document| !document.is_side_file());
-            let is_beside = |log: &&Arc<Document>| log.name.rsplit_once('/').is_some_and(|(folder, _)| file.name.starts_with(&format!("{folder}/")));
+            let is_beside = |log: &&Arc<Document>| {
+                log.name.rsplit_once('/').is_some_and(|(folder, _)| file.name.starts_with(&format!("{folder}/")))
+            };
             let has_own = logs().any(|log| is_beside(&log));
             file.logs = logs().filter(|log| !has_own || is_beside(log)).map(|log| log.key().to_owned()).collect();
         }
@@ -59,9 +61,11 @@ impl Workspace {
         sources.sort_by_key(|source| !source.logs.iter().any(|own| own == key));
         let is_own = |source: &SourceFile| source.logs.iter().any(|own| own == key);
         let base_name = |source: &'a SourceFile| source.name.rsplit('/').next().unwrap_or("");
-        let own_names: FxHashSet<&str> = self.sources.iter().filter(|source| is_own(source)).map(|source| base_name(source)).collect();
+        let own_names: FxHashSet<&str> =
+            self.sources.iter().filter(|source| is_own(source)).map(|source| base_name(source)).collect();
         let mut names = FxHashSet::default();
-        sources.retain(|source| (is_own(source) || !own_names.contains(base_name(source))) && names.insert(&source.name));
+        sources
+            .retain(|source| (is_own(source) || !own_names.contains(base_name(source))) && names.insert(&source.name));
         sources.reverse();
         sources
     }

@@ -1,10 +1,10 @@
 //! The files that are open together, and the profiles in them.
 
 use super::{Document, Examined, Place, Selection, SourceFile};
+use crate::explain::JavaFiles;
 use crate::model::Benchmark;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
-use crate::explain::JavaFiles;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// How many analysed profiles are kept.

@@ -2,10 +2,9 @@
 
 use super::bytes;
 use super::side_files::{HSDIS, STOCK};
-use crate::explain::inlining::Attribution;
 use crate::export::{self, Excerpt, Json, Scope, Share};
 use crate::formats::{self, Source};
-use crate::layout::{Folding, Gauge, ListingLayout, RowOptions, flames, listing_rows};
+use crate::layout::{FlameGraph, Folding, Gauge, ListingLayout, RowOptions, Shape, listing_rows};
 use crate::model::{EventId, InstId};
 use crate::session::{Document, Notebook, Unit, Workspace};
 use crate::words;
@@ -63,9 +62,7 @@ fn exercise_together(files: &[&[u8]]) {
     let folding = Folding { is_enabled: true, event: EventId::FIRST, opened: &BTreeSet::new() };
     let rows = listing_rows(compiled, &RowOptions { folding, shows_frames: true, notes: &[] });
     ListingLayout::new(compiled, rows, EventId::FIRST);
-    flames(
-        &Attribution { profile: &analysis.profile, compilations: &[focus.compilation], event: EventId::FIRST }.tree(),
-    );
+    FlameGraph::new(analysis, Shape::default()).rectangles(None);
     for event in analysis.profile.scale.events.indices() {
         Gauge::new(compiled, event, Unit::Time).amount(1.0);
     }

@@ -26,7 +26,7 @@ fn step(analysis: &Analysis, place: InstRef) -> Option<i64> {
 
 #[test]
 fn a_saved_log_alone_ranks_whole_methods() {
-    let analysis = Analysis::new(profile(bytes(SAVED)), None);
+    let analysis = Analysis::new(profile(bytes(SAVED)), None, Default::default());
     let profile = &analysis.profile;
     let hottest = analysis.first_focus().unwrap();
     let listing = profile.listing(hottest.compilation);
@@ -58,7 +58,9 @@ fn a_saved_log_alone_ranks_whole_methods() {
 #[test]
 fn a_saved_log_fills_in_its_own_report() {
     let report = text("own/savelog.log");
-    let loops = |profile: Profile| Analysis::new(profile, None).compiled(0.into()).explained_loops().count();
+    let loops = |profile: Profile| {
+        Analysis::new(profile, None, Default::default()).compiled(0.into()).explained_loops().count()
+    };
     let merged = with_saved(&report);
     assert_eq!((merged.regions[0].total.as_deref(), &merged.diagnostics[..]), (Some(&[Some(96.21)][..]), &[][..]));
     assert!(merged.is_filled_in && merged.compilations[0].is_complete);

@@ -9,6 +9,7 @@ mod field;
 mod findings;
 mod fuzz;
 mod idioms;
+mod layers;
 mod listings;
 mod loops;
 pub mod reading;
@@ -16,8 +17,9 @@ mod session;
 mod sharing;
 pub mod side_files;
 
-use crate::explain::{Analysis, Run};
-use crate::model::Log;
+use crate::explain::{Analysis, OwnCode, Run};
+use crate::link::Profile;
+use crate::model::{Benchmark, Log};
 
 /// A file below tests/logs, `cases/…` below tests/, or `demo`.
 pub fn bytes(name: &str) -> Vec<u8> {
@@ -35,8 +37,13 @@ pub fn text(name: &str) -> String {
 
 /// The first fork of the first benchmark whose title holds `title`.
 pub fn analyse_in(log: &Log, title: &str) -> Analysis {
-    let run = Run { benchmark: reading::benchmark(log, title).clone(), fork: 0 };
-    Analysis::new(reading::profile_of(log, title), Some(run))
+    analyse_fork(reading::profile_of(log, title), reading::benchmark(log, title))
+}
+
+/// `profile` is of the benchmark's first fork.
+pub fn analyse_fork(profile: Profile, benchmark: &Benchmark) -> Analysis {
+    let own = OwnCode::new(benchmark.name.as_deref(), &[], Default::default());
+    Analysis::new(profile, Some(Run { benchmark: benchmark.clone(), fork: 0 }), own)
 }
 
 /// The first profile of a log's text.

@@ -3,7 +3,7 @@
 use super::reading::{benchmark, log, profile, source};
 use super::{bytes, text};
 use crate::explain::ledger::CauseKind;
-use crate::explain::{Analysis, Run, decisions};
+use crate::explain::{Analysis, decisions};
 use crate::formats::Source;
 use crate::link::{self, Profile, SideFile};
 use crate::model::{
@@ -32,8 +32,7 @@ pub fn join(log: &Log, title: &str, files: &[(String, Source)]) -> Profile {
 /// A benchmark of [`STOCK`] or [`HSDIS`], with its side files.
 pub fn analyse_with_side_files(name: &str, title: &str) -> Analysis {
     let log = log(bytes(name));
-    let run = Run { benchmark: benchmark(&log, title).clone(), fork: 0 };
-    Analysis::new(join(&log, title, &named_files(&log, title)), Some(run))
+    super::analyse_fork(join(&log, title, &named_files(&log, title)), benchmark(&log, title))
 }
 
 fn side_file(name: &str, path: &str) -> (String, Source) {

@@ -14,7 +14,9 @@ pub fn messages(benchmark: &Benchmark, fork: usize, profile: Option<&Profile>) -
         let command = advice.rerun().map(|change| suggest(benchmark, fork, &change, &mut text));
         Message { command, ..Message::new(kind, text) }
     };
-    let mut messages = Vec::from_iter(advice::of_benchmark(benchmark).filter(|advice| profile.is_none() || *advice != Advice::NoPerfasm).map(worded));
+    let mut messages = Vec::from_iter(
+        advice::of_benchmark(benchmark).filter(|advice| profile.is_none() || *advice != Advice::NoPerfasm).map(worded),
+    );
     if let Some((report, profile)) = benchmark.reports.get(fork).zip(profile) {
         messages.extend(profile.diagnostics.iter().map(reading::message));
         messages.extend(advice::of_report(benchmark, report, profile).into_iter().map(worded));

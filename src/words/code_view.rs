@@ -2,11 +2,11 @@
 
 use super::causes::{self, Worded};
 use super::numbers::{self, counted, grouped, short_address};
-use crate::explain::idioms::Zeroed;
-use crate::explain::ledger::{Skid, Wait};
 use super::{advice, findings, loops, reading};
+use crate::explain::idioms::Zeroed;
 use crate::explain::inlining::Outcomes;
 use crate::explain::ledger::Line;
+use crate::explain::ledger::{Skid, Wait};
 use crate::explain::{Analysis, Compiled, ExplainedLoop};
 use crate::flow::Carried;
 use crate::isa::Kind;
@@ -32,7 +32,9 @@ pub fn stacks_are_from(stacks: &crate::model::Stacks) -> String {
         Unwound => "These are the stacks of the benchmark's threads, from the same samples as the heat.",
         Jfr => "These stacks are JFR's.",
         Collapsed => "These stacks are those of the file.",
-        Inlined => "The log has no stacks, so each compiled method is a root, with what it inlines. hotloop record gets the callers.",
+        Inlined => {
+            "The log has no stacks, so each compiled method is a root, with what it inlines. hotloop record gets the callers."
+        }
     };
     let coverage = stacks.coverage.map(|own| format!(" They cover about {own:.0}% of the time.")).unwrap_or_default();
     format!("{source}{coverage} Inlined frames and lines are approximate.")

@@ -116,19 +116,31 @@ pub fn reason(reason: TrapReason) -> String {
 
 fn spill(compiled: Compiled, idiom: &Idiom, place: SpillPlace) -> String {
     let mut text = match place {
-        SpillPlace::Stack => "Stack traffic: a value is kept in the frame, because registers ran out or a call would destroy it.",
-        SpillPlace::VectorRegister => "A general value is parked in a vector register, because the general registers ran out.",
+        SpillPlace::Stack => {
+            "Stack traffic: a value is kept in the frame, because registers ran out or a call would destroy it."
+        }
+        SpillPlace::VectorRegister => {
+            "A general value is parked in a vector register, because the general registers ran out."
+        }
     }
     .to_owned();
     let (code, spilled) = (compiled.code, compiled.spilled(idiom.anchor));
     if let Some(origin) = spilled.origin {
         let bytecode = Some(code.bytecode(code.instructions[origin].scope)).filter(|own| !own.is_empty());
-        let about: Vec<String> = bytecode.map(str::to_owned).into_iter().chain(super::code_view::origin(code, origin)).collect();
+        let about: Vec<String> =
+            bytecode.map(str::to_owned).into_iter().chain(super::code_view::origin(code, origin)).collect();
         let about = if about.is_empty() { String::new() } else { format!(" ({})", about.join(", ")) };
-        text += &format!(" It comes from the {} at {}{about}.", code.mnemonic(origin), super::numbers::short_address(code.address(origin)));
+        text += &format!(
+            " It comes from the {} at {}{about}.",
+            code.mnemonic(origin),
+            super::numbers::short_address(code.address(origin))
+        );
     }
     if let Some(live) = spilled.live {
-        text += &format!(" The loop has {} values alive here in general registers, {} in vector registers and {} in the frame.", live.general, live.vector, live.in_frame);
+        text += &format!(
+            " The loop has {} values alive here in general registers, {} in vector registers and {} in the frame.",
+            live.general, live.vector, live.in_frame
+        );
     }
     text
 }

@@ -16,7 +16,9 @@ pub fn name(explained: &ExplainedLoop) -> &'static str {
         Role::Measurement => "JMH measurement loop",
         Role::StripMining => "Strip-mining loop",
         Role::Plain if explained.shape.is_open() => "Partly listed loop",
-        Role::Plain if let Some((own, _)) = explained.stages().into_iter().find(|own| own.1.id == explained.id) => stage(own),
+        Role::Plain if let Some((own, _)) = explained.stages().into_iter().find(|own| own.1.id == explained.id) => {
+            stage(own)
+        }
         Role::Plain if explained.shape.has_children => "Outer loop",
         Role::Plain if explained.shape.parent.is_some() => "Inner loop",
         Role::Plain => "Loop",
@@ -162,11 +164,19 @@ fn measured(explained: &ExplainedLoop) -> Option<String> {
     const SIZES: [&str; 6] = ["size", "length", "len", "count", "n", "elements"];
     let analysis = explained.compiled.analysis;
     analysis.main_loop().filter(|main| main.reference() == explained.reference() && main.facts.role == Role::Plain)?;
-    let nanos = analysis.timing_for(crate::model::EventId::FIRST)?.nanos * explained.share()?.0 / analysis.ledger().benchmark_share().0;
+    let nanos = analysis.timing_for(crate::model::EventId::FIRST)?.nanos * explained.share()?.0
+        / analysis.ledger().benchmark_share().0;
     if analysis.is_batched() {
-        return Some(format!(" If an operation is one element, each takes a measured {} ns here.", significant(nanos, 2)));
+        return Some(format!(
+            " If an operation is one element, each takes a measured {} ns here.",
+            significant(nanos, 2)
+        ));
     }
     let mut sizes = analysis.benchmark()?.params.iter().filter(|(name, _)| SIZES.contains(&&*name.to_lowercase()));
-    let (name, size) = sizes.find_map(|(name, value)| Some((name, value.parse::<u32>().ok().filter(|&size| size > 0)?)))?;
-    Some(format!(" If an operation has “{name}” elements, each takes a measured {} ns here.", significant(nanos / f64::from(size), 2)))
+    let (name, size) =
+        sizes.find_map(|(name, value)| Some((name, value.parse::<u32>().ok().filter(|&size| size > 0)?)))?;
+    Some(format!(
+        " If an operation has “{name}” elements, each takes a measured {} ns here.",
+        significant(nanos / f64::from(size), 2)
+    ))
 }

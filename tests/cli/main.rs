@@ -1,6 +1,7 @@
 //! The command, run as a process.
 #![cfg(feature = "cli")]
 
+mod gate;
 mod inputs;
 mod pages;
 #[cfg(target_os = "linux")]

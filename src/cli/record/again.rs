@@ -48,8 +48,15 @@ impl Again<'_> {
             let settings = self.raw.scratch().join(JFR_SETTINGS);
             let profiler = format!("jfr:dir={};configName={};stackDepth=512", folder.display(), settings.display());
             self.run(benchmark, None, &["-prof".to_owned(), profiler]);
-            let recording = folder.read_dir().into_iter().flatten().flatten().find_map(|own| File::open(own.path().join("profile.jfr")).ok());
-            let Some(Ok(Source::Stacks(read))) = recording.map(|file| formats::read("", file, CLI_LIMIT)) else { continue };
+            let recording = folder
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .find_map(|own| File::open(own.path().join("profile.jfr")).ok());
+            let Some(Ok(Source::Stacks(read))) = recording.map(|file| formats::read("", file, CLI_LIMIT)) else {
+                continue;
+            };
             for fork in workspace.places(log, number) {
                 let file = StackFile::new(Stacks { fork: benchmark.signature(fork.report), ..(*read.stacks).clone() });
                 let name = format!("{}-{number}-{}.jfr.stacks", benchmark.short_name(), fork.report);
@@ -62,18 +69,27 @@ impl Again<'_> {
     /// Tests the first cause of each benchmark that has an experiment.
     pub fn prove(&self, workspace: &Workspace, log: usize) -> Vec<Document> {
         let first_test = |analysis: Analysis| {
-            analysis.causes().iter().find_map(|cause| if let Some(Test::Possible(change)) = &cause.test { Some(change.clone()) } else { None })
+            analysis.causes().iter().find_map(|cause| {
+                if let Some(Test::Possible(change)) = &cause.test { Some(change.clone()) } else { None }
+            })
         };
         let benchmarks = workspace.benchmarks(log).iter().enumerate();
-        let plan = benchmarks.filter_map(|(number, own)| Some((own, first_test(workspace.examine(Place::new(log, number)).analysis?)?)));
+        let plan = benchmarks
+            .filter_map(|(number, own)| Some((own, first_test(workspace.examine(Place::new(log, number)).analysis?)?)));
         let plan: Vec<(&Benchmark, Change)> = plan.collect();
         if plan.is_empty() {
             tell("no verdict has a cause that an experiment could test");
             return Vec::new();
         }
-        let seconds = |own: &Benchmark| [own.setup.warmup(), own.setup.measurement()].iter().filter_map(|phase| phase.total_seconds()).sum::<f64>();
-        let total: f64 = plan.iter().map(|(benchmark, _)| 2.0 * ROUNDS as f64 * (seconds(benchmark) + START_SECONDS)).sum();
-        tell(format!("{}, each {ROUNDS} times in turns with its control, will take about {total:.0} s:", counted(plan.len(), "experiment")));
+        let seconds = |own: &Benchmark| {
+            [own.setup.warmup(), own.setup.measurement()].iter().filter_map(|phase| phase.total_seconds()).sum::<f64>()
+        };
+        let total: f64 =
+            plan.iter().map(|(benchmark, _)| 2.0 * ROUNDS as f64 * (seconds(benchmark) + START_SECONDS)).sum();
+        tell(format!(
+            "{}, each {ROUNDS} times in turns with its control, will take about {total:.0} s:",
+            counted(plan.len(), "experiment")
+        ));
         for (benchmark, own) in &plan {
             tell(format!("  {} with {}: {}", benchmark.title(), change(own), own.options().join(" ")));
         }
@@ -94,7 +110,11 @@ impl Again<'_> {
             let output = self.run(benchmark, Some(change).filter(|_| turn % 2 == 1), &[]);
             if !output.contains("\nResult \"") {
                 let is_unknown = output.contains("Unrecognized VM option");
-                trouble = Some(if is_unknown { "this JVM lacks the option".to_owned() } else { format!("the {side} gave no result") });
+                trouble = Some(if is_unknown {
+                    "this JVM lacks the option".to_owned()
+                } else {
+                    format!("the {side} gave no result")
+                });
             }
             logs += &output;
             if trouble.is_some() {

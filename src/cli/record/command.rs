@@ -93,7 +93,9 @@ impl UserCommand {
             rest = &rest[length..];
         }
         if command.has_jfr_profiler && command.profiler.is_some() {
-            return Err(Failure::new("JFR makes the JVM compile and print code anew, which spoils perfasm's run. Use one of them."));
+            return Err(Failure::new(
+                "JFR makes the JVM compile and print code anew, which spoils perfasm's run. Use one of them.",
+            ));
         }
         Ok(command)
     }
@@ -110,7 +112,9 @@ impl UserCommand {
                 self.has_gc_profiler |= profiler == "gc";
                 if profiler == "jfr" {
                     self.has_jfr_profiler = true;
-                    self.jfr_options.0.extend(options.split(';').filter(|option| !option.is_empty()).map(str::to_owned));
+                    self.jfr_options
+                        .0
+                        .extend(options.split(';').filter(|option| !option.is_empty()).map(str::to_owned));
                     return Ok(true);
                 }
                 let Some(profiler) = PROFILERS.into_iter().find(|known| known.name() == profiler) else {

@@ -113,8 +113,11 @@ impl<'a> Forks<'a> {
             self.keep_stacks(benchmark, 0, merged(&waiting));
             for (fork, report) in benchmark.reports.iter().enumerate() {
                 let profile = link::join(&log, report, &files);
-                let stacks = data.iter().skip(fork).chain(&data).find_map(|data| unwinding::stacks(data, &profile, benchmark));
-                self.kept.without_stacks.extend(benchmark.signature(fork).filter(|_| stacks.is_none() && !data.is_empty()));
+                let stacks =
+                    data.iter().skip(fork).chain(&data).find_map(|data| unwinding::stacks(data, &profile, benchmark));
+                self.kept
+                    .without_stacks
+                    .extend(benchmark.signature(fork).filter(|_| stacks.is_none() && !data.is_empty()));
                 self.keep_stacks(benchmark, fork, stacks);
                 self.kept.saved_logs += usize::from(report.saved_log.is_some());
                 self.kept.unfit += usize::from(report.saved_log.is_some() && !profile.has_decisions());
@@ -134,7 +137,10 @@ impl<'a> Forks<'a> {
 
     fn keep_stacks(&mut self, benchmark: &Benchmark, fork: usize, stacks: Option<Stacks>) {
         let stacks = stacks.map(|stacks| Stacks { fork: benchmark.signature(fork), ..stacks });
-        let Some(file) = stacks.filter(|stacks| stacks.fork.is_some()).and_then(|stacks| StackFile::new(stacks).ok()) else { return };
+        let Some(file) = stacks.filter(|stacks| stacks.fork.is_some()).and_then(|stacks| StackFile::new(stacks).ok())
+        else {
+            return;
+        };
         let name = format!("{}-{}.stacks", benchmark.short_name(), self.kept.side_files.len() + 1);
         let document = Document::new(&name, Source::Stacks(file));
         self.raw.add(&document);
@@ -171,7 +177,10 @@ impl<'a> Forks<'a> {
 
 /// JFR's recordings of all forks, as one.
 fn merged(files: &[Source]) -> Option<Stacks> {
-    let all: Vec<&Stacks> = files.iter().filter_map(|file| if let Source::Stacks(own) = file { Some(&*own.stacks) } else { None }).collect();
+    let all: Vec<&Stacks> = files
+        .iter()
+        .filter_map(|file| if let Source::Stacks(own) = file { Some(&*own.stacks) } else { None })
+        .collect();
     let mut builder = StacksBuilder::new(all.first()?.source);
     all.iter().for_each(|stacks| builder.add_all(stacks));
     let coverage = all.iter().map(|stacks| stacks.coverage).sum::<Option<f64>>().map(|sum| sum / all.len() as f64);
@@ -185,7 +194,11 @@ fn side_files_at(place: &Path) -> Vec<PathBuf> {
     };
     let file_of = |path: PathBuf| {
         let recording = path.join("profile.jfr");
-        if recording.is_file() { Some(recording) } else { is_side_file(&path.file_name()?.to_string_lossy()).then_some(path) }
+        if recording.is_file() {
+            Some(recording)
+        } else {
+            is_side_file(&path.file_name()?.to_string_lossy()).then_some(path)
+        }
     };
     entries.flatten().filter_map(|entry| file_of(entry.path())).collect()
 }

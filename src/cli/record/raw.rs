@@ -28,9 +28,13 @@ impl RawFiles {
     }
 
     /// Writes what the profiler needs, and returns the variables that lead JMH to it.
-    pub fn prepare(&self, sampler: &super::sampler::Sampler) -> Result<Vec<(&'static str, std::ffi::OsString)>, Failure> {
+    pub fn prepare(
+        &self,
+        sampler: &super::sampler::Sampler,
+    ) -> Result<Vec<(&'static str, std::ffi::OsString)>, Failure> {
         let settings = self.scratch().join(super::command::JFR_SETTINGS);
-        fs::write(&settings, include_str!("settings.jfc")).map_err(|error| crate::cli::output::cannot_write(&settings, &error))?;
+        fs::write(&settings, include_str!("settings.jfc"))
+            .map_err(|error| crate::cli::output::cannot_write(&settings, &error))?;
         // Without the stacks, the run is still worth having.
         Ok(sampler.unwinds.then(|| super::unwinding::environment(&self.scratch()).ok()).flatten().unwrap_or_default())
     }

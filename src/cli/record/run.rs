@@ -55,7 +55,8 @@ fn stop(jmh: &mut Child) {
         let living = system.processes().values().filter(|process| process.status() != sysinfo::ProcessStatus::Zombie);
         let own = living.filter(|process| process.pid().as_u32() == jmh.id() || process.environ().contains(&mark));
         // Windows has no gentler signal than its kill.
-        own.inspect(|process| _ = signal.map(|signal| process.kill_with(signal).unwrap_or_else(|| process.kill()))).count()
+        own.inspect(|process| _ = signal.map(|signal| process.kill_with(signal).unwrap_or_else(|| process.kill())))
+            .count()
     };
     signal_all(Some(Signal::Term));
     let deadline = Instant::now() + PATIENCE;

@@ -29,15 +29,21 @@ pub fn find(command: &UserCommand, scratch: &Path) -> Result<Sampler, Failure> {
     let jfr = |why: Failure| {
         if !command.has_jfr_profiler {
             why.tell();
-            crate::cli::tell("recording with JFR, which shows your lines and calls, but no assembly and little of the time in the JVM");
+            crate::cli::tell(
+                "recording with JFR, which shows your lines and calls, but no assembly and little of the time in the JVM",
+            );
         }
         Ok(Sampler { profiler: None, event: None, unwinds: false })
     };
     let event = match (command.profiler, command.events()) {
         (None, _) if command.has_jfr_profiler => return jfr(Failure::new("")),
-        (None, _) if cfg!(windows) => return jfr(Failure::new("for the assembly, add -prof xperfasm, and run as an administrator.")),
+        (None, _) if cfg!(windows) => {
+            return jfr(Failure::new("for the assembly, add -prof xperfasm, and run as an administrator."));
+        }
         (None, _) if cfg!(target_os = "macos") => {
-            return jfr(Failure::new("for the assembly, add -prof dtraceasm and run as root, or -prof xctraceasm if your JMH has it."));
+            return jfr(Failure::new(
+                "for the assembly, add -prof dtraceasm and run as root, or -prof xctraceasm if your JMH has it.",
+            ));
         }
         (None, _) => match first_sampled_event(scratch) {
             Ok(event) => Some(event),
@@ -175,4 +181,3 @@ fn quoted(said: &str) -> impl Iterator<Item = String> {
     let lines = said.lines().map(str::trim).filter(|line| !matches!(*line, "" | "Error:"));
     lines.take(MOST_QUOTED_LINES).map(|line| format!("perf: {line}"))
 }
-

@@ -29,7 +29,8 @@ pub fn environment(scratch: &Path) -> io::Result<Vec<(&'static str, OsString)>> 
     #[cfg(unix)]
     std::os::unix::fs::symlink(env::current_exe()?, &link)?;
     let path = env::var_os("PATH").unwrap_or_default();
-    let with_link = env::join_paths([scratch.to_owned()].into_iter().chain(env::split_paths(&path))).map_err(io::Error::other)?;
+    let with_link =
+        env::join_paths([scratch.to_owned()].into_iter().chain(env::split_paths(&path))).map_err(io::Error::other)?;
     Ok(vec![
         ("JMH_PERF", link.into()),
         ("PATH", with_link),
@@ -81,7 +82,9 @@ pub fn stacks(data: &Path, profile: &Profile, benchmark: &Benchmark) -> Option<S
                 workers.insert(named.tid);
             }
             // `perf script` cuts times to microseconds.
-            EventRecord::Sample(sample) if attr_index == 0 && (start..end + 1e-6).contains(&(sample.timestamp? as f64 / 1e9)) => {
+            EventRecord::Sample(sample)
+                if attr_index == 0 && (start..end + 1e-6).contains(&(sample.timestamp? as f64 / 1e9)) =>
+            {
                 let Some((registers, (stack, size))) = sample.user_regs.zip(sample.user_stack) else { continue };
                 let stack = stack.as_slice();
                 unwinder.add(&Snapshot {

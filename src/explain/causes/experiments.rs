@@ -38,7 +38,11 @@ pub enum Test {
     /// With the reason.
     Skipped(Change, String),
     /// `times` are those of the control and of the experiment.
-    Done { change: Change, times: [Timing; 2], outcome: Outcome },
+    Done {
+        change: Change,
+        times: [Timing; 2],
+        outcome: Outcome,
+    },
 }
 
 impl Change {
@@ -72,11 +76,17 @@ impl Change {
                 _ => return None,
             },
             OptimisedAway => match &cause.sign {
-                Sign::Removed(Removal::All(Some(method)) | Removal::OneCall(method)) => Self::DoNotInline(method.clone()),
+                Sign::Removed(Removal::All(Some(method)) | Removal::OneCall(method)) => {
+                    Self::DoNotInline(method.clone())
+                }
                 _ => return None,
             },
-            Exceptions if entries.any(|entry| entry.owner(analysis).is_some_and(builds_stack_trace)) => Self::NoStackTraces,
-            GcBarriers | Gc if !setup.has_option("-XX:+UseParallelGC") && !super::has_serial_collector(analysis) => Self::OtherCollector,
+            Exceptions if entries.any(|entry| entry.owner(analysis).is_some_and(builds_stack_trace)) => {
+                Self::NoStackTraces
+            }
+            GcBarriers | Gc if !setup.has_option("-XX:+UseParallelGC") && !super::has_serial_collector(analysis) => {
+                Self::OtherCollector
+            }
             DependencyChain => {
                 let entry = entries.next()?;
                 let Evidence::Chain(chain) = &entry.evidence else { return None };
@@ -116,14 +126,23 @@ pub(super) fn attach(analysis: &Analysis, cause: &mut Cause) {
     }
 }
 
-fn judge(analysis: &Analysis, cause: &Cause, change: &Change, experiment: &Experiment) -> Option<([Timing; 2], Outcome)> {
+fn judge(
+    analysis: &Analysis,
+    cause: &Cause,
+    change: &Change,
+    experiment: &Experiment,
+) -> Option<([Timing; 2], Outcome)> {
     let measured = |first: usize| {
         let runs: Vec<&Benchmark> = experiment.runs.iter().skip(first).step_by(2).collect();
-        let timings: Vec<Timing> = runs.iter().map(|run| Timing::of_score(run.score.as_ref()?, run)).collect::<Option<_>>()?;
+        let timings: Vec<Timing> =
+            runs.iter().map(|run| Timing::of_score(run.score.as_ref()?, run)).collect::<Option<_>>()?;
         let score = runs.first()?.score.as_ref()?;
         let estimate = Estimate::of_forks(runs.iter().flat_map(|run| &run.forks))?;
         let mean = timings.iter().map(|timing| timing.nanos).sum::<f64>() / timings.len() as f64;
-        Some((Timing { nanos: mean, ..timings[0] }, estimate.in_time(score.value, timings[0].nanos, score.unit.starts_with("ops/"))))
+        Some((
+            Timing { nanos: mean, ..timings[0] },
+            estimate.in_time(score.value, timings[0].nanos, score.unit.starts_with("ops/")),
+        ))
     };
     let [(control, before), (changed, after)] = [measured(0)?, measured(1)?];
     // Work that was optimised away comes back. Every other experiment takes its cause away.

@@ -56,7 +56,8 @@ pub(super) fn add(analysis: &Analysis, causes: &mut Vec<Cause>) {
         let mut cause = at(&call, Sign::Mistake { mistake, share: call.share, inner });
         if is_kind(mistake) {
             let first = causes.remove(0);
-            cause = Cause { kind: first.kind, share: first.share, certainty: first.certainty, insts: first.insts, ..cause };
+            cause =
+                Cause { kind: first.kind, share: first.share, certainty: first.certainty, insts: first.insts, ..cause };
         }
         causes.insert(0, cause);
     } else if let Some(cause) = repeated_setup(analysis).or_else(|| quadratic(analysis)) {
@@ -96,7 +97,8 @@ impl Mistake {
         calls.all.first()?;
         let mut steps: Vec<IndexVec<FrameId, bool>> = Vec::new();
         for step in &self.path {
-            let fitting: IndexVec<_, _> = stacks.frames.iter().map(|frame| fits(step, short_method(&frame.method))).collect();
+            let fitting: IndexVec<_, _> =
+                stacks.frames.iter().map(|frame| fits(step, short_method(&frame.method))).collect();
             steps.push(Some(fitting).filter(|fitting| fitting.iter().any(|&fits| fits))?);
         }
         // How many steps each stack has taken, and where it took the first and the last.
@@ -112,7 +114,9 @@ impl Mistake {
             Some((taken + steps[taken..].iter().take_while(|step| step[frame]).count(), first, stack))
         });
         let whole = stacks.samples.iter().filter_map(|sample| {
-            progress[sample.stack].filter(|own| own.0 == steps.len()).map(|(_, first, last)| (first, last, sample.weight))
+            progress[sample.stack]
+                .filter(|own| own.0 == steps.len())
+                .map(|(_, first, last)| (first, last, sample.weight))
         });
         let mut found = calls.among(analysis, whole.clone().map(|(first, _, weight)| (first, weight)));
         found.retain(|call| self.when.as_ref().is_none_or(|condition| condition.holds(analysis, &call.source)));
@@ -127,7 +131,8 @@ impl Mistake {
 impl Condition {
     fn holds(&self, analysis: &Analysis, source: &SourceLine) -> bool {
         let Some((file, line)) = analysis.own.file_of(&source.method).zip(source.line) else { return false };
-        let has = |texts: &[String], line: u32| texts.iter().any(|text| file.line(line).replace(' ', "").contains(text));
+        let has =
+            |texts: &[String], line: u32| texts.iter().any(|text| file.line(line).replace(' ', "").contains(text));
         match self {
             Self::InLoop => is_in_loop(analysis, source),
             Self::AppendsToString => file.appends_to_string(line) && is_in_loop(analysis, source),
@@ -140,7 +145,8 @@ impl Condition {
 /// Whether the source has a line inside a loop, or one of the lines that call it.
 fn is_in_loop(analysis: &Analysis, source: &SourceLine) -> bool {
     let stacks = analysis.stacks();
-    let is_line = |&stack: &StackId| (&stacks.top(stack).method, stacks.top(stack).line) == (&source.method, source.line);
+    let is_line =
+        |&stack: &StackId| (&stacks.top(stack).method, stacks.top(stack).line) == (&source.method, source.line);
     let frames = stacks.nodes.indices().find(is_line).into_iter().flat_map(|stack| stacks.callers(stack));
     frames.map(|stack| stacks.top(stack)).any(|frame| {
         analysis.own.file_of(&frame.method).zip(frame.line).is_some_and(|(file, line)| file.is_in_loop(line))
@@ -175,7 +181,8 @@ fn quadratic(analysis: &Analysis) -> Option<Cause> {
         Some(Exit { next: Some(next), .. }) => walks || (next != stack && is_walk(&stacks.top(stack).method)),
         _ => false,
     });
-    let walking = stacks.samples.iter().filter(|sample| walks[sample.stack]).map(|sample| (sample.stack, sample.weight));
+    let walking =
+        stacks.samples.iter().filter(|sample| walks[sample.stack]).map(|sample| (sample.stack, sample.weight));
     let is_call = |own: &Call| own.source == call.source && own.share >= call.share.times(0.5);
     let file = analysis.own.file_of(&call.source.method)?;
     let is_repeated = !fits(WALKS, short_method(callee)) && file.is_in_loop(call.source.line?);
@@ -202,22 +209,30 @@ mod tests {
         assert_eq!(mistake(&format!("a.B.run:3;{compile} 700\na.B.run:4 300"), "").as_deref(), Some("regex_per_call"));
         assert_eq!(mistake(&format!("a.B.run:3;{compile} 200\na.B.run:4 800"), ""), None);
         let inside = first_cause(&format!("a.B.run:3;java.net.URI.create;{compile} 1000"), "").unwrap();
-        assert_eq!((inside.mistake(), inside.has_remedy, inside.callee.as_deref()), (None, false, Some("java.net.URI::create")));
+        assert_eq!(
+            (inside.mistake(), inside.has_remedy, inside.callee.as_deref()),
+            (None, false, Some("java.net.URI::create"))
+        );
     }
 
     #[test]
     fn a_sort_is_a_mistake_only_where_the_source_takes_one_end() {
         let stacks = "a.B.run:2;java.util.ArrayList.sort 1000";
-        let source = |last: &str| format!("package a; class B {{ Object run() {{\n all.sort(null);\n return {last}; }} }}");
+        let source =
+            |last: &str| format!("package a; class B {{ Object run() {{\n all.sort(null);\n return {last}; }} }}");
         assert_eq!(mistake(stacks, &source("all.get(all.size() - 1)")).as_deref(), Some("sort_for_extreme"));
         assert_eq!(mistake(stacks, &source("all")), None);
     }
 
     #[test]
     fn the_general_rules_need_no_list() {
-        assert_eq!(mistake("a.B.run:2;java.text.RuleBasedCollator.<init> 800\na.B.run:3 200", "").as_deref(), Some("setup_per_call"));
+        assert_eq!(
+            mistake("a.B.run:2;java.text.RuleBasedCollator.<init> 800\na.B.run:3 200", "").as_deref(),
+            Some("setup_per_call")
+        );
         let stacks = "a.B.run:2;java.util.Collections.frequency;java.util.ArrayList$Itr.next 1000";
-        let source = |head: &str| format!("package a; class B {{ void run() {{ {head} {{\n n += frequency(all, x); }} }} }}");
+        let source =
+            |head: &str| format!("package a; class B {{ void run() {{ {head} {{\n n += frequency(all, x); }} }} }}");
         assert_eq!(mistake(stacks, &source("for (var x : all)")).as_deref(), Some("walk_in_loop"));
         assert_eq!(mistake(stacks, &source("if (x != null)")), None);
     }

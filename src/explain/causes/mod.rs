@@ -10,13 +10,13 @@ mod unsteady;
 pub use experiments::{Change, Outcome, Test};
 pub use mistakes::Mistake;
 pub use optimised_away::Removal;
-pub use unsteady::Drift;
 pub use proof::proofs;
 pub use source::{SourceLine, source_of};
+pub use unsteady::Drift;
 
-use super::{Analysis, Shortfall};
 use super::counters::allocated_bytes;
 use super::ledger::{CauseKind, Certainty, Entry, Evidence, Line, waiting};
+use super::{Analysis, Shortfall};
 use crate::model::{Coverage, EventId, Flow, InstRef, Share, Tier, is_harness};
 
 /// Below this many samples, shares are mostly noise.
@@ -29,6 +29,8 @@ const LEADING: f64 = 0.18;
 const LEADING_IF_CHEAP: f64 = 0.3;
 /// What sound code has too gets a remedy only from this part on.
 const LEADING_IF_USUAL: f64 = 0.4;
+/// In bytes per operation.
+const A_FEW_BOXES: f64 = 100.0;
 /// JFR's samples speak for the benchmark only if they cover this much of its time.
 const LEAST_COVERAGE: Share = Share(15.0);
 
@@ -55,13 +57,20 @@ pub struct Cause {
 pub enum Sign {
     Ledger,
     /// `share` is that of its path, and `inner` the path's end.
-    Mistake { mistake: &'static Mistake, share: Share, inner: Option<String> },
+    Mistake {
+        mistake: &'static Mistake,
+        share: Share,
+        inner: Option<String>,
+    },
     /// A call that holds most of the time.
     Call,
     Setup,
     Quadratic,
     Removed(Removal),
-    Drift { drift: Drift, shows_growth: bool },
+    Drift {
+        drift: Drift,
+        shows_growth: bool,
+    },
 }
 
 /// What a profile opens with.
@@ -85,7 +94,17 @@ pub enum Verdict<'a> {
 
 impl Cause {
     pub fn new(kind: CauseKind, share: Share, certainty: Certainty, sign: Sign) -> Self {
-        Self { kind, share, certainty, insts: Vec::new(), source: None, callee: None, sign, has_remedy: true, test: None }
+        Self {
+            kind,
+            share,
+            certainty,
+            insts: Vec::new(),
+            source: None,
+            callee: None,
+            sign,
+            has_remedy: true,
+            test: None,
+        }
     }
 
     /// One line of the ledger, whatever its size. `None` when it is empty, or when a counter refutes it.
@@ -105,9 +124,11 @@ impl Cause {
         }
         cause.source = source_of(analysis, entries);
         let calls = analysis.calls_of(kind);
-        cause.callee = calls.iter().find(|call| Some(&call.source) == cause.source.as_ref()).and_then(|call| call.callee.clone());
+        cause.callee =
+            calls.iter().find(|call| Some(&call.source) == cause.source.as_ref()).and_then(|call| call.callee.clone());
         // Advice on the machine is of no use for time inside a library's own code and structures.
-        let is_in_library = |call: &&super::calls::Call| call.callee.as_deref().is_some_and(|callee| !is_operator(callee));
+        let is_in_library =
+            |call: &&super::calls::Call| call.callee.as_deref().is_some_and(|callee| !is_operator(callee));
         let in_library: Share = calls.iter().filter(is_in_library).map(|call| call.share).sum();
         cause.has_remedy = kind.traits().is_about_use || in_library < share.times(0.25);
         Some(cause)
@@ -134,7 +155,14 @@ impl Cause {
 
 /// A method that compiles to an instruction or two. What it does is the caller's own work.
 fn is_operator(method: &str) -> bool {
-    let classes = ["java.lang.Math::", "jdk.incubator.vector.", "org.openjdk.jmh.infra.", "java.lang.Object::", "java.lang.System::arraycopy"];
+    let classes = [
+        "java.lang.Math::",
+        "jdk.incubator.vector.",
+        "org.openjdk.jmh.infra.",
+        "java.lang.Object::",
+        "java.util.concurrent.atomic.Atomic",
+        "java.lang.System::arraycopy",
+    ];
     classes.iter().any(|class| method.starts_with(class))
 }
 
@@ -174,7 +202,8 @@ fn of_ledger(analysis: &Analysis) -> Vec<Cause> {
     let ledger = analysis.ledger();
     // An excerpt without tables is judged by what it shows.
     let is_excerpt = analysis.profile.table_of_methods().rows.is_empty() && analysis.profile.regions.len() == 1;
-    let benchmark = ledger.benchmark_share() - if is_excerpt { ledger.share_of(CauseKind::Unknown) } else { Share::NONE };
+    let benchmark =
+        ledger.benchmark_share() - if is_excerpt { ledger.share_of(CauseKind::Unknown) } else { Share::NONE };
     let is_listed = |line: &Line| {
         let least = if line.kind.traits().counter.is_some() { LEADING } else { SUBSTANTIAL };
         line.kind.is_cause()
@@ -184,16 +213,23 @@ fn of_ledger(analysis: &Analysis) -> Vec<Cause> {
     let mut causes: Vec<Cause> =
         ledger.lines().into_iter().filter(is_listed).filter_map(|line| Cause::of(analysis, line.kind)).collect();
     for cause in &mut causes {
-        let least = if cause.kind.traits().is_usual { LEADING_IF_USUAL } else { LEADING };
+        // Boxes that are only opened are how a collection is read.
+        let bytes = analysis.benchmark().and_then(super::counters::bytes_per_operation);
+        let only_opens = cause.kind == CauseKind::Boxing && bytes.is_some_and(|bytes| bytes.value < A_FEW_BOXES);
+        let least = if cause.kind.traits().is_usual || only_opens { LEADING_IF_USUAL } else { LEADING };
         // Another way to divide floats gives another result, so only a comparison shows that it was wanted.
-        let is_float = |inst: &InstRef| analysis.compiled(inst.compilation).ops[inst.inst].class == crate::isa::Class::FloatDivide;
-        cause.has_remedy &= cause.share >= benchmark.times(least) && !(cause.kind == CauseKind::Division && cause.insts.iter().any(is_float));
+        let is_float =
+            |inst: &InstRef| analysis.compiled(inst.compilation).ops[inst.inst].class == crate::isa::Class::FloatDivide;
+        cause.has_remedy &= cause.share >= benchmark.times(least)
+            && !(cause.kind == CauseKind::Division && cause.insts.iter().any(is_float));
     }
     let leads = |first: &Cause| {
         // "The time is in the kernel" says nothing of a run that is mostly unknown, or that is still printing its code.
         let is_outweighed = first.kind == CauseKind::LibraryCall
-            && (first.share.times(2.0) < ledger.share_of(CauseKind::Unknown) || first.share < Share::ALL.times(LEADING_IF_CHEAP));
-        !is_outweighed && first.share >= benchmark.times(if first.kind.traits().is_cheap { LEADING_IF_CHEAP } else { LEADING })
+            && (first.share.times(2.0) < ledger.share_of(CauseKind::Unknown)
+                || first.share < Share::ALL.times(LEADING_IF_CHEAP));
+        !is_outweighed
+            && first.share >= benchmark.times(if first.kind.traits().is_cheap { LEADING_IF_CHEAP } else { LEADING })
     };
     if causes.first().is_some_and(leads) { causes } else { Vec::new() }
 }
@@ -210,7 +246,8 @@ pub fn contention(analysis: &Analysis) -> Option<Share> {
     let ledger = analysis.ledger();
     let in_jvm = ledger.entries_of(CauseKind::Locking).filter(|entry| matches!(entry.evidence, Evidence::Name));
     let in_jvm: Share = in_jvm.map(|entry| entry.share).sum();
-    (analysis.setup()?.thread_count()? > 1.0 && in_jvm >= ledger.share_of(CauseKind::Locking).times(CONTENDED)).then_some(in_jvm)
+    (analysis.setup()?.thread_count()? > 1.0 && in_jvm >= ledger.share_of(CauseKind::Locking).times(CONTENDED))
+        .then_some(in_jvm)
 }
 
 /// Whether a new array is zeroed only to be overwritten by a copy stub. The copy is then the work, and no cause.

@@ -23,7 +23,9 @@ pub fn source_of<'a>(analysis: &Analysis, entries: impl Iterator<Item = &'a Entr
     let mut votes: FxHashMap<SourceLine, f64> = FxHashMap::default();
     for (rank, entry) in entries.take(MOST_ENTRIES).enumerate() {
         let mut lines = own_lines(analysis, entry);
-        if rank == 0 && lines.is_empty() && analysis.profile.stacks.is_some()
+        if rank == 0
+            && lines.is_empty()
+            && analysis.profile.stacks.is_some()
             && let Some(call) = analysis.calls_of(entry.kind).into_iter().next()
         {
             return Some(call.source);

@@ -15,6 +15,9 @@ const LEAST_FACTOR_MEASURED: f64 = 1.1;
 /// A larger part of the change in one step is a recompilation, or the machine.
 const LARGEST_STEP: f64 = 0.67;
 
+/// This much in the interpreter or in C1 code shows that the compiler had not finished.
+const STILL_COMPILING: Share = Share(5.0);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Drift {
     /// Scores, as printed.
@@ -42,7 +45,8 @@ impl Drift {
             return Some(Self { from: scores[0], to, is_slowing: true });
         }
         let speeds: Vec<f64> = measured.iter().map(|time| -time).collect();
-        rises(&speeds).then(|| Self { from: scores[fork.warmup.len()], to, is_slowing: false })
+        let all_speeds: Vec<f64> = times.iter().map(|time| -time).collect();
+        (rises(&speeds) && rises(&all_speeds)).then(|| Self { from: scores[fork.warmup.len()], to, is_slowing: false })
     }
 }
 
@@ -51,7 +55,8 @@ fn rises(values: &[f64]) -> bool {
     const ENOUGH: usize = 50;
     let values: Vec<f64> = values.iter().copied().step_by(values.len().div_ceil(ENOUGH).max(1)).collect();
     let [first, second, .., last] = values[..] else { return false };
-    let pairs = || values.iter().enumerate().flat_map(|(index, one)| values[index + 1..].iter().map(move |later| later > one));
+    let pairs =
+        || values.iter().enumerate().flat_map(|(index, one)| values[index + 1..].iter().map(move |later| later > one));
     // A root rises most in its first step.
     let step = values[1..].windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f64::max);
     values.len() >= LEAST_ITERATIONS
@@ -62,7 +67,9 @@ fn rises(values: &[f64]) -> bool {
 }
 
 pub(super) fn find(analysis: &Analysis) -> Option<Cause> {
-    let drift = Drift::of(analysis.benchmark()?)?;
+    // Page faults and a machine that calms down make a run faster too. They get a warning.
+    let is_compiling = || analysis.ledger().share_of(CauseKind::NotCompiled) >= STILL_COMPILING;
+    let drift = Drift::of(analysis.benchmark()?).filter(|drift| drift.is_slowing || is_compiling())?;
     let hottest = analysis.calls().all.first().map(|call| call.source.clone());
     let growth = if drift.is_slowing { growing_line(analysis) } else { None };
     let sign = Sign::Drift { drift, shows_growth: growth.is_some() };
@@ -73,7 +80,10 @@ pub(super) fn find(analysis: &Analysis) -> Option<Cause> {
 fn growing_line(analysis: &Analysis) -> Option<SourceLine> {
     let stacks = analysis.stacks();
     let hottest = stacks.samples.iter().max_by(|one, other| one.weight.total_cmp(&other.weight));
-    let methods = hottest.into_iter().flat_map(|sample| stacks.callers(sample.stack)).map(|stack| stacks.top(stack).method.clone());
+    let methods = hottest
+        .into_iter()
+        .flat_map(|sample| stacks.callers(sample.stack))
+        .map(|stack| stacks.top(stack).method.clone());
     let called = analysis.calls().all.iter().map(|call| call.source.method.clone());
     methods.chain(called).chain(super::source::benchmark_method(analysis).map(|own| own.method)).find_map(|method| {
         let line = analysis.own.file_of(&method)?.adds_to_field(bare_name(&method))?;
@@ -87,7 +97,8 @@ mod tests {
     use crate::model::Iteration;
 
     fn is_slowing(warmup: &[f64], measured: &[f64], is_rate: bool) -> Option<bool> {
-        let [warmup, iterations] = [warmup, measured].map(|own| own.iter().map(|&value| Iteration { number: 1, value }).collect());
+        let [warmup, iterations] =
+            [warmup, measured].map(|own| own.iter().map(|&value| Iteration { number: 1, value }).collect());
         Drift::of_fork(&Fork { warmup, iterations }, is_rate).map(|drift| drift.is_slowing)
     }
 

@@ -21,7 +21,9 @@ pub(super) fn add(budgets: [Budget; 2], causes: &mut Vec<GapCause>) -> Option<()
         budget.whole * calls.filter(|call| call.callee == *callee).map(|call| call.share.0).sum::<f64>() / Share::ALL.0
     };
     let is_shared = |own: &Cause| other.causes().first().is_some_and(|first| first.mistake() == own.mistake());
-    let (cause, extra) = if let Some(own) = analysis.causes().first().filter(|own| own.mistake().is_some() && !is_shared(own)) {
+    let (cause, extra) = if let Some(own) =
+        analysis.causes().first().filter(|own| own.mistake().is_some() && !is_shared(own))
+    {
         let share = if let Sign::Mistake { share, .. } = own.sign { share } else { own.share };
         let whole_call = own.callee.as_ref().map_or(0.0, |_| time_in(slow, &own.callee) - time_in(fast, &own.callee));
         (own.clone(), whole_call.max(slow.whole * share.0 / Share::ALL.0))
@@ -36,11 +38,17 @@ pub(super) fn add(budgets: [Budget; 2], causes: &mut Vec<GapCause>) -> Option<()
             return None;
         }
         let cause = Cause::new(CauseKind::CostlyCall, call.share, Certainty::Seen, Sign::Call);
-        let cause = Cause { source: Some(call.source.clone()), callee: call.callee.clone(), has_remedy: false, ..cause };
+        let cause =
+            Cause { source: Some(call.source.clone()), callee: call.callee.clone(), has_remedy: false, ..cause };
         (cause, time_in(slow, &call.callee) - time_in(fast, &call.callee))
     };
     if extra >= MOST_OF_GAP * gap {
-        *causes = vec![GapCause { cause, share_of_gap: (100.0 * extra / gap).min(100.0), work: None, consequences: Vec::new() }];
+        *causes = vec![GapCause {
+            cause,
+            share_of_gap: (100.0 * extra / gap).min(100.0),
+            work: None,
+            consequences: Vec::new(),
+        }];
     }
     Some(())
 }

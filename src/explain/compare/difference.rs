@@ -37,7 +37,8 @@ fn quantile(freedom: f64, probability: f64) -> Option<f64> {
 impl Estimate {
     /// `None` for a single iteration.
     pub fn of_forks<'a>(forks: impl Iterator<Item = &'a Fork>) -> Option<Self> {
-        let logarithms = |fork: &Fork| fork.iterations.iter().map(|own| own.value.max(SCORE_STEP / 2.0).ln()).collect::<Vec<_>>();
+        let logarithms =
+            |fork: &Fork| fork.iterations.iter().map(|own| own.value.max(SCORE_STEP / 2.0).ln()).collect::<Vec<_>>();
         let forks: Vec<Vec<f64>> = forks.map(logarithms).filter(|fork| !fork.is_empty()).collect();
         let (all, count) = (forks.concat(), forks.len() as f64);
         all.get(1)?;
@@ -54,12 +55,15 @@ impl Estimate {
     pub fn of_error(score: &Score, iterations: Option<usize>, between_forks: f64) -> Option<Self> {
         let freedom = iterations.filter(|&count| count > 2).map_or(TRUST, |count| count as f64 - 1.0);
         let error = score.error? / score.value / quantile(freedom, JMHS_QUANTILE)?;
-        error.is_finite().then(|| Self { mean: score.value.ln(), parts: [(error.powi(2), freedom), (between_forks.powi(2), TRUST)] })
+        error
+            .is_finite()
+            .then(|| Self { mean: score.value.ln(), parts: [(error.powi(2), freedom), (between_forks.powi(2), TRUST)] })
     }
 
     pub fn of(benchmark: &Benchmark) -> Option<Self> {
         let iterations = benchmark.setup.measurement().iterations.map(|count| count as usize);
-        Self::of_forks(benchmark.forks.iter()).or_else(|| Self::of_error(benchmark.score.as_ref()?, iterations, BETWEEN_FORKS))
+        Self::of_forks(benchmark.forks.iter())
+            .or_else(|| Self::of_error(benchmark.score.as_ref()?, iterations, BETWEEN_FORKS))
     }
 
     /// The same for the time of an operation, given that of the score's `value`.
@@ -86,7 +90,10 @@ mod tests {
 
     fn differ(one: &[&[f64]], other: &[&[f64]], tests: usize) -> bool {
         let [one, other] = [one, other].map(|forks| {
-            let fork = |values: &&[f64]| Fork { warmup: Vec::new(), iterations: values.iter().map(|&value| Iteration { number: 1, value }).collect() };
+            let fork = |values: &&[f64]| Fork {
+                warmup: Vec::new(),
+                iterations: values.iter().map(|&value| Iteration { number: 1, value }).collect(),
+            };
             Estimate::of_forks(forks.iter().map(fork).collect::<Vec<_>>().iter()).unwrap()
         });
         let [least, most] = one.ratio_to(other, tests).unwrap();

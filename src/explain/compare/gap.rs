@@ -123,7 +123,9 @@ impl Gap {
         let budgets = [Budget::new(slow, factor), Budget::new(fast, 1.0)];
         let unknown = budgets[0].fraction_of(Unknown);
         gap.unknown = 100.0 * (budgets[0].time_of(&[Unknown]) - budgets[1].time_of(&[Unknown])) / (factor - 1.0);
-        if let Some((side, cause)) = [1 - slower, slower].into_iter().find_map(|side| Some((side, voiding_cause(sides[side])?))) {
+        if let Some((side, cause)) =
+            [1 - slower, slower].into_iter().find_map(|side| Some((side, voiding_cause(sides[side])?)))
+        {
             gap.void = Some(side);
             gap.causes = vec![GapCause { cause, share_of_gap: 100.0, work: None, consequences: Vec::new() }];
         } else if slow.benchmark.is_beside_code {
@@ -220,7 +222,8 @@ impl Gap {
         if sure < noise.max(SUBSTANTIAL * gap) || extra > MOST_GAPS * gap || !self.sets_sides_apart(kind, budgets) {
             return None;
         }
-        let analysis = slow.analysis.filter(|analysis| analysis.refuted_causes().iter().all(|cause| cause.kind != kind))?;
+        let analysis =
+            slow.analysis.filter(|analysis| analysis.refuted_causes().iter().all(|cause| cause.kind != kind))?;
         Some(GapCause {
             cause: Cause::of(analysis, kind)?,
             share_of_gap: 100.0 * extra / gap,

@@ -35,7 +35,10 @@ impl Gate {
         let limit = self.time.or((!self.is_set()).then_some(0.0));
         if has_failed(sides[1].benchmark) {
             Some(Regression::Failed)
-        } else if ratio.is_established() && ratio.slower() == Some(1) && limit.is_some_and(|limit| factor > Some(1.0 + limit)) {
+        } else if ratio.is_established()
+            && ratio.slower() == Some(1)
+            && limit.is_some_and(|limit| factor > Some(1.0 + limit))
+        {
             Some(Regression::Slower)
         } else {
             allocates_more(sides, self.allocation?)?.then_some(Regression::Allocates)

@@ -102,7 +102,8 @@ fn runs(compiled: Compiled, idiom: &Idiom) -> bool {
         let share = compiled.loop_around(idiom.anchor).and_then(|around| around.own_share());
         share.is_some_and(|share| share < HOT_LOOP)
     };
-    (compiled.runs(idiom.anchor) || compiled.share(&[idiom.anchor]).is_none()) && !(idiom.kind() == IdiomKind::RangeCheck && is_in_cool_loop())
+    (compiled.runs(idiom.anchor) || compiled.share(&[idiom.anchor]).is_none())
+        && !(idiom.kind() == IdiomKind::RangeCheck && is_in_cool_loop())
 }
 
 fn inlined_methods(compiled: Compiled, side: Side) -> Vec<Occurrence> {

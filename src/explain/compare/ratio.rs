@@ -37,12 +37,21 @@ impl Ratio {
         let estimate = |side: usize, period: &Period| {
             let Side { benchmark, fork, .. } = sides[side];
             let score = scores[side].as_ref()?;
-            let estimate = if are_forks { Estimate::of_forks(benchmark.forks.get(fork).into_iter()) } else { Estimate::of(benchmark) };
+            let estimate = if are_forks {
+                Estimate::of_forks(benchmark.forks.get(fork).into_iter())
+            } else {
+                Estimate::of(benchmark)
+            };
             Some(estimate?.in_time(score.value, period.nanos, ScoreUnit::of(score)?.is_rate))
         };
         let tests = first.suite.min(second.suite);
-        let doubt = match estimate(0, &one).zip(estimate(1, &other)).and_then(|(one, other)| one.ratio_to(other, tests)) {
-            Some([least, most]) if (least > 1.0 && one.nanos > other.nanos) || (most < 1.0 && one.nanos < other.nanos) => None,
+        let doubt = match estimate(0, &one).zip(estimate(1, &other)).and_then(|(one, other)| one.ratio_to(other, tests))
+        {
+            Some([least, most])
+                if (least > 1.0 && one.nanos > other.nanos) || (most < 1.0 && one.nanos < other.nanos) =>
+            {
+                None
+            }
             Some(_) => Some(Doubt::WithinNoise),
             None => Some(Doubt::NoInterval),
         };

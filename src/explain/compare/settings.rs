@@ -30,7 +30,9 @@ pub fn differing(sides: [Side; 2]) -> Vec<Setting> {
     let settings = [
         lines(|setup| &setup.vm_version).map(Setting::Jvm),
         // A result file in CSV does not tell them.
-        if_different([0, 1].map(own_options)).filter(|_| setups.iter().all(|setup| setup.vm_options.is_some())).map(Setting::Options),
+        if_different([0, 1].map(own_options))
+            .filter(|_| setups.iter().all(|setup| setup.vm_options.is_some()))
+            .map(Setting::Options),
         Some(masked(sides)).filter(|masked| !masked.is_empty()).map(Setting::Masked),
         lines(|setup| &setup.jmh_version).map(Setting::Jmh),
         lines(|setup| &setup.threads).map(Setting::Threads),

@@ -24,15 +24,26 @@ pub struct Finding {
 #[derive(Clone, Debug)]
 pub enum Fact {
     /// Java code that the optimising compiler has not compiled.
-    SlowTier { tier: Tier, share: Share, why: Slow },
+    SlowTier {
+        tier: Tier,
+        share: Share,
+        why: Slow,
+    },
     GcShare(Share),
     /// `page_faults` is the part that goes into touching a fresh heap. `is_pretouched` says that the run had done so beforehand.
-    KernelShare { share: Share, page_faults: Share, is_pretouched: bool },
+    KernelShare {
+        share: Share,
+        page_faults: Share,
+        is_pretouched: bool,
+    },
     Recompiled(Recompiled),
     FewSamples(u64),
     Shortfall(Shortfall),
     Unlisted(Unlisted),
-    DoubtfulScopes { wrong: usize, judged: usize },
+    DoubtfulScopes {
+        wrong: usize,
+        judged: usize,
+    },
     Run(RunWarning),
 }
 
@@ -74,7 +85,9 @@ pub(super) fn find(analysis: &Analysis) -> Vec<Finding> {
     let first = analysis.causes().first().map(|cause| cause.kind);
     findings.retain(|finding| match finding.fact {
         Fact::Run(RunWarning::Drift(_) | RunWarning::WideError { .. }) => first != Some(CauseKind::Unsteady),
-        Fact::Shortfall(_) | Fact::FewSamples(_) | Fact::KernelShare { .. } | Fact::Unlisted(_) => first != Some(CauseKind::Waiting),
+        Fact::Shortfall(_) | Fact::FewSamples(_) | Fact::KernelShare { .. } | Fact::Unlisted(_) => {
+            first != Some(CauseKind::Waiting)
+        }
         Fact::SlowTier { .. } => first != Some(CauseKind::NotCompiled),
         _ => true,
     });

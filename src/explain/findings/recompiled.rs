@@ -1,8 +1,8 @@
 //! One loop that was sampled in several compilations of its method: the JIT replaced it during the measurement.
 
 use super::{Fact, Finding};
-use crate::explain::{Analysis, LoopPosition};
 use crate::explain::compare::CodeRole;
+use crate::explain::{Analysis, LoopPosition};
 use crate::model::{Benchmark, CompilationId, InstRef, LoopRef, Share};
 use std::collections::BTreeMap;
 

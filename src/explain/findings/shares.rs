@@ -78,7 +78,11 @@ fn kernel(analysis: &Analysis) -> Option<Fact> {
     let share = in_tier(&analysis.profile, Tier::Kernel);
     let page_faults = analysis.ledger().page_faults();
     let is_pretouched = analysis.setup().is_some_and(|setup| setup.has_option("-XX:+AlwaysPreTouch"));
-    (share - set_aside(analysis, Tier::Kernel) + page_faults >= LEAST_KERNEL).then_some(Fact::KernelShare { share, page_faults, is_pretouched })
+    (share - set_aside(analysis, Tier::Kernel) + page_faults >= LEAST_KERNEL).then_some(Fact::KernelShare {
+        share,
+        page_faults,
+        is_pretouched,
+    })
 }
 
 /// The samples in a tier that the ledger finds to be the compilers', or the cost of printing the assembly.

@@ -1,6 +1,6 @@
 //! What the tests of the rules share.
 
-use crate::explain::{Analysis, Compiled, Run};
+use crate::explain::{Analysis, Compiled, OwnCode, Run};
 use crate::formats::{self, Source};
 use crate::input::CLI_LIMIT;
 use crate::link;
@@ -30,7 +30,8 @@ fn check_log(header: &str, source: &str) {
 pub fn analyse(bytes: &[u8], title: &str) -> Analysis {
     let Ok(Source::Log(log)) = formats::read_bytes("log", bytes, CLI_LIMIT) else { panic!("this is no log") };
     let benchmark = log.benchmarks.iter().find(|benchmark| benchmark.title().contains(title)).unwrap().clone();
-    Analysis::new(link::join(&log, &benchmark.reports[0], &[]), Some(Run { benchmark, fork: 0 }))
+    let own = OwnCode::new(benchmark.name.as_deref(), &[], Default::default());
+    Analysis::new(link::join(&log, &benchmark.reports[0], &[]), Some(Run { benchmark, fork: 0 }), own)
 }
 
 pub fn hottest(analysis: &Analysis) -> Compiled<'_> {

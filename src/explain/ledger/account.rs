@@ -82,7 +82,10 @@ impl<'a> Account<'a> {
 
     /// The time per operation that a share stands for, if the log has a score of whole calls.
     pub fn nanos(&self, share: Share) -> Option<f64> {
-        Some(self.compiled.analysis.timing_for(EventId::FIRST).filter(|_| !self.is_batched)?.nanos * share.0 / Share::ALL.0)
+        Some(
+            self.compiled.analysis.timing_for(EventId::FIRST).filter(|_| !self.is_batched)?.nanos * share.0
+                / Share::ALL.0,
+        )
     }
 
     /// Of those that are still free.

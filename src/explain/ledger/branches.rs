@@ -75,7 +75,8 @@ pub fn claim_spread(account: &mut Account) {
     };
     let Some(branch) = main.facts.forks.iter().copied().find(is_suspect) else { return };
     let estimate = main.bound().and_then(|bound| bound.cycles_per_element()).filter(|_| analysis.is_batched());
-    let is_slow = analysis.timing.zip(estimate).is_some_and(|(timing, cycles)| timing.nanos >= NANOS_PER_CYCLE * cycles);
+    let is_slow =
+        analysis.timing.zip(estimate).is_some_and(|(timing, cycles)| timing.nanos >= NANOS_PER_CYCLE * cycles);
     let counted = analysis.benchmark().and_then(|benchmark| Counter::BranchMisses.explains(benchmark));
     let is_free = account.free_cost(main.shape.insts.iter().copied()).times(2.0) > main.share().unwrap_or_default();
     if is_free && counted.map_or(is_slow, |(least, _)| least >= 0.5) {

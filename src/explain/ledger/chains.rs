@@ -53,14 +53,18 @@ fn claim_chain(account: &mut Account, bound: &Bound, loop_insts: &[InstId], role
     if chain.cycles < CLEARLY * bound.throughput || is_plain_reduction(compiled, chain, bound, role) {
         return;
     }
-    let is_spill = |inst: InstId| compiled.idioms.of(inst).is_some_and(|idiom| idiom.kind() == IdiomKind::Spill) && compiled.ops[inst].mem.is_some();
+    let is_spill = |inst: InstId| {
+        compiled.idioms.of(inst).is_some_and(|idiom| idiom.kind() == IdiomKind::Spill)
+            && compiled.ops[inst].mem.is_some()
+    };
     let insts: Vec<InstId> = chain.insts.iter().copied().filter(|&inst| !is_spill(inst)).collect();
     let cost = account.free_cost(insts.iter().copied());
     let whole: Share = loop_insts.iter().map(|&inst| account.cost(inst)).sum();
     if cost < whole.times(CONFIRMING) {
         return;
     }
-    let chases = account.free_cost(chain.chased.iter().copied().filter(|&load| loads::can_roam(account, load))) >= cost.times(CHASING);
+    let chases = account.free_cost(chain.chased.iter().copied().filter(|&load| loads::can_roam(account, load)))
+        >= cost.times(CHASING);
     let kind = if chases { CauseKind::MemoryLatency } else { CauseKind::DependencyChain };
     account.claim(kind, insts, Evidence::Chain(chain.clone()));
 }

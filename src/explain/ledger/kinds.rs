@@ -80,7 +80,8 @@ impl CauseKind {
         let usual = Traits { is_usual: true, ..plain };
         let cheap = Traits { is_cheap: true, ..usual };
         let of_use = Traits { is_about_use: true, ..plain };
-        let call = Traits { family: &[CallOverhead, Recursion, MegamorphicCall], brought_by: &["-XX:-Inline"], ..plain };
+        let call =
+            Traits { family: &[CallOverhead, Recursion, MegamorphicCall], brought_by: &["-XX:-Inline"], ..plain };
         match self {
             MemoryLatency => Traits { counter: Some(Counter::CacheMisses), ..usual },
             BranchMisprediction => Traits { counter: Some(Counter::BranchMisses), ..usual },
@@ -99,15 +100,24 @@ impl CauseKind {
                 comes_with: &[GcBarriers, Gc],
                 family: &[Allocation, Boxing],
                 brought_by: &["-XX:-DoEscapeAnalysis", "-XX:-EliminateAllocations", "-XX:-EliminateAutoBox"],
-                is_usual: true,
                 ..of_use
             },
-            Zeroing | Copying | GcBarriers => usual,
-            Locking => Traits { family: &[Locking, Atomics], brought_by: &["-XX:-DoEscapeAnalysis", "-XX:-EliminateLocks"], ..of_use },
-            Atomics => Traits { family: &[Locking, Atomics], ..of_use },
+            Copying | GcBarriers => usual,
+            Locking => Traits {
+                family: &[Locking, Atomics],
+                brought_by: &["-XX:-DoEscapeAnalysis", "-XX:-EliminateLocks"],
+                ..of_use
+            },
+            Atomics => Traits { family: &[Locking, Atomics], ..plain },
             Exceptions => Traits { brought_by: &["-XX:-OmitStackTraceInFastThrow"], ..of_use },
             NotCompiled => Traits {
-                brought_by: &["-Xint", "-XX:TieredStopAtLevel=0", "-XX:TieredStopAtLevel=1", "-XX:TieredStopAtLevel=2", "-XX:TieredStopAtLevel=3"],
+                brought_by: &[
+                    "-Xint",
+                    "-XX:TieredStopAtLevel=0",
+                    "-XX:TieredStopAtLevel=1",
+                    "-XX:TieredStopAtLevel=2",
+                    "-XX:TieredStopAtLevel=3",
+                ],
                 ..of_use
             },
             NonConstantHandle | Gc => of_use,

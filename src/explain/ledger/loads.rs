@@ -87,7 +87,8 @@ pub fn can_roam(account: &Account, load: InstId) -> bool {
         Kind::And => op.b.imm().is_some_and(|mask| (0..4096).contains(&mask)),
         _ => matches!(op.a, crate::isa::Operand::Reg(source) if source.bytes == 1),
     };
-    let is_table = is_indexed(compiled, load) && (index.is_some_and(|index| is_small(&compiled.ops[index])) || !can_miss(account, load));
+    let is_table = is_indexed(compiled, load)
+        && (index.is_some_and(|index| is_small(&compiled.ops[index])) || !can_miss(account, load));
     reads_heap(compiled, load) && !is_table
 }
 

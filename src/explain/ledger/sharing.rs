@@ -26,7 +26,8 @@ fn plain_loops(analysis: &Analysis) -> impl Iterator<Item = ExplainedLoop<'_>> {
 fn accesses(explained: ExplainedLoop<'_>) -> impl Iterator<Item = InstId> {
     let compiled = explained.compiled;
     explained.shape.insts.iter().copied().filter(move |&inst| {
-        let is_heap = loads::reads_heap(compiled, inst) || (compiled.ops[inst].stores && !compiled.is_stack_access(inst));
+        let is_heap =
+            loads::reads_heap(compiled, inst) || (compiled.ops[inst].stores && !compiled.is_stack_access(inst));
         is_heap && compiled.idioms.of(inst).is_none_or(|idiom| idiom.is_free())
     })
 }
@@ -38,7 +39,11 @@ pub fn claim(account: &mut Account) {
     for own in plain_loops(analysis).filter(|own| own.compiled.id == compiled.id) {
         // Each method of a group has a score of its own, and one thread unless the banner says more.
         let member = super::calls::benchmark_of_stub(&compiled.owner().name);
-        let score = benchmark.secondary.iter().find(|result| Some(&*result.label) == member).and_then(|result| result.score.as_ref());
+        let score = benchmark
+            .secondary
+            .iter()
+            .find(|result| Some(&*result.label) == member)
+            .and_then(|result| result.score.as_ref());
         let nanos = match score.and_then(|score| Some(crate::explain::ScoreUnit::of(score)?.period(score.value))) {
             Some(nanos) => Some(nanos),
             None => analysis.timing.map(|timing: Timing| timing.nanos),
@@ -55,10 +60,12 @@ pub fn claim(account: &mut Account) {
 fn has_neighbour(own: ExplainedLoop, store: InstId) -> bool {
     let op = &own.compiled.ops[store];
     let Some(stored) = op.mem.filter(|_| op.stores) else { return false };
-    let others = plain_loops(own.compiled.analysis).filter(|other| other.compiled.owner().name != own.compiled.owner().name);
+    let others =
+        plain_loops(own.compiled.analysis).filter(|other| other.compiled.owner().name != own.compiled.owner().name);
     let fields = others.flat_map(|other| accesses(other).filter_map(move |inst| other.compiled.ops[inst].mem));
     let distances: Vec<u32> = fields.map(|field| field.offset.abs_diff(stored.offset)).collect();
     // Threads that run one method can differ only in an index.
-    let is_own_slot = loads::is_indexed(own.compiled, store) && !own.compiled.analysis.setup().is_some_and(|setup| setup.is_group());
+    let is_own_slot =
+        loads::is_indexed(own.compiled, store) && !own.compiled.analysis.setup().is_some_and(|setup| setup.is_group());
     is_own_slot || (!distances.contains(&0) && distances.iter().any(|&distance| distance < CACHE_LINE))
 }

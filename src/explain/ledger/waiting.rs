@@ -9,6 +9,8 @@ use crate::model::{Frame, IndexVec, Owner, Share, StackId, Stacks};
 use rustc_hash::FxHashMap;
 
 const MOSTLY_WAITING: Share = Share(50.0);
+/// With so few samples, also in the kernel, and next to none in Java code, nothing else is left.
+const NEARLY_IDLE: Share = Share(15.0);
 const LEAST_BLOCKING: f64 = 0.1;
 
 #[rustfmt::skip]
@@ -30,25 +32,39 @@ pub fn blocked(stacks: &Stacks) -> impl Iterator<Item = (StackId, f64)> {
 
 /// Makes room in a ledger for the time that has no samples. Its shares are then shares of the time.
 pub(super) fn add(analysis: &Analysis, entries: &mut Vec<Entry>) {
-    let Some(Shortfall::Missing { sampled, .. }) = analysis.shortfall else { return };
-    let share_of = |wanted: &dyn Fn(&Entry) -> bool| entries.iter().filter(|entry| wanted(entry)).map(|entry| entry.share.0).sum::<f64>() / 100.0;
+    let Some(Shortfall::Missing { sampled, has_kernel, .. }) = analysis.shortfall else { return };
+    let share_of = |wanted: &dyn Fn(&Entry) -> bool| {
+        entries.iter().filter(|entry| wanted(entry)).map(|entry| entry.share.0).sum::<f64>() / 100.0
+    };
     let blocking = match &analysis.profile.stacks {
         Some(stacks) => blocked(stacks).map(|(_, weight)| weight).sum::<f64>() / stacks.total(),
         None => share_of(&|entry| entry.owner(analysis).is_some_and(|owner| blocks(&owner.name))),
     };
+    let in_java =
+        share_of(&|entry| entry.owner(analysis).is_some_and(|owner| owner.tier() == crate::model::Tier::Optimised));
+    let is_idle = has_kernel && sampled < NEARLY_IDLE && in_java < LEAST_BLOCKING;
     // Threads that contend for a monitor are blocked too, and the monitor is the better answer.
-    if sampled >= MOSTLY_WAITING || blocking < LEAST_BLOCKING || share_of(&|entry| entry.kind == CauseKind::Locking) >= LEAST_BLOCKING {
+    if sampled >= MOSTLY_WAITING
+        || (blocking < LEAST_BLOCKING && !is_idle)
+        || share_of(&|entry| entry.kind == CauseKind::Locking) >= LEAST_BLOCKING
+    {
         return;
     }
     for entry in entries.iter_mut() {
         entry.share = entry.share.times(sampled.0 / Share::ALL.0);
     }
-    entries.push(Entry { kind: CauseKind::Waiting, share: Share::ALL - sampled, holder: Holder::Rest, evidence: Evidence::None });
+    entries.push(Entry {
+        kind: CauseKind::Waiting,
+        share: Share::ALL - sampled,
+        holder: Holder::Rest,
+        evidence: Evidence::None,
+    });
 }
 
 /// The ledger of a profile that has only stacks. Without code, they tell no more than waits and exceptions.
 pub(super) fn of_stacks(stacks: &Stacks) -> Vec<Entry> {
-    let throws = stacks.scan(false, |&above, stack| above || stacks.top(stack).method.starts_with("java.lang.Throwable::"));
+    let throws =
+        stacks.scan(false, |&above, stack| above || stacks.top(stack).method.starts_with("java.lang.Throwable::"));
     let mut weights: FxHashMap<(CauseKind, &str), f64> = FxHashMap::default();
     for sample in &stacks.samples {
         let top = &stacks.top(sample.stack).method;
@@ -76,7 +92,10 @@ mod tests {
     fn a_wait_names_its_call_and_only_a_sleep_has_a_remedy() {
         let cause = |call: &str| first_cause(&format!("a.B.run:3;{call};[waiting] 900\na.B.run:4 100"), "").unwrap();
         let (sleep, get) = (cause("java.lang.Thread.sleep"), cause("java.util.concurrent.FutureTask.get"));
-        assert_eq!((sleep.kind, sleep.callee.as_deref(), sleep.has_remedy), (CauseKind::Waiting, Some("java.lang.Thread::sleep"), true));
+        assert_eq!(
+            (sleep.kind, sleep.callee.as_deref(), sleep.has_remedy),
+            (CauseKind::Waiting, Some("java.lang.Thread::sleep"), true)
+        );
         assert_eq!((get.kind, get.source.unwrap().line, get.has_remedy), (CauseKind::Waiting, Some(3), false));
     }
 }

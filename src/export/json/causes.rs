@@ -67,9 +67,11 @@ pub fn causes(analysis: &Analysis) -> Vec<CauseJson> {
             callee: cause.callee.clone(),
             mistake: cause.mistake(),
             experiment: match &cause.test {
-                Some(Test::Done { change, times: [control, changed], outcome }) => {
-                    Some(ExperimentJson { options: change.options(), ratio: control.nanos / changed.nanos, outcome: *outcome })
-                }
+                Some(Test::Done { change, times: [control, changed], outcome }) => Some(ExperimentJson {
+                    options: change.options(),
+                    ratio: control.nanos / changed.nanos,
+                    outcome: *outcome,
+                }),
                 _ => None,
             },
             source: cause.source.as_ref().map(|source| SourceJson { method: source.method.clone(), line: source.line }),

@@ -4,9 +4,9 @@ use super::{SCHEMA, rounded};
 use crate::explain::ScoreUnit;
 use crate::explain::compare::{Gate, Ratio};
 use crate::explain::counters::bytes_per_operation;
-use crate::model::Score;
 use crate::explain::ledger::{CauseKind, Certainty};
 use crate::export::{compared, parallel};
+use crate::model::Score;
 use crate::session::{Place, Workspace};
 use serde::Serialize;
 
@@ -81,7 +81,12 @@ impl ComparisonJson {
             let own = unpaired.iter().filter(|place| pairs.first().is_some_and(|pair| pair[side].log == place.log));
             own.map(|&place| workspace.benchmark_title(place)).collect()
         });
-        Self { schema: SCHEMA, pairs: parallel::map(pairs, |&pair| PairJson::new(workspace, pair, gate)), only_a, only_b }
+        Self {
+            schema: SCHEMA,
+            pairs: parallel::map(pairs, |&pair| PairJson::new(workspace, pair, gate)),
+            only_a,
+            only_b,
+        }
     }
 }
 

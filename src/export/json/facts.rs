@@ -145,12 +145,6 @@ pub struct FindingJson {
 
 impl FindingJson {
     pub fn new(remark: Remark, addresses: Vec<Address>) -> Self {
-        Self {
-            kind: remark.kind,
-            message: remark.message(),
-            addresses,
-            warning: true,
-            command: remark.command,
-        }
+        Self { kind: remark.kind, message: remark.message(), addresses, warning: true, command: remark.command }
     }
 }

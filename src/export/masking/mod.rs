@@ -75,7 +75,9 @@ impl Masker {
     /// A part of a log or a side file. Every line stays a line.
     pub fn document(&mut self, document: &Document, span: Span) -> String {
         let text = document.text().as_str();
-        let (Source::Log(log) | Source::Experiment(log)) = &document.source else { return self.side_file(span.of(text)) };
+        let (Source::Log(log) | Source::Experiment(log)) = &document.source else {
+            return self.side_file(span.of(text));
+        };
         let failures: BTreeSet<&str> = log.benchmarks.iter().filter_map(|failed| failed.failure.as_deref()).collect();
         let mut out = String::with_capacity(span.range().len());
         for (stretch, is_code) in stretches(log, span) {

@@ -13,7 +13,9 @@ pub fn block(block: &Block) -> String {
         }
         Block::Note { subject, text } => format!("<p>• {}: {}</p>", escape(subject), lines(text, "<br>")),
         Block::Code(text) => format!("<pre>{}</pre>", lines(text, "\n")),
-        Block::Fold { summary, content } => format!("<details><summary>{summary}</summary>{}</details>", content.html()),
+        Block::Fold { summary, content } => {
+            format!("<details><summary>{summary}</summary>{}</details>", content.html())
+        }
         Block::Table(cells) => table(cells),
     }
 }

@@ -13,7 +13,9 @@ pub fn block(block: &Block) -> String {
         Block::Item { text, command: Some(command) } => format!("- {} {}", escape(text), code_span(command)),
         Block::Note { subject, text } => note(subject, text),
         Block::Code(text) => fenced(text).join("\n"),
-        Block::Fold { summary, content } => format!("<details><summary>{summary}</summary>\n\n{}\n</details>", content.markdown()),
+        Block::Fold { summary, content } => {
+            format!("<details><summary>{summary}</summary>\n\n{}\n</details>", content.markdown())
+        }
         Block::Table(cells) => table(cells),
     }
 }

@@ -13,15 +13,30 @@ pub struct Prose {
 }
 
 enum Block {
-    Heading { level: usize, text: String },
+    Heading {
+        level: usize,
+        text: String,
+    },
     Paragraph(String),
-    Statement { claim: String, detail: String },
-    Item { text: String, command: Option<String> },
-    Note { subject: String, text: String },
+    Statement {
+        claim: String,
+        detail: String,
+    },
+    Item {
+        text: String,
+        command: Option<String>,
+    },
+    Note {
+        subject: String,
+        text: String,
+    },
     Table(Table),
     Code(String),
     /// What a reader opens when they want it, where the medium can do that.
-    Fold { summary: &'static str, content: Prose },
+    Fold {
+        summary: &'static str,
+        content: Prose,
+    },
 }
 
 struct Table {

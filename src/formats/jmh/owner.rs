@@ -32,7 +32,8 @@ fn known_source(input: &str) -> Parsed<'_, &str> {
 fn from_source(line: &str) -> Option<&str> {
     let is_file = |word: &str| word.ends_with(',') && word.contains(['.', '[']) && !word.contains("::");
     let is_source = |rest: &&str| {
-        known_source(rest).is_ok_and(|(after, _)| after.starts_with(", ")) || rest.split(' ').next().is_some_and(is_file)
+        known_source(rest).is_ok_and(|(after, _)| after.starts_with(", "))
+            || rest.split(' ').next().is_some_and(is_file)
     };
     let first_comma = line.find(", ")?;
     let starts = std::iter::once(0).chain(line[..first_comma].match_indices(' ').map(|(space, _)| space + 1));

@@ -47,7 +47,8 @@ pub fn read(text: &str) -> Result<Stacks, Diagnostic> {
             take_setting(&mut builder.stacks, setting);
             continue;
         }
-        let damaged = || Diagnostic::BadStacks(format!("line {} is no stack with a count, so it may be cut", number + 1));
+        let damaged =
+            || Diagnostic::BadStacks(format!("line {} is no stack with a count, so it may be cut", number + 1));
         let (frames, weight) = weighed(line).ok_or_else(damaged)?;
         let mut words = frames.split(';').peekable();
         let shared = words.next_if(|word| is_own && word.starts_with('^')).map(|word| word[1..].parse());
@@ -59,9 +60,9 @@ pub fn read(text: &str) -> Result<Stacks, Diagnostic> {
                     address = Some(u64::from_str_radix(hex, 16).map_err(|_| damaged())?);
                     continue;
                 }
-                Some(("#", index)) => {
-                    FrameId::new(index.parse().ok().filter(|&index| index < builder.stacks.frames.len()).ok_or_else(damaged)?)
-                }
+                Some(("#", index)) => FrameId::new(
+                    index.parse().ok().filter(|&index| index < builder.stacks.frames.len()).ok_or_else(damaged)?,
+                ),
                 _ => *known.entry(word).or_insert_with(|| builder.frame(frame(word, is_own))),
             };
             path.push(builder.call(path.last().copied(), frame));
@@ -166,8 +167,10 @@ mod tests {
                         a/B.run:4;JVM_Sleep;/opt/x/libc.so.6 6\na.B.run:3;a/B$$Lambda/0x01.get 4\n";
 
     fn lines(stacks: &Stacks) -> Vec<String> {
-        let path = |stack| stacks.callers(stack).map(|stack| spelled(stacks.top(stack))).collect::<Vec<_>>().join(" < ");
-        let mut lines: Vec<_> = stacks.samples.iter().map(|own| format!("{} {}", path(own.stack), own.weight)).collect();
+        let path =
+            |stack| stacks.callers(stack).map(|stack| spelled(stacks.top(stack))).collect::<Vec<_>>().join(" < ");
+        let mut lines: Vec<_> =
+            stacks.samples.iter().map(|own| format!("{} {}", path(own.stack), own.weight)).collect();
         lines.sort();
         lines
     }

@@ -61,8 +61,10 @@ pub fn read(bytes: &[u8]) -> Result<Stacks, Diagnostic> {
 /// A file is a row of chunks, each of which begins with its size.
 fn check_chunks(mut bytes: &[u8]) -> Result<(), Diagnostic> {
     while !bytes.is_empty() {
-        let size = bytes.get(8..).and_then(<[u8]>::first_chunk).and_then(|size| u64::from_be_bytes(*size).try_into().ok());
-        let rest = size.filter(|&size: &usize| size >= HEADER && bytes.starts_with(MAGIC)).and_then(|size| bytes.get(size..));
+        let size =
+            bytes.get(8..).and_then(<[u8]>::first_chunk).and_then(|size| u64::from_be_bytes(*size).try_into().ok());
+        let rest =
+            size.filter(|&size: &usize| size >= HEADER && bytes.starts_with(MAGIC)).and_then(|size| bytes.get(size..));
         bytes = rest.ok_or(Diagnostic::BadStacks("the recording is cut off, or was still being written".to_owned()))?;
     }
     Ok(())
@@ -157,9 +159,11 @@ impl Recording {
         let roots = stacks.scan(None, |root, stack| root.or(Some(stack)));
         let root = |stack: StackId| roots[stack].map_or("", |root| &stacks.top(root).method);
         let in_benchmark = |stack: &StackId| is_harness(root(*stack));
-        let is_worker = |own: &Thread| own.running.keys().chain(own.native.keys()).chain(own.waiting.keys()).any(in_benchmark);
+        let is_worker =
+            |own: &Thread| own.running.keys().chain(own.native.keys()).chain(own.waiting.keys()).any(in_benchmark);
         let has_workers = self.threads.values().any(is_worker);
-        let counted = roots.indices().filter(|stack| !has_workers || in_benchmark(stack) || root(*stack) == Frame::INCOMPLETE);
+        let counted =
+            roots.indices().filter(|stack| !has_workers || in_benchmark(stack) || root(*stack) == Frame::INCOMPLETE);
         let counted: FxHashSet<StackId> = counted.collect();
         let threads: Vec<&Thread> = self.threads.values().filter(|own| !has_workers || is_worker(own)).collect();
 
@@ -189,7 +193,8 @@ impl Recording {
             let stack = self.builder.call(Some(stack), blocked);
             self.builder.sample(stack, (seconds * per_second * 100.0).round() / 100.0, None);
         }
-        let covered = self.periods[0].filter(|_| has_workers && time > 0.0).map(|period| (sampled * period + waited) / time);
+        let covered =
+            self.periods[0].filter(|_| has_workers && time > 0.0).map(|period| (sampled * period + waited) / time);
         let coverage = covered.map(|part| (1000.0 * part.min(1.0)).round() / 10.0);
         Stacks { coverage, count: Some(count), ..self.builder.stacks }
     }

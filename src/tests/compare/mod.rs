@@ -5,8 +5,8 @@ mod code;
 mod pairing;
 
 use super::{bytes, reading};
+use crate::explain::Analysis;
 use crate::explain::compare::Side;
-use crate::explain::{Analysis, Run};
 use crate::link;
 use crate::model::Log;
 use crate::words::compare::ComparisonText;
@@ -21,8 +21,7 @@ struct Contender<'a> {
 impl<'a> Contender<'a> {
     fn new(log: &'a Log, index: usize) -> Self {
         let benchmark = &log.benchmarks[index];
-        let analyse =
-            |report| Analysis::new(link::join(log, report, &[]), Some(Run { benchmark: benchmark.clone(), fork: 0 }));
+        let analyse = |report| super::analyse_fork(link::join(log, report, &[]), benchmark);
         Self { log, index, analysis: benchmark.reports.first().map(analyse) }
     }
 
@@ -33,7 +32,7 @@ impl<'a> Contender<'a> {
 
     fn side(&self) -> Side<'_> {
         let benchmark = &self.log.benchmarks[self.index];
-        Side { log_name: "", benchmark, fork: 0, analysis: self.analysis.as_ref(), compilation: None }
+        Side { log_name: "", benchmark, fork: 0, analysis: self.analysis.as_ref(), compilation: None, suite: 1 }
     }
 }
 

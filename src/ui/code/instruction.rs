@@ -17,7 +17,8 @@ pub fn instruction(listing: &ShownListing, inst: InstId, register: Option<RegId>
     let labels = &listing.layout.labels;
     let jump = labels.jump_text(compiled, inst);
     // The address of a named call is that of a stub that resolves it, and would take the room of the name.
-    let is_named = compiled.is_java_call(inst) && !compiled.analysis.profile.decisions_at(compiled.reference(inst)).all(|own| own.kind.callee().is_none());
+    let is_named = compiled.is_java_call(inst)
+        && !compiled.analysis.profile.decisions_at(compiled.reference(inst)).all(|own| own.kind.callee().is_none());
     let plain_operands = jump.as_ref().map_or(if is_named { "" } else { code.operands(inst) }, |jump| jump.before);
     let is_transfer = !matches!(compiled.flow(inst), Flow::Next | Flow::Data | Flow::Halt);
     html! {
@@ -65,7 +66,11 @@ fn remark(compiled: Compiled, inst: InstId) -> Option<String> {
     let callee = decided.find_map(|decision| decision.kind.callee());
     let remark = instructions::remark(compiled.code, inst).or_else(|| Some(short_method(callee?).to_owned()));
     let total = compiled.is_java_call(inst).then(|| compiled.analysis.callee_total(compiled.reference(inst))).flatten();
-    total.map(|total| format!("{} in {}", crate::words::numbers::share(total), remark.as_deref().unwrap_or("the callee"))).or(remark)
+    total
+        .map(|total| {
+            format!("{} in {}", crate::words::numbers::share(total), remark.as_deref().unwrap_or("the callee"))
+        })
+        .or(remark)
 }
 
 /// Why a call was not inlined, or else what the compiler counted. A branch that went one way only is no news.

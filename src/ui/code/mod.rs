@@ -13,7 +13,7 @@ mod toolbar;
 
 pub use arrows::arrows;
 pub use listing::scroll_page_to;
-pub use moves::{hottest, change_setting, show_in_raw_log, step_by_heat};
+pub use moves::{change_setting, hottest, show_in_raw_log, step_by_heat};
 pub use pointer::forget_selected_text;
 pub use row::{Look, RowView, heat_style};
 pub use shown::{ROW, ShownListing};

@@ -43,7 +43,9 @@ impl Gains {
         let timings = [analyses[0].timing?, analyses[1].timing?];
         let mut by_method = analyses[0].method_totals();
         let others = analyses[1].method_totals();
-        by_method.iter_mut().for_each(|(method, share)| *share -= others.get(method).unwrap_or(&0.0) * timings[1].nanos / timings[0].nanos);
+        by_method.iter_mut().for_each(|(method, share)| {
+            *share -= others.get(method).unwrap_or(&0.0) * timings[1].nanos / timings[0].nanos
+        });
         Some(Self { by_method, timing: timings[0] })
     }
 }
@@ -82,7 +84,9 @@ pub fn Graph(Props { store, place, examined, gains }: &Props) -> Html {
     };
     let onclick = {
         let zoom = zoom.setter();
-        move |event: MouseEvent| zoom.set(target_number(&event, "data-flame").map(FlameId::new).filter(|&id| Some(id) != zoomed))
+        move |event: MouseEvent| {
+            zoom.set(target_number(&event, "data-flame").map(FlameId::new).filter(|&id| Some(id) != zoomed))
+        }
     };
     let rectangles = graph.rectangles(zoomed);
     let levels = rectangles.iter().map(|own| graph.flames[own.id].depth + 1).max().unwrap_or(0);
@@ -114,7 +118,11 @@ pub fn Graph(Props { store, place, examined, gains }: &Props) -> Html {
 
 fn code_link(store: &Store, place: Place, analysis: &Analysis, flame: &Flame) -> Html {
     let insts = super::instructions_of(analysis, &flame.frame.method, None);
-    let text = if analysis.own.file_of(&flame.frame.method).is_some() { "Show its source and assembly" } else { "Show its assembly" };
+    let text = if analysis.own.file_of(&flame.frame.method).is_some() {
+        "Show its source and assembly"
+    } else {
+        "Show its assembly"
+    };
     html! { if !insts.is_empty() { {link(text, on(store, move || Action::MarkIn(place, insts.clone())))} } }
 }
 
@@ -141,16 +149,33 @@ impl Painter<'_> {
     fn description(&self, flame: &Flame) -> String {
         let inlined = if flame.frame.kind == FrameKind::Inlined { ", inlined" } else { "" };
         let kind = flame.kind.map(|kind| format!(", most of all {}", kind_name(kind))).unwrap_or_default();
-        let gain = self.gains.and_then(|gains| Some((gains.by_method.get(&flame.frame.method)?, gains.timing))).map(|(&gain, timing)| {
-            format!(" In all, it takes about {} {} than on the other side.", numbers::time(timing, Share(gain.abs())), if gain < 0.0 { "less" } else { "more" })
-        });
-        printable(&format!("{}{inlined}: {}{kind}.{}", flame.frame.method, self.amount(flame.total), gain.unwrap_or_default()))
+        let gain = self.gains.and_then(|gains| Some((gains.by_method.get(&flame.frame.method)?, gains.timing))).map(
+            |(&gain, timing)| {
+                format!(
+                    " In all, it takes about {} {} than on the other side.",
+                    numbers::time(timing, Share(gain.abs())),
+                    if gain < 0.0 { "less" } else { "more" }
+                )
+            },
+        );
+        printable(&format!(
+            "{}{inlined}: {}{kind}.{}",
+            flame.frame.method,
+            self.amount(flame.total),
+            gain.unwrap_or_default()
+        ))
     }
 
     fn draw(&self, flame: &Flame, Rectangle { id, left, width }: Rectangle, is_zoomed: bool) -> Html {
         let gain = self.gains.and_then(|gains| gains.by_method.get(&flame.frame.method));
         let colour = match (&self.colours, gain) {
-            (_, Some(gain)) => if *gain < 0.0 { "lost" } else { "gained" },
+            (_, Some(gain)) => {
+                if *gain < 0.0 {
+                    "lost"
+                } else {
+                    "gained"
+                }
+            }
             (Some(colours), _) => colours.iter().find(|own| Some(own.0) == flame.kind).map_or("apart", |own| &own.1),
             _ if flame.is_own => "own",
             _ if flame.frame.kind == FrameKind::Native => "apart",
@@ -163,7 +188,12 @@ impl Painter<'_> {
             self.matches(flame).then_some("found")
         );
         let tint = gain.map_or(flame.own / flame.total, |gain| (gain.abs() / 100.0).min(1.0).sqrt());
-        let style = format!("left:{:.3}%;width:{:.3}%;top:{}px;--tint:{tint:.2}", left * 100.0, width * 100.0, flame.depth * LEVEL);
+        let style = format!(
+            "left:{:.3}%;width:{:.3}%;top:{}px;--tint:{tint:.2}",
+            left * 100.0,
+            width * 100.0,
+            flame.depth * LEVEL
+        );
         html! {
             <button {class} {style} title={self.description(flame)} data-flame={id.index().to_string()} tabindex={(width < LEAST_NAMED).then_some("-1")}>
                 if width >= LEAST_NAMED { {printable(&code_view::method(&flame.frame.method))}{" "}<b>{self.amount(flame.total)}</b> }

@@ -52,7 +52,12 @@ fn instructions_of(analysis: &Analysis, method: &str, line: Option<u32>) -> Vec<
     for compiled in analysis.relevant() {
         let code = compiled.code;
         let is_whole = line.is_none() && compiled.owner().name == method;
-        let is_from = |&inst: &_| is_whole || code.attributed(inst).any(|site| code.method(site) == method && (line.is_none() || site.line == line));
+        let is_from = |&inst: &_| {
+            is_whole
+                || code
+                    .attributed(inst)
+                    .any(|site| code.method(site) == method && (line.is_none() || site.line == line))
+        };
         insts.extend(code.ids().filter(is_from).map(|inst| compiled.reference(inst)));
     }
     insts
@@ -62,9 +67,14 @@ fn calls(store: &Store, analysis: &Analysis) -> Html {
     let all = &analysis.calls().all;
     let row = |call: &Call| {
         let Call { source, callee, share } = call;
-        let place = printable(&format!("{}{}", short_method(&source.method), source.line.map(|line| format!(":{line}")).unwrap_or_default()));
+        let place = printable(&format!(
+            "{}{}",
+            short_method(&source.method),
+            source.line.map(|line| format!(":{line}")).unwrap_or_default()
+        ));
         let insts = instructions_of(analysis, &source.method, source.line);
-        let text = analysis.own.file_of(&source.method).zip(source.line).map(|(file, line)| printable(file.line(line).trim()));
+        let text =
+            analysis.own.file_of(&source.method).zip(source.line).map(|(file, line)| printable(file.line(line).trim()));
         html! {
             <tr>
                 <td class="number"><b>{numbers::share(*share)}</b></td>

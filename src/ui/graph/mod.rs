@@ -61,13 +61,19 @@ pub fn GraphView(Props { store }: &Props) -> Html {
     let examined = Shared(examined.clone());
     // The loop is the one that Code has selected. It holds here for as long as the cursor stays in it.
     let selected = store.selected_loop(compiled.analysis).map(|own| own.id);
-    let earlier = latest.borrow().as_ref().filter(|known| known.subject.examined == examined && known.subject.compilation == compiled.id).and_then(|known| known.subject.only);
+    let earlier = latest
+        .borrow()
+        .as_ref()
+        .filter(|known| known.subject.examined == examined && known.subject.compilation == compiled.id)
+        .and_then(|known| known.subject.only);
     let only = selected.or(earlier).filter(|&id| compiled.loops[id].holds(cursor.inst));
     let choose_loop = {
         let (store, latest, compilation) = (store.clone(), latest.clone(), compiled.id);
         Callback::from(move |id: Option<LoopId>| {
             latest.take();
-            store.dispatch(id.map_or(super::state::Action::Select { inst: cursor, extend: false }, |id| super::state::Action::SelectLoop(compilation, id)));
+            store.dispatch(id.map_or(super::state::Action::Select { inst: cursor, extend: false }, |id| {
+                super::state::Action::SelectLoop(compilation, id)
+            }));
         })
     };
     let view = &store.view;

@@ -38,7 +38,9 @@ impl Cards<'_> {
     pub(super) fn llvm_mca_button(&self, explained: &crate::explain::ExplainedLoop) -> Option<Html> {
         let (store, text) = (self.store.clone(), crate::export::for_llvm_mca(explained)?);
         let onclick = move |_| browser::copy(&store, text.clone(), "Assembly");
-        Some(html! { <div class="exports"><button {onclick} title="Copy the hot path as assembly">{"Copy for llvm-mca"}</button></div> })
+        Some(
+            html! { <div class="exports"><button {onclick} title="Copy the hot path as assembly">{"Copy for llvm-mca"}</button></div> },
+        )
     }
 
     pub(super) fn export_buttons(&self, insts: &[InstId]) -> Html {

@@ -22,7 +22,10 @@ impl Cards<'_> {
         let phrases: Vec<String> = loops::phrases(explained).into_iter().map(unbroken).collect();
         let copies = explained.stages();
         let copy = |(stage, own): &(_, ExplainedLoop)| {
-            crate::ui::widgets::fact(link(loops::stage(*stage), self.marking(&own.shape.insts)), self.sum(&own.shape.insts).unwrap_or_default())
+            crate::ui::widgets::fact(
+                link(loops::stage(*stage), self.marking(&own.shape.insts)),
+                self.sum(&own.shape.insts).unwrap_or_default(),
+            )
         };
         html! {
             <section class="loop-card">

@@ -152,7 +152,8 @@ impl<'a> Drawing<'a> {
     /// A long one keeps the part from where it differs from the others.
     fn short_label(&self, position: f64) -> String {
         let whole: Vec<char> = self.label(position).chars().collect();
-        let shared = |&other: &f64| self.label(other).chars().zip(&whole).take_while(|(one, other)| one == *other).count();
+        let shared =
+            |&other: &f64| self.label(other).chars().zip(&whole).take_while(|(one, other)| one == *other).count();
         let start = self.positions.iter().map(shared).min().unwrap_or(0).saturating_sub(LONGEST_LABEL / 3);
         let start = start.min(whole.len().saturating_sub(LONGEST_LABEL));
         let end = whole.len().min(start + LONGEST_LABEL);

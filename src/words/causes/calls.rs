@@ -37,12 +37,19 @@ pub(super) fn told(case: Case, cause: &Cause) -> Option<Story> {
         Sign::Ledger if cause.kind == CauseKind::Waiting => waiting(case, cause),
         Sign::Ledger => return None,
         Sign::Mistake { mistake, share, inner } => {
-            let within = |call: &&crate::explain::calls::Call| Some(&call.source) == source && call.callee.as_deref() == callee;
+            let within =
+                |call: &&crate::explain::calls::Call| Some(&call.source) == source && call.callee.as_deref() == callee;
             let whole = case.analysis.calls().all.iter().find(within).map_or(*share, |call| call.share);
             let opening = match inner {
-                Some(inner) if whole >= *share => format!("{}, and {} is under {}.", takes(source, callee, whole), rough(*share), short_method(inner)),
+                Some(inner) if whole >= *share => {
+                    format!("{}, and {} is under {}.", takes(source, callee, whole), rough(*share), short_method(inner))
+                }
                 _ if whole >= share.times(0.98) => format!("{}.", takes(source, callee, whole)),
-                _ => format!("{}. With the like calls elsewhere and what they call back, that is {}.", takes(source, callee, whole), rough(*share)),
+                _ => format!(
+                    "{}. With the like calls elsewhere and what they call back, that is {}.",
+                    takes(source, callee, whole),
+                    rough(*share)
+                ),
             };
             Story::new(&mistake.headline, name).opening(opening).remedy(&mistake.remedy)
         }
@@ -61,22 +68,35 @@ fn waiting(case: Case, cause: &Cause) -> Story {
     let is_counted = case.analysis.stacks().source == StackSource::Jfr;
     let how = if is_counted { "" } else { " That is the time for which there are no samples." };
     Story::new("The benchmark mostly waits.", "waiting")
-        .opening(format!("Its threads are blocked for about {} of the time{call}{}.{how}", rough(cause.share), place(cause.source.as_ref())))
+        .opening(format!(
+            "Its threads are blocked for about {} of the time{call}{}.{how}",
+            rough(cause.share),
+            place(cause.source.as_ref())
+        ))
         .remedy("If the sleep polls for a result, block on the result itself, as with Future.get, a latch or a queue.")
 }
 
 fn removed(case: Case, removal: &Removal, place: &str) -> Story {
-    const CONSUME: &str = "Return each result or pass it to a Blackhole, and read the inputs from non-final fields of a @State.";
+    const CONSUME: &str =
+        "Return each result or pass it to a Blackhole, and read the inputs from non-final fields of a @State.";
     let story = Story::new("The work was optimised away.", "JMH's loop");
     match removal {
         Removal::All(Some(method)) => story
-            .opening(format!("The compiler inlined {}{place}, and none of its computation is left in the timed loop.", short_method(method)))
+            .opening(format!(
+                "The compiler inlined {}{place}, and none of its computation is left in the timed loop.",
+                short_method(method)
+            ))
             .remedy(CONSUME),
         Removal::All(None) => Story::new("The timed loop holds none of the benchmark's work.", "JMH's loop")
-            .opening(format!("It has only JMH's own instructions{place}, so the work was optimised away, unless there is none."))
+            .opening(format!(
+                "It has only JMH's own instructions{place}, so the work was optimised away, unless there is none."
+            ))
             .remedy(CONSUME),
         Removal::OneCall(method) => Story::new("A part of the work was optimised away.", "JMH's loop")
-            .opening(format!("One of the calls of {}{place} has left no instruction.", short_method(method)))
+            .opening(format!(
+                "The result of a call of {}{place} is not used, and the timed loop has no other effect.",
+                short_method(method)
+            ))
             .remedy(CONSUME),
         Removal::TooFast => {
             let nanos = case.analysis.timing.map(|timing| estimate(timing.nanos)).unwrap_or_default();
@@ -88,15 +108,25 @@ fn removed(case: Case, removal: &Removal, place: &str) -> Story {
 }
 
 pub fn drifted(drift: Drift, unit: &str) -> String {
-    format!("The iterations go steadily from {} to {} {unit}, so the score depends on how long the run was.", significant(drift.from, 3), significant(drift.to, 3))
+    format!(
+        "The iterations go steadily from {} to {} {unit}, so the score depends on how long the run was.",
+        significant(drift.from, 3),
+        significant(drift.to, 3)
+    )
 }
 
 fn unsteady(case: Case, drift: Drift, shows_growth: bool, place: &str) -> Story {
     let unit = case.analysis.benchmark().and_then(|benchmark| benchmark.score.as_ref()).map_or("", |score| &score.unit);
     if !drift.is_slowing {
-        return Story::new("The benchmark was still warming up.", "warm-up").opening(drifted(drift, unit)).remedy("Warm up for longer.");
+        return Story::new("The benchmark was still warming up.", "warm-up")
+            .opening(drifted(drift, unit))
+            .remedy("Warm up for longer.");
     }
-    let line = if shows_growth { format!("A line adds to state that outlives the call{place}.") } else { format!("Likely some state grows with each call{place}.") };
+    let line = if shows_growth {
+        format!("A line adds to state that outlives the call{place}.")
+    } else {
+        format!("Likely some state grows with each call{place}.")
+    };
     Story::new("The benchmark gets slower as it runs.", "growing state")
         .opening(drifted(drift, unit))
         .fact(line)

@@ -22,10 +22,14 @@ fn meaning(change: &Change) -> &'static str {
         Change::Inline(_) => "So a method that is small enough to be inlined gains about as much, without the option.",
         Change::DoNotInline(_) => "That is nearer to what the work costs.",
         Change::NoStackTraces => "That is the cost of the stack traces alone. Code that does not throw saves more.",
-        Change::OtherCollector => "So fewer references and objects would help. Keep the collector that you run in production.",
+        Change::OtherCollector => {
+            "So fewer references and objects would help. Keep the collector that you run in production."
+        }
         Change::NoConditionalMoves => "So a branch is predicted well on this data.",
         Change::OneThread => "So the threads slow one another down, and should share less.",
-        Change::TouchHeap(_) => "That much of the score is the first touch of what is allocated, which a long run does not pay.",
+        Change::TouchHeap(_) => {
+            "That much of the score is the first touch of what is allocated, which a long run does not pay."
+        }
     }
 }
 
@@ -34,7 +38,12 @@ pub fn sentence(test: &Test) -> String {
         Test::Possible(own) => format!("To test it, hotloop record --prove runs it again with {}.", change(own)),
         Test::Skipped(own, why) => format!("The test with {} was skipped, as {why}.", change(own)),
         Test::Done { change: own, times: [control, changed], outcome } => {
-            let result = format!("With {}, it takes {} instead of {}", change(own), time(*changed, Share::ALL), time(*control, Share::ALL));
+            let result = format!(
+                "With {}, it takes {} instead of {}",
+                change(own),
+                time(*changed, Share::ALL),
+                time(*control, Share::ALL)
+            );
             match outcome {
                 Outcome::Confirmed => format!("Confirmed. {result}. {}", meaning(own)),
                 Outcome::Refuted => format!("Refuted. {result}, so that is not the cause."),

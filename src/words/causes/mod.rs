@@ -172,7 +172,9 @@ pub fn story(analysis: &Analysis, cause: &Cause) -> Story {
         NotCompiled => runtime::not_compiled(case),
         NotVectorised => runtime::vector_fallback(case),
         FalseSharing => runtime::false_sharing(),
-        Waiting | OptimisedAway | Unsteady | CostlyCall | MoreWork | Harness | OtherThreads | Work | Unknown => Story::new(kind_meaning(kind), kind_name(kind)),
+        Waiting | OptimisedAway | Unsteady | CostlyCall | MoreWork | Harness | OtherThreads | Work | Unknown => {
+            Story::new(kind_meaning(kind), kind_name(kind))
+        }
     };
     let story = with_proofs(story, &proofs(analysis, kind));
     Story { remedy: remedy_by_option(analysis, kind).or(story.remedy.filter(|_| cause.has_remedy)), ..story }
@@ -202,7 +204,8 @@ pub fn worded(analysis: &Analysis, cause: &Cause) -> Worded {
     let story = story(analysis, cause);
     let (source, callee) = (cause.source.as_ref(), cause.callee.as_deref());
     let in_ledger = format!("About {} of the samples are in {}", rough(cause.share), story.subject);
-    let call = analysis.calls().all.iter().find(|call| Some(&call.source) == source && call.callee.as_deref() == callee);
+    let call =
+        analysis.calls().all.iter().find(|call| Some(&call.source) == source && call.callee.as_deref() == callee);
     let mut detail = match (&story.opening, call.filter(|_| callee.is_some())) {
         (Some(opening), _) => opening.clone(),
         (None, Some(call)) => format!("{}. {in_ledger}.", takes(source, callee, call.share)),
@@ -217,7 +220,9 @@ pub fn worded(analysis: &Analysis, cause: &Cause) -> Worded {
         headline: story.headline,
         detail,
         certainty: Some(match &cause.test {
-            Some(test) if cause.outcome().is_some_and(|outcome| outcome != Outcome::Unclear) => experiments::sentence(test),
+            Some(test) if cause.outcome().is_some_and(|outcome| outcome != Outcome::Unclear) => {
+                experiments::sentence(test)
+            }
             Some(test) => format!("{} {}", certainty(analysis, cause), experiments::sentence(test)),
             None => certainty(analysis, cause),
         }),
@@ -256,9 +261,16 @@ fn certainty(analysis: &Analysis, cause: &Cause) -> String {
         largest.is_some_and(|entry| entry.compilation().is_some() && !matches!(entry.evidence, Evidence::Name));
     let how = match (cause.certainty, cause.kind.traits().counter) {
         _ if cause.kind == CauseKind::Unsteady => "measured by JMH",
-        (Certainty::Likely, _) if cause.kind == CauseKind::OptimisedAway => "likely, since only the compiler's log shows what was inlined",
-        (Certainty::Likely, _) if cause.kind == CauseKind::FalseSharing => "likely, since the samples do not show which object is written",
-        _ if cause.mistake().is_some() || matches!(cause.kind, CauseKind::CostlyCall | CauseKind::Waiting) => "seen in the stacks",
+        (Certainty::Likely, _) if cause.kind == CauseKind::OptimisedAway => {
+            "likely, since only the compiler's log shows what was inlined"
+        }
+        (Certainty::Likely, _) if cause.kind == CauseKind::FalseSharing => {
+            "likely, since the samples do not show which object is written"
+        }
+        _ if cause.kind == CauseKind::Waiting && cause.source.is_none() => "seen in the number of the samples",
+        _ if cause.mistake().is_some() || matches!(cause.kind, CauseKind::CostlyCall | CauseKind::Waiting) => {
+            "seen in the stacks"
+        }
         (Certainty::Seen, _) if is_listed || cause.kind == CauseKind::OptimisedAway => "seen in the code",
         (Certainty::Seen, _) => "seen in the names of the hot code",
         (Certainty::Likely, Some(Counter::BranchMisses)) => {

@@ -44,7 +44,9 @@ fn spelling(kind: CauseKind) -> (&'static str, &'static str) {
         CostlyCall => ("a costly call", "One call from your code, with all that it calls."),
         MoreWork => ("more work", "Clearly more instructions per element than on the other side."),
         Harness => ("JMH", "JMH's loop, its call of the benchmark, and its Blackhole."),
-        OtherThreads => ("not the benchmark", "The compilers, the printing of the assembly, and page faults in a fresh heap."),
+        OtherThreads => {
+            ("not the benchmark", "The compilers, the printing of the assembly, and page faults in a fresh heap.")
+        }
         Work => ("ordinary work", "Listed code that no rule explains."),
         Unknown => ("unknown", "Code that has no listing, and no name that tells."),
     }

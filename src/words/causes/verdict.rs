@@ -15,11 +15,17 @@ const NO_CAUSE: &str = "No cause found.";
 pub fn verdict(analysis: &Analysis) -> Option<Worded> {
     let mut verdict = by_samples(analysis)?;
     let bytes = analysis.benchmark().and_then(crate::explain::counters::large_allocation);
-    if let Some(bytes) = bytes.filter(|_| !verdict.detail.contains("An operation allocates") && analysis.profile.quoted.verdict.is_none()) {
+    if let Some(bytes) = bytes
+        .filter(|_| !verdict.detail.contains("An operation allocates") && analysis.profile.quoted.verdict.is_none())
+    {
         verdict.detail += &format!(" An operation allocates {} bytes.", crate::words::numbers::grouped(bytes, 0));
     }
     for (cause, test) in analysis.refuted_causes().iter().filter_map(|cause| Some((cause, cause.test.as_ref()?))) {
-        verdict.detail += &format!(" The samples suggest {}, which was tested. {}", kind_name(cause.kind), super::experiments::sentence(test));
+        verdict.detail += &format!(
+            " The samples suggest {}, which was tested. {}",
+            kind_name(cause.kind),
+            super::experiments::sentence(test)
+        );
     }
     Some(verdict)
 }
@@ -53,8 +59,14 @@ fn by_samples(analysis: &Analysis) -> Option<Worded> {
             let [harness, work] = [CauseKind::Harness, CauseKind::Work].map(|kind| rough(ledger.share_of(kind)));
             plain(format!("About {harness} of the samples are JMH's own, and {work} the benchmark's ordinary work."))
         }
-        Verdict::Unlisted | Verdict::PartialHeat if analysis.profile.stacks.is_some() && let Some(call) = analysis.calls().all.first() => {
-            let detail = format!("{}, and no other call or line takes more.", super::takes(Some(&call.source), call.callee.as_deref(), call.share));
+        Verdict::Unlisted | Verdict::PartialHeat
+            if analysis.profile.stacks.is_some()
+                && let Some(call) = analysis.calls().all.first() =>
+        {
+            let detail = format!(
+                "{}, and no other call or line takes more.",
+                super::takes(Some(&call.source), call.callee.as_deref(), call.share)
+            );
             Worded { source: Some(call.source.clone()), ..plain(detail) }
         }
         Verdict::Unlisted => plain(unlisted(analysis, ledger.share_of(CauseKind::Unknown))),
@@ -110,6 +122,12 @@ fn unlisted(analysis: &Analysis, unknown: Share) -> String {
         analysis.ledger().entries_of(CauseKind::Unknown).find_map(|entry| Some((entry.owner(analysis)?, entry.share)));
     let largest = named.map(|(owner, part)| format!(", most of all in {} ({})", owner.short_name(), rough(part)));
     let named = analysis.listed_share.map(|listed| Share::ALL - listed - unknown).filter(|&rest| rest >= Share(1.0));
-    let named = named.map(|rest| format!(" Another {} have none either, but a name that tells what they are.", rough(rest)));
-    format!("About {} of the samples are in code without a listing{}.{}", rough(unknown), largest.unwrap_or_default(), named.unwrap_or_default())
+    let named =
+        named.map(|rest| format!(" Another {} have none either, but a name that tells what they are.", rough(rest)));
+    format!(
+        "About {} of the samples are in code without a listing{}.{}",
+        rough(unknown),
+        largest.unwrap_or_default(),
+        named.unwrap_or_default()
+    )
 }

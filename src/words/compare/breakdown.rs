@@ -32,7 +32,11 @@ impl BreakdownText {
         };
         for (side, name) in sides.iter().zip(names).filter(|(_, name)| !name.starts_with("fork ")) {
             if let Some(score) = side.benchmark.fork_score(side.fork) {
-                caption += &format!(" Of {name}, this is fork {} alone, at {}.", side.fork + 1, crate::words::numbers::score(&score));
+                caption += &format!(
+                    " Of {name}, this is fork {} alone, at {}.",
+                    side.fork + 1,
+                    crate::words::numbers::score(&score)
+                );
             }
         }
         let part = |part: &Part| PartText {

@@ -40,9 +40,7 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
         let cause = &fact.cause;
         let own = causes::worded(analysis, cause);
         let story = match &fact.work {
-            Some(difference) => {
-                work_story(cause, difference, [Some(analysis), sides[1 - gap.slower].analysis], fast)
-            }
+            Some(difference) => work_story(cause, difference, [Some(analysis), sides[1 - gap.slower].analysis], fast),
             None => causes::story(analysis, cause),
         };
         let mut sentences = vec![format!(

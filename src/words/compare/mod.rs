@@ -45,7 +45,9 @@ impl ComparisonText {
         summary.extend(facts.breakdown.as_ref().and_then(breakdown::misleading_share));
         Self {
             headline: match facts.gap.as_ref().and_then(|gap| gap.void) {
-                Some(void) => format!("The scores cannot be compared: that of {} does not measure its work.", names[void]),
+                Some(void) => {
+                    format!("The scores cannot be compared: that of {} does not measure its work.", names[void])
+                }
                 None => ratio::headline(&facts.ratio, &names),
             },
             summary,

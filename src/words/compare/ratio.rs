@@ -33,7 +33,11 @@ pub fn brief(ratio: &Ratio, names: &[String; 2]) -> String {
 /// The same, for the second side as the new one.
 pub fn change(ratio: &Ratio) -> String {
     let Some((slower, factor)) = ratio.slower().zip(factor(ratio)) else { return brief(ratio, &Default::default()) };
-    format!("{factor} {}{}", ["faster", "slower"][slower], if ratio.is_established() { "" } else { ", not established" })
+    format!(
+        "{factor} {}{}",
+        ["faster", "slower"][slower],
+        if ratio.is_established() { "" } else { ", not established" }
+    )
 }
 
 pub(super) fn headline(ratio: &Ratio, names: &[String; 2]) -> String {

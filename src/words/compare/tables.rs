@@ -95,7 +95,9 @@ fn mix(explained: &ExplainedLoop) -> Option<String> {
     type Group = (&'static str, fn(&Op) -> bool);
     let bound = explained.bound()?;
     let elements = bound.elements? as f64;
-    let each = |is_wanted: fn(&Op) -> bool| bound.path.iter().filter(|&&inst| is_wanted(&explained.compiled.ops[inst])).count() as f64 / elements;
+    let each = |is_wanted: fn(&Op) -> bool| {
+        bound.path.iter().filter(|&&inst| is_wanted(&explained.compiled.ops[inst])).count() as f64 / elements
+    };
     let groups: [Group; 4] = [
         ("loads", |op| op.loads),
         ("stores", |op| op.stores),
@@ -103,7 +105,8 @@ fn mix(explained: &ExplainedLoop) -> Option<String> {
         ("branches", |op| op.class == Class::Branch),
     ];
     let counts = groups.into_iter().map(|(name, is_wanted)| (name, each(is_wanted))).filter(|own| own.1 > 0.0);
-    let counts: Vec<String> = counts.map(|(name, count)| format!("{} {name}", numbers::significant(count, 2))).collect();
+    let counts: Vec<String> =
+        counts.map(|(name, count)| format!("{} {name}", numbers::significant(count, 2))).collect();
     Some(format!("{} instructions: {}", numbers::significant(each(|_| true), 2), counts.join(", ")))
 }
 

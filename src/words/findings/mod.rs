@@ -73,7 +73,8 @@ fn remark(analysis: &Analysis, fact: &Fact) -> Remark {
         Fact::KernelShare { share, page_faults, is_pretouched } => tables::kernel(*share, *page_faults, *is_pretouched),
         Fact::Recompiled(recompiled) => {
             let position = analysis.explained_loop(recompiled.id).position();
-            let place = position.map(|own| format!(" of {} near line {}", crate::model::short_method(own.method), own.line));
+            let place =
+                position.map(|own| format!(" of {} near line {}", crate::model::short_method(own.method), own.line));
             let detail = format!(
                 "The loop{} has samples in {} compilations, {} in all, so the score mixes them. Warm up for longer.",
                 place.unwrap_or_default(),

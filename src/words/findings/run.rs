@@ -23,7 +23,9 @@ pub(super) fn warning(benchmark: Option<&Benchmark>, warning: &RunWarning) -> Re
             );
             Remark::new("coarse_unit", "The unit is too coarse", detail)
         }
-        RunWarning::Drift(drift) => Remark::new("score_drift", "The score never settled", crate::words::causes::drifted(*drift, unit)),
+        RunWarning::Drift(drift) => {
+            Remark::new("score_drift", "The score never settled", crate::words::causes::drifted(*drift, unit))
+        }
         RunWarning::Shift(shift) => shifted(shift, unit),
         RunWarning::WideError { percent: error, few_iterations } => {
             let why = match few_iterations {

@@ -109,7 +109,9 @@ pub(super) fn unlisted(scale: &Scale, unlisted: &Unlisted) -> Remark {
 /// The ledger on one line. `None` where it has nothing to tell.
 pub fn ledger(analysis: &Analysis) -> Option<String> {
     const LEAST_LINE: Share = Share(2.0);
-    if matches!(analysis.verdict()?, Verdict::TooFewSamples | Verdict::Quoted(_)) || analysis.profile.origin == crate::model::Origin::Stacks {
+    if matches!(analysis.verdict()?, Verdict::TooFewSamples | Verdict::Quoted(_))
+        || analysis.profile.origin == crate::model::Origin::Stacks
+    {
         return None;
     }
     let lines = analysis.ledger().lines().into_iter().filter(|line| line.share >= LEAST_LINE);

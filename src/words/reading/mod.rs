@@ -44,8 +44,12 @@ pub fn message(diagnostic: &Diagnostic) -> Message {
         Diagnostic::Empty => refusals::empty(),
         Diagnostic::Binary(kind) => refusals::binary(*kind),
         Diagnostic::NoJmhOutput => refusals::no_jmh_output(),
-        Diagnostic::BadStacks(why) => Message::new("bad_stacks", format!("This file of call stacks cannot be used: {why}.")),
-        Diagnostic::BadResults(why) => Message::new("result_file", format!("This result file of JMH is damaged: {why}.")),
+        Diagnostic::BadStacks(why) => {
+            Message::new("bad_stacks", format!("This file of call stacks cannot be used: {why}."))
+        }
+        Diagnostic::BadResults(why) => {
+            Message::new("result_file", format!("This result file of JMH is damaged: {why}."))
+        }
         Diagnostic::LogWithoutCode => refusals::log_without_code(),
         Diagnostic::CrashLog => refusals::crash_log(),
         Diagnostic::TaskSkipped { task } => refusals::task_skipped(task),
