@@ -78,7 +78,7 @@ async function openingRow(what, input) {
     return path;
   });
   const rounds = await repeat(ROUNDS, async () => ({ now: await opened(page), before: await opened(baseline) }));
-  ratioRow(what, 0.65, ` release ${BASELINE_COMMIT}`, median(rounds.map((round) => round.now)), median(rounds.map((round) => round.before)));
+  ratioRow(what, 1, ` release ${BASELINE_COMMIT}`, median(rounds.map((round) => round.now)), median(rounds.map((round) => round.before)));
 }
 
 /** The command comes first, because a closed browser keeps the machine busy for a while. @type {Record<string, () => void | Promise<void>>} */

@@ -64,6 +64,20 @@ jobs:
         run: |
           "target/$TARGET/release/hotloop" --demo --no-open -o demo.html
           "target/$TARGET/release/hotloop" summary demo.html
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 21
+      - name: Record a mistake with it
+        run: |
+          for jar in org.openjdk.jmh:jmh-{core,generator-annprocess}:1.37 net.sf.jopt-simple:jopt-simple:5.0.4 org.apache.commons:commons-math3:3.6.1; do
+            mvn -q dependency:copy -Dartifact="$jar" -DoutputDirectory=jmh
+          done
+          javac -proc:full -cp 'jmh/*' -d classes tests/corpus/src/till/Till.java
+          jar cf jmh/till.jar -C classes .
+          "target/$TARGET/release/hotloop" record --no-open --source tests/corpus/src -o run.html -- \
+            java -cp 'jmh/*' org.openjdk.jmh.Main distinctByList -f 1 -wi 2 -w 1 -i 3 -r 1 | tee verdict.txt
+          grep -q 'A list is searched' verdict.txt
       - name: Pack it
         run: |
           name="hotloop-$TARGET"

@@ -46,7 +46,8 @@ impl Session {
         let workspace = Workspace::new([&self.workspace.documents[..], &arrival.documents].concat());
         let bookmarked = self.bookmark.as_ref().and_then(|bookmark| bookmark.view_in(&workspace));
         let place = match (bookmarked, &arrival.view, first_log) {
-            _ if arrival.documents.is_empty() => return None,
+            // Sources change the analysis, and join only when they arrive.
+            _ if arrival.documents.is_empty() || !arrival.sources.is_empty() => return None,
             (Some(view), ..) => view.place,
             (None, Some(view), _) => Place { log: view.place.log.checked_add(first)?, ..view.place },
             (None, None, Some(log)) => workspace.first_place(first + log),
@@ -94,7 +95,8 @@ impl Session {
         let had_logs = self.workspace.documents.iter().any(|document| !document.is_side_file());
         let landings = self.land(arrival.documents);
         if let Some(prepared) = arrival.prepared.filter(|prepared| prepared.has_documents_of(&self.workspace)) {
-            self.set_workspace(prepared.with_sources(self.workspace.sources.clone()));
+            let sources = self.workspace.sources.clone();
+            self.set_workspace(if sources.is_empty() { prepared } else { prepared.with_sources(sources) });
         }
         let workspace = self.workspace.clone();
         let renumber = |place: Place| {

@@ -103,6 +103,7 @@ pageTest("o shows a line that only the saved log has, and Back returns", stock, 
 
 pageTest("the flame graph leads to the code", () => `${demo(1)()}&tab=inlining`, async (page) => {
   await clickText(page, ".flame button", "Triangle::area");
+  await clickText(page, ".zoomed .link", "Show its assembly");
   await shows(page, ".row.marked", "13.94%");
 });
 

@@ -22,7 +22,7 @@ pageTest("the listing keeps its place behind a dialog, and its pinned heading se
   await shows(page, ".row.cursor", "%");
   const list = await page.$(".listing");
   const top = await list.evaluate((list) => (list.scrollTop = list.querySelector(".row.cursor").offsetTop + list.querySelector(".drawn").offsetTop - 48));
-  await shows(page, ".pinned", "Inner loop");
+  await shows(page, ".pinned", "Main loop");
   await page.keyboard.press("?");
   await shows(page, "dialog", "Esc");
   await page.keyboard.press("Escape");
@@ -109,7 +109,7 @@ pageTest("a loop is its own rows, and not the code between them", pageWith, asyn
   assert.doesNotMatch(await clipboard(page), /ret/);
 });
 
-pageTest("a unit holds for cards, regions, search and Inlining, and leaves opened folds open", kept, async (page) => {
+pageTest("a unit holds for cards, regions, search and the flame graph, and leaves opened folds open", kept, async (page) => {
   await clickText(page, ".fold", "15 cool instructions");
   await page.waitForSelector(row("b5aa"));
   await clickText(page, ".controls button", "ns/op");

@@ -27,7 +27,7 @@ pageTest("Backspace and the left arrow undo steps, and never leave the page", ()
   assert.equal(await page.evaluate(() => window.hasLeft), undefined);
 });
 
-pageTest("Back returns to where Overview, Inlining and Compare were scrolled", () => `${pageWith(DEMO)}#at=0.1.0`, async (page) => {
+pageTest("Back returns to where Overview, the flame graph and Compare were scrolled", () => `${pageWith(DEMO)}#at=0.1.0`, async (page) => {
   await page.setViewport({ width: 1440, height: 360 });
   for (const tab of ["overview", "inlining", "compare"]) {
     await page.click(`[data-tab=${tab}]`);

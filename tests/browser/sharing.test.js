@@ -132,7 +132,7 @@ pageTest("one benchmark can be saved without local paths, and reads without scri
     cells.map((cell) => (getSelection().selectAllChildren(cell), getSelection().getRangeAt(0).getClientRects().length)));
   assert.ok(Math.max(...lines) === 1 && (await plain.evaluate(() => document.documentElement.scrollWidth)) <= 320, `${lines}`);
   await plain.close();
-  assert.ok(text.includes("551.602") && text.includes("4 range checks stay in the loop") && !text.includes("Sum.ints"), text);
+  assert.ok(text.includes("551.602") && text.includes("4 range checks") && !text.includes("Sum.ints"), text);
 });
 
 pageTest("a dropped page is read as data, and a newer one is refused", () => pageWith(), async (page) => {

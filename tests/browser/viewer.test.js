@@ -12,7 +12,7 @@ const kept = () => `${pageWith(DEMO)}#at=0.9.0`;
 pageTest("a dropped log opens with its hottest loop in view", empty, async (page) => {
   await drop(page, DEMO);
   await shows(page, "h1", "Dispatch.totalArea (types=1)");
-  await shows(page, ".row.loop", "Inner loop 91.86%", "4 type checks", "index +4");
+  await shows(page, ".row.loop", "Main loop 91.86%", "4 type checks", "index +4");
   assert.ok(await (await page.$(".row.cursor")).isIntersectingViewport());
   await shows(page, row("1385"), "20.90%", "imul");
 });

@@ -154,3 +154,21 @@ fn the_limit_holds_for_all_the_logs_of_a_page_or_a_zip() {
         assert!(message.contains("too large") && message.contains("512 MB"), "{message}");
     }
 }
+
+/// `jfr print` shows 1,473 samples in it, and 472 of them under the call of `ArrayList.contains`.
+const RECORDING: &str = "tests/logs/jfr/search.jfr";
+
+#[test]
+fn a_recording_leads_to_the_line_and_its_mistake() {
+    let profile = &json(&["json", "--own", "yard.", RECORDING])["benchmarks"][0]["profiles"][0];
+    let call = &profile["calls"][1];
+    assert_eq!([&call["method"], &call["callee"]], ["yard.Search::count", "java.util.ArrayList::contains"]);
+    assert!((call["share"].as_f64().unwrap() - 100.0 * 472.0 / 1473.0).abs() < 0.01, "{call}");
+    assert_eq!(profile["causes"][0]["mistake"], "list_contains");
+}
+
+#[test]
+fn a_recording_that_is_cut_off_gets_a_message() {
+    let (folder, bytes) = (Folder::new(), std::fs::read(RECORDING).unwrap());
+    assert!(fails(&["summary", &folder.write("cut.jfr", &bytes[..bytes.len() / 2])]).contains("cut.jfr"));
+}

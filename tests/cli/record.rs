@@ -135,12 +135,6 @@ fn a_failed_or_interrupted_run_gives_a_page_of_what_finished() {
 #[test]
 fn what_is_wrong_is_reported_before_the_run() {
     let project = Project::new();
-    let mut without_perf = project.command(&[], &[]);
-    without_perf.env("PATH", project.temporary.0.path());
-    assert!(project.refusal(without_perf).contains("apt install linux-perf"));
-    let mut forbidden = project.command(&[], &[]);
-    forbidden.env("PERF_IS_FORBIDDEN", "1");
-    assert!(project.refusal(forbidden).contains("sudo sysctl kernel.perf_event_paranoid=1"));
     let refusal = |options, jmh_options| project.refusal(project.command(options, jmh_options));
     assert!(refusal(&[], &["-prof", "perfasm:events=cycles"]).contains("perf samples cpu-clock here"));
     assert!(refusal(&["-o", "missing/run.html"], &[]).contains("cannot write missing/run.html"));
@@ -214,7 +208,39 @@ fn the_raw_files_outlive_a_page_that_cannot_be_written() {
 #[test]
 fn the_perf_that_jmh_would_run_is_tried() {
     let project = Project::new();
-    let mut command = project.command(&[], &[]);
-    command.env("JMH_PERF", "/no/perf");
-    assert!(project.refusal(command).contains("JMH_PERF names /no/perf"));
+    let stderr = project.printing(SINGLE, &[]).env("JMH_PERF", "/no/perf").output().unwrap().stderr;
+    assert!(text(&stderr).contains("JMH_PERF names /no/perf"), "{}", text(&stderr));
+}
+
+#[test]
+fn where_perf_is_forbidden_the_run_is_recorded_with_jfr() {
+    let output = Project::new().printing(SINGLE, &[]).env("PERF_IS_FORBIDDEN", "1").output().unwrap();
+    let stderr = text(&output.stderr);
+    assert!(stderr.contains("sudo sysctl kernel.perf_event_paranoid=1") && stderr.contains("-prof 'jfr:"), "{stderr}");
+    assert!(!stderr.contains("-prof 'perfasm"), "{stderr}");
+}
+
+/// The causes of the replay's slow benchmark, if inlining by force makes its 9,000 ns/op this many.
+fn proved(inlined: &str) -> Value {
+    let project = Project::new();
+    let mut command = project.command(&["--prove", "-o", "run.html"], &[]);
+    command.env("WHEN_INLINED", inlined);
+    let recorded = project.run(command, Ending::Complete);
+    assert_eq!(recorded.code, Some(0), "{}", recorded.stderr);
+    json(&["json", &project.folder.path("run.html")])["benchmarks"][1]["profiles"][0].take()
+}
+
+#[test]
+fn an_experiment_confirms_a_cause_and_travels_in_the_page() {
+    let cause = &proved("1800")["causes"][0];
+    assert_eq!([&cause["kind"], &cause["certainty"]], ["call_overhead", "measured"]);
+    assert_eq!(cause["experiment"]["outcome"], "confirmed");
+    assert!((cause["experiment"]["ratio"].as_f64().unwrap() - 5.0).abs() < 0.01, "{cause}");
+}
+
+#[test]
+fn an_experiment_that_changes_nothing_confirms_nothing() {
+    let profile = proved("9000");
+    assert_ne!(profile["causes"][0]["experiment"]["outcome"], "confirmed");
+    assert!(profile["verdict"].as_str().unwrap().contains("9,000 ns/op instead of 9,000"), "{}", profile["verdict"]);
 }

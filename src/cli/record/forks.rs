@@ -71,7 +71,7 @@ impl<'a> Forks<'a> {
             let line = &self.output[self.searched..][..length];
             let has = |marker: &[u8]| memchr::memmem::find(line, marker).is_some();
             // JFR's file is written within the last iteration, and JMH prints no line of its own for that.
-            if has(FORK_END) || has(b"# Run progress") || has(b"Result \"") {
+            if has(FORK_END) || ((has(b"# Run progress") || has(b"Result \"")) && self.has_recording()) {
                 self.take_files();
             } else if has(BENCHMARK_START) {
                 let benchmark: Vec<u8> = self.output.drain(..std::mem::take(&mut self.searched)).collect();
@@ -85,6 +85,10 @@ impl<'a> Forks<'a> {
         let last = std::mem::take(&mut self.output);
         self.keep(&last);
         self.kept
+    }
+
+    fn has_recording(&self) -> bool {
+        self.places.iter().flat_map(|place| side_files_at(place)).any(|file| file.ends_with("profile.jfr"))
     }
 
     fn take_files(&mut self) {

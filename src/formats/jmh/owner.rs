@@ -36,6 +36,9 @@ fn from_source(line: &str) -> Option<&str> {
             || rest.split(' ').next().is_some_and(is_file)
     };
     let first_comma = line.find(", ")?;
+    if line[..first_comma].ends_with(' ') {
+        return Some(&line[first_comma..]);
+    }
     let starts = std::iter::once(0).chain(line[..first_comma].match_indices(' ').map(|(space, _)| space + 1));
     starts.map(|start| &line[start..]).find(is_source)
 }

@@ -90,9 +90,9 @@ fn the_pairs_of_the_demo_have_their_causes() {
 }
 
 #[test]
-fn a_gap_that_is_not_established_is_still_explained() {
+fn the_same_loads_on_scattered_data_wait_for_memory() {
     let text = siblings("library/jdk25-hsdis.log.gz", ["layout=sequential", "layout=scattered"]);
-    assert!(text.headline.ends_with("not established.") && text.summary[0].starts_with("Of the measured gap"));
+    assert!(text.facts.ratio.is_established(), "{}", text.headline);
     assert_eq!((text.causes[0].kind, text.causes[0].certainty), (MemoryLatency, Certainty::Likely));
     assert!(text.causes[0].message.contains("The same instructions"), "{}", text.causes[0].message);
 }

@@ -70,8 +70,8 @@ fn ratios_hold_across_units_and_modes() {
     assert_eq!(headline(4, ["2.000 ±(99.9%) 0.1 ops/us", "1.000 ±(99.9%) 0.1 us/op"]), "y is 2.00× faster than x.");
     assert_eq!(headline(1, ["30.0 ±(99.9%) 1.0 ops/ms", "10000.0 ±(99.9%) 9.0 ops/s"]), "x is 3.00× faster than y.");
     assert_eq!(
-        headline(1, ["10.0 ±(99.9%) 3.0 ns/op", "8.0 ±(99.9%) 0.1 ns/op"]),
-        "y measured 1.25× faster than x, but the error intervals overlap: the difference is not established."
+        headline(1, ["10.0 ±(99.9%) 3.0 ns/op", "9.0 ±(99.9%) 0.1 ns/op"]),
+        "y measured 1.11× faster than x, but runs this short can differ as much by chance: the difference is not established."
     );
     assert_eq!(
         headline(1, ["1.200 ±(99.9%) 0.010 s/op", "0.004 ±(99.9%) 0.001 s/op"]),

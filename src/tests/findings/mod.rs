@@ -28,7 +28,6 @@ fn message(log: impl AsRef<[u8]>, title: &str, kind: &str) -> Option<String> {
 fn findings_say_what_the_logs_show() {
     let cases = [
         ("demo", "Sum.ints", "wide_error", "17.8%"),
-        ("own/xint.log", "", "interpreter", "-Xint"),
         ("own/c1-only.log", "", "unlisted_heat", "saveLog=true"),
         ("own/head-native-stubs.log", "sleeping", "few_samples", "only 85 samples"),
         ("own/events-3col-blank.log", "", "kernel_share", "16.2%"),

@@ -26,7 +26,7 @@ fn refuses_what_is_no_log() {
         ([1, 2, 3, 0, 0, 0, 7, 200].repeat(99), "binary"),
         (unmarked_utf16, "binary"),
         (crash.into(), "crash_log"),
-        (bytes("own/with-gc.json"), "result_file"),
+        (bytes("own/with-gc.json")[..900].to_vec(), "result_file"),
         (bytes("own/no-perf-cycles.stderr.txt"), "unsupported_event"),
         (compress(&bytes("demo"))[..40].to_vec(), "cut_off"),
     ];

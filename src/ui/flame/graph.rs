@@ -5,7 +5,7 @@ use crate::explain::{Analysis, Timing};
 use crate::export::printable;
 use crate::layout::{Flame, FlameGraph, FlameId, Rectangle, Shape};
 use crate::model::{FrameKind, Share};
-use crate::session::{Examined, Place};
+use crate::session::{Examined, Place, Unit};
 use crate::ui::browser::target_number;
 use crate::ui::state::{Action, Shared, Store, on};
 use crate::ui::verdict::colours;
@@ -66,6 +66,7 @@ pub fn Graph(Props { store, place, examined, gains }: &Props) -> Html {
         colours: by_kind.then(|| colours(&analysis.ledger().lines())),
         gains: gains.as_deref(),
         query: query.to_lowercase(),
+        timing: analysis.timing.filter(|_| store.view.unit == Unit::Time),
     };
     let reshape = |to: Shape| {
         let (shape, zoom) = (shape.setter(), zoom.setter());
@@ -132,6 +133,8 @@ struct Painter<'a> {
     gains: Option<&'a Gains>,
     /// In small letters.
     query: String,
+    /// Where amounts are times.
+    timing: Option<Timing>,
 }
 
 impl Painter<'_> {
@@ -140,9 +143,11 @@ impl Painter<'_> {
     }
 
     fn amount(&self, weight: f64) -> String {
-        match self.analysis.profile.scale.events.first() {
-            Some(_) => numbers::share(self.analysis.calls().share(weight)),
-            None => numbers::counted(weight as usize, "instruction"),
+        let share = self.analysis.calls().share(weight);
+        match self.timing {
+            _ if self.analysis.profile.scale.events.is_empty() => numbers::counted(weight as usize, "instruction"),
+            Some(timing) => numbers::time(timing, share),
+            None => numbers::share(share),
         }
     }
 
