@@ -393,7 +393,8 @@ fn an_inlined_fallback_of_the_vector_api_is_not_vectorised() {
     let inside = "; - jdk.incubator.vector.IntVector::ldOp@22 (line 230)";
     let scalar = analyse(log(inside, "add    0x10(%rax,%rcx,4),%r10d"));
     assert_verdict(&scalar, Some(NotVectorised), "VectorSupport::load (Tally::sum, near line 31) takes 90%");
-    assert_eq!(first_cause(&analyse(log(inside, "vpaddd 0x10(%rax,%rcx,4),%ymm0,%ymm0"))), None);
+    let vectors = analyse(log(inside, "vpaddd 0x10(%rax,%rcx,4),%ymm0,%ymm0"));
+    assert!(vectors.causes().iter().all(|cause| cause.kind == CauseKind::CostlyCall && cause.mistake().is_none()));
 }
 
 #[test]

@@ -13,7 +13,8 @@ pageTest("the graph shares its selection with Code, and works by key", kept, asy
   await shows(page, ".announcement", "b563");
   const steps = [
     ["j", ".announcement", "b577"], ["k", ".announcement", "b563"], ["k", ".instruction-card", "b555"], ["h", ".instruction-card", "b568"],
-    ["l", ".controls [aria-pressed=true]", "Loop"], ["j", ".announcement", "b577"], ["Enter", ".row.cursor", "b57c"], ["j", ".row.cursor", "b581"],
+    ["l", ".controls [aria-pressed=true]", "Loop"], ["h", ".instruction-card", "b568"], ["j", ".announcement", "b577"],
+    ["Enter", ".row.cursor", "b57c"], ["j", ".row.cursor", "b581"],
     ["g", ".announcement", "b577"],
   ];
   for (const [key, selector, text] of steps) {

@@ -50,7 +50,7 @@ pageTest("search counts its hits, and goes on after the first page", demo(6), as
   assert.equal(await count(page, ".hits li"), 160);
 });
 
-pageTest("many lines of the raw log are copied whole", demo(0, "&tab=raw&line=101"), async (page) => {
+pageTest("many lines of the raw log are copied whole", () => `${pageWith("--keep-private", DEMO)}#at=0.0.0&tab=raw&line=101`, async (page) => {
   await (await page.waitForSelector(`${line(100)} .line-number`)).click();
   await page.$eval(".raw", (raw) => (raw.scrollTop += 105 * 20));
   await page.keyboard.down("Shift");

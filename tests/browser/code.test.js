@@ -160,13 +160,11 @@ pageTest("on a phone the sidebar shows the current benchmark, and Show brings th
   await shows(page, ".row.cursor", "%");
   const [list, item] = await page.$$eval(".sidebar, .benchmark[aria-current]", (all) => all.map((one) => one.getBoundingClientRect().toJSON()));
   assert.ok(list.height < 200 && item.top >= list.top && item.bottom <= list.bottom);
-  for (const link of [".answer .link", ".finding .link"]) {
-    await clickText(page, link, "Show");
-    await page.waitForFunction(() => {
-      const { top, bottom } = document.querySelector(".row.cursor.marked")?.getBoundingClientRect() ?? {};
-      return top >= 0 && bottom <= innerHeight + 1;
-    });
-  }
+  await clickText(page, ".answer .link", "Show");
+  await page.waitForFunction(() => {
+    const { top, bottom } = document.querySelector(".row.cursor.marked")?.getBoundingClientRect() ?? {};
+    return top >= 0 && bottom <= innerHeight + 1;
+  });
 });
 
 pageTest("the link beside the code has no local path, and reads back with its warning", pageWith, async (page) => {

@@ -29,7 +29,6 @@ fn findings_say_what_the_logs_show() {
     let cases = [
         ("demo", "Sum.ints", "wide_error", "17.8%"),
         ("own/c1-only.log", "", "unlisted_heat", "saveLog=true"),
-        ("own/head-native-stubs.log", "sleeping", "few_samples", "only 85 samples"),
         ("own/events-3col-blank.log", "", "kernel_share", "16.2%"),
         ("own/forks-2.log", "", "fork_variance", "from 224,102 to 260,194 ns/op"),
     ];
@@ -37,6 +36,12 @@ fn findings_say_what_the_logs_show() {
         let said = message(bytes(log), title, kind).unwrap_or_default();
         assert!(said.contains(part), "{log} {title} {kind}: {said}");
     }
+}
+
+#[test]
+fn a_warning_does_not_repeat_the_verdict() {
+    assert_eq!(message(bytes("own/xint.log"), "", "interpreter"), None);
+    assert_eq!(message(bytes("own/head-native-stubs.log"), "sleeping", "few_samples"), None);
 }
 
 #[test]
