@@ -176,6 +176,6 @@ pageTest("the link beside the code has no local path, and reads back with its wa
   await page.goto(link);
   await shows(page, ".caveats", "hsdis");
   await page.click("[data-tab=raw]");
-  await shows(page, ".raw", "# VM version: JDK 17", "corpus.txt");
+  await shows(page, ".raw", "# VM version: JDK 17", "-Ddata=<masked1>");
   assert.doesNotMatch(await page.$eval(".raw", (raw) => raw.textContent), /zelda/);
 });

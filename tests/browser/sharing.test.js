@@ -141,9 +141,9 @@ pageTest("a dropped page is read as data, and a newer one is refused", () => pag
   await shows(page, ".verdict textarea", "Same loop.");
   assert.notEqual(await page.title(), "this script ran");
   const newer = scratchFile("newer.html");
-  writeFileSync(newer, readFileSync(fixture, "utf8").replace('"format":1', '"format":3'));
+  writeFileSync(newer, readFileSync(fixture, "utf8").replace('"format":1', '"format":4'));
   await drop(page, newer);
-  await shows(page, ".toast.error", "has format 3");
+  await shows(page, ".toast.error", "has format 4");
 });
 
 pageTest("a loop leaves as Markdown that reads back, as a link and as a picture", () => `${pageWith(DEMO)}#at=0.9.0`, async (page) => {
