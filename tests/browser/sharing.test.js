@@ -271,10 +271,12 @@ pageTest("links and Markdown are masked, until the checkbox turns that off", () 
   assert.match(unpacked(await copied("dialog button", "Copy link")), /made-up-one/);
 });
 
-pageTest("notes come back when the command opens the same log again", () => pageWith(), async (page) => {
+const opened = () => pathToFileURL(hotloop(own("with-gc.log"), "--no-open").trim()).href;
+
+pageTest("notes come back when the command opens the same log again", opened, async (page) => {
   const again = async () => {
     await page.goto("about:blank");
-    await page.goto(pathToFileURL(hotloop(own("with-gc.log"), "--no-open").trim()).href);
+    await page.goto(opened());
     await page.waitForSelector(".row");
   };
   await again();

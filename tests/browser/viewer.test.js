@@ -24,8 +24,8 @@ pageTest("pasted text opens, and bad input leaves it open", empty, async (page) 
   await shows(page, ".row.loop", "72.25%");
   await paste(page, "no log at all");
   await shows(page, ".toast.error", "No JMH output", "-prof perfasm");
-  await drop(page, own("with-gc.json"));
-  await shows(page, ".toast.error", "never holds assembly");
+  await drop(page, own("no-perf-cycles.stderr.txt"));
+  await shows(page, ".toast.error", "cpu-clock");
   await shows(page, ".row.cursor", "imul");
 });
 
