@@ -138,5 +138,5 @@ pageTest("a trap in the wasm is reported, with a way on", kept, async (page) => 
   await page.evaluate(() => dispatchEvent(new ErrorEvent("error", { error: new WebAssembly.RuntimeError("unreachable"), message: "unreachable" })));
   await shows(page, "#crash", "hotloop has stopped", "unreachable");
   await clickText(page, "#crash button", "Start again");
-  await shows(page, ".start", "Open the demo");
+  await shows(page, ".start", "Choose files");
 });
