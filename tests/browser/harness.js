@@ -85,7 +85,7 @@ export async function open(browser, url) {
     if (!isOwn) faults.push(`request: ${request.url()}`);
   });
   await page.goto(url);
-  await page.waitForSelector(".frame:not(:has(.starting))");
+  await page.waitForSelector(".frame:not(#first-sight, :has(.starting))");
   return { page, faults };
 }
 
