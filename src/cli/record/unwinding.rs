@@ -14,7 +14,8 @@ use std::process::{Command, ExitCode};
 use std::{env, fs, io};
 
 /// About a hundred compiled frames. Compressed, a second of samples takes under 1 MB.
-pub const RECORD_OPTIONS: [&str; 3] = ["-z", "--call-graph", "dwarf,12288"];
+/// An ordinary user is refused if the kernel's callers are asked for too.
+pub const RECORD_OPTIONS: [&str; 4] = ["-z", "--call-graph", "dwarf,12288", "--user-callchains"];
 const REAL_PERF: &str = "HOTLOOP_PERF";
 const REAL_PATH: &str = "HOTLOOP_PATH";
 const DATA: &str = "HOTLOOP_PERF_DATA";
