@@ -19,7 +19,28 @@ pub fn of(documents: &[Arc<Document>], log: usize, folder: &Path) -> Vec<Documen
     let reports = log.benchmarks.iter().flat_map(|benchmark| &benchmark.reports);
     let reports: Vec<&Report> =
         reports.filter(|report| report.saved_log.is_some() || report.saved_samples.is_some()).collect();
-    parallel::map(&reports, |report| of_report(log, report, &given, folder)).into_iter().flatten().collect()
+    let of_reports = parallel::map(&reports, |report| of_report(log, report, &given, folder)).into_iter().flatten();
+    of_reports.chain((0..log.benchmarks.len()).filter_map(|number| stacks_of(log, number, &given, folder))).collect()
+}
+
+/// JMH's JFR and async-profiler end their results with the paths of their files.
+fn stacks_of(log: &Log, number: usize, given: &[SideFile], folder: &Path) -> Option<Document> {
+    let benchmark = &log.benchmarks[number];
+    let result = benchmark.secondary.iter().find(|own| own.label.ends_with("jfr") || own.label.ends_with("async"))?;
+    let is_own = |name: &str, source: &Source| {
+        let last_fork = benchmark.forks.len().saturating_sub(1);
+        matches!(source, Source::Stacks(file) if link::stacks::is_of(&file.stacks, name, log, number, last_fork))
+    };
+    if given.iter().any(|file| is_own(file.name, file.source)) {
+        return None;
+    }
+    let lines = log.text.as_str().get(result.offset as usize..benchmark.span.end as usize)?.lines().map(str::trim);
+    lines.filter(|line| line.ends_with(".jfr") || file_name(line).starts_with("collapsed")).find_map(|named| {
+        // All have the same name, and their folders tell whose they are.
+        let name = format!("{}/{}", named.rsplit(['/', '\\']).nth(1)?, file_name(named));
+        let places = [folder.join(&name)].into_iter().chain(places_to_look(named, folder)).collect();
+        Some(Document::new(&name, first_that(places, |source| is_own(&name, source))?))
+    })
 }
 
 /// At the path that JMH printed, from here or from the log's folder, or beside the log. Each may be gzipped.
@@ -46,7 +67,7 @@ fn of_report(log: &Log, report: &Report, given: &[SideFile], folder: &Path) -> V
     for (named, is_given) in [(&report.saved_log, has_saved_log), (&report.saved_samples, has_samples)] {
         if let Some(named) = named
             && !is_given
-            && let Some(source) = first_that_belongs(log, report, places_to_look(named, folder))
+            && let Some(source) = first_that(places_to_look(named, folder), |source| link::belongs(log, report, source))
         {
             picked.push((file_name(named), source));
         }
@@ -60,7 +81,7 @@ fn of_report(log: &Log, report: &Report, given: &[SideFile], folder: &Path) -> V
     joined.filter_map(|(_, (name, source))| trimmed(name, source, &profile)).collect()
 }
 
-fn first_that_belongs(log: &Log, report: &Report, places: Vec<PathBuf>) -> Option<Source> {
+fn first_that(places: Vec<PathBuf>, belongs: impl Fn(&Source) -> bool) -> Option<Source> {
     let mut tried = Vec::new();
     for path in places.iter().filter_map(|path| path.canonicalize().ok()) {
         // Devices, pipes and the files of /proc could block. They have no size.
@@ -69,7 +90,7 @@ fn first_that_belongs(log: &Log, report: &Report, places: Vec<PathBuf>) -> Optio
             && !tried.contains(&path)
             && let Ok(file) = File::open(&path)
             && let Ok(source) = formats::read("", file, CLI_LIMIT)
-            && link::belongs(log, report, &source)
+            && belongs(&source)
         {
             return Some(source);
         }

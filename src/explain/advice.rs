@@ -2,7 +2,7 @@
 
 use super::rerun::{Change, Limits};
 use crate::link::Profile;
-use crate::model::{Arch, Benchmark, Body, Coverage, EventId, Mode, Origin, Profiler, Region, Report, Share};
+use crate::model::{Arch, Benchmark, Body, Coverage, EventId, Library, Mode, Origin, Profiler, Region, Report, Share};
 
 /// With fewer samples than this, none need fall into compiled code.
 const TOO_FEW_SAMPLES: u64 = 100;
@@ -114,7 +114,8 @@ fn missing_code(benchmark: &Benchmark, report: &Report, profile: &Profile) -> Op
     let has_code = !profile.compilations.is_empty();
     // Without hsdis, JDK 11 prints nothing at all, and perf blames the map file that would name the code.
     let top = profile.hottest_methods.rows.first();
-    let is_unresolved = top.is_some_and(|top| top.owner.source.ends_with(".map") && top.owner.name == "[unknown]");
+    let is_unresolved =
+        top.is_some_and(|top| top.owner.symbol.library == Library::PerfMap && !top.owner.symbol.is_named);
     let is_empty = |region: &Region| region.body == Body::Nothing && region.total.is_some();
     if report.no_perf_data {
         Some(Advice::NoPerfData(benchmark.profiler.unwrap_or_default()))
@@ -141,7 +142,7 @@ fn nothing_printed(benchmark: &Benchmark, report: &Report, profile: &Profile) ->
     match hottest {
         None if has_few_samples => Advice::TooShort,
         None => Advice::BelowThreshold { threshold, hottest: None },
-        Some(row) => Advice::BelowThreshold { threshold, hottest: profile.scale.share_of(EventId::FIRST, &row.counts) },
+        Some(row) => Advice::BelowThreshold { threshold, hottest: profile.scale.main_share_of(&row.counts) },
     }
 }
 
@@ -162,7 +163,7 @@ fn hex_dump(profile: &Profile) -> Option<Advice> {
     }
     let (mut placed, mut total) = (Share::NONE, Share::NONE);
     for (id, region) in dumps {
-        let Some(share) = region.total.as_ref().and_then(|total| profile.scale.share_of(EventId::FIRST, total)) else {
+        let Some(share) = region.total.as_ref().and_then(|total| profile.scale.main_share_of(total)) else {
             continue;
         };
         total += share;

@@ -10,6 +10,7 @@ use crate::isa::{self, Abi};
 use crate::link::Profile;
 use crate::model::{
     Benchmark, CompilationId, Coverage, EventId, IndexVec, InstRef, LoopRef, Setup, Share, Stacks, Tier, is_harness,
+    without_compiler,
 };
 use std::sync::OnceLock;
 
@@ -142,7 +143,7 @@ impl Analysis {
         // The samples of an instruction stand on the next.
         let weight = |place: &InstRef| {
             let compiled = self.compiled(place.compilation);
-            let heat = compiled.graph.next(place.inst).map_or(0.0, |next| compiled.heat.weight(EventId::FIRST, next));
+            let heat = compiled.graph.next(place.inst).map_or(0.0, |next| compiled.heat.main_weight(next));
             (heat, cause.callee.is_some() && compiled.is_java_call(place.inst))
         };
         let hottest = |places: &mut dyn Iterator<Item = InstRef>| {
@@ -183,6 +184,11 @@ impl Analysis {
         let scale = &self.profile.scale;
         let is_time = scale.events.get(event)?.measures_time() && scale.whole[event].is_some();
         if is_time && self.shortfall.is_none() && !self.has_untimed_code() { self.timing } else { None }
+    }
+
+    /// The same for the main event.
+    pub fn sampled_timing(&self) -> Option<Timing> {
+        self.timing_for(EventId::FIRST)
     }
 
     /// Whether JMH's loop spends samples outside the timestamps that make the score.
@@ -246,5 +252,5 @@ fn abi_of(profile: &Profile) -> Abi {
     let abi = *isa::of(profile.arch).abi();
     let mut names = profile.regions.iter().map(|region| &region.owner.name);
     // Zing tags each method with its compiler.
-    if names.any(|name| name.ends_with("[Falcon]") || name.ends_with("[C1]")) { abi.for_zing() } else { abi }
+    if names.any(|name| without_compiler(name) != name) { abi.for_zing() } else { abi }
 }

@@ -87,6 +87,11 @@ fn is_callee(frame: &Frame) -> bool {
 }
 
 impl Analysis {
+    /// Whether sampled code comes from a class or a package.
+    pub fn runs_through(&self, prefix: &str) -> bool {
+        self.stacks().frames.iter().any(|frame| frame.method.starts_with(prefix))
+    }
+
     /// The share of the benchmark's samples under each method. One that calls itself counts once.
     pub fn method_totals(&self) -> FxHashMap<String, f64> {
         let (stacks, mut shares) = (self.stacks(), FxHashMap::default());

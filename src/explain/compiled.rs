@@ -63,7 +63,7 @@ impl<'a> Compiled<'a> {
 
     /// The share of the first event that these instructions hold, if it is known.
     pub fn share(self, of: &[InstId]) -> Option<Share> {
-        self.heat.share(EventId::FIRST, of)
+        self.heat.main_share(of)
     }
 
     /// Whether the samples show that an instruction runs: its block has one, or the instruction after the block does and has
@@ -71,7 +71,7 @@ impl<'a> Compiled<'a> {
     pub fn runs(self, inst: InstId) -> bool {
         let block = &self.graph.blocks[self.graph.block_of(inst)];
         let next = block.next.map(|next| &self.graph.blocks[next]).filter(|next| next.jumps_from.is_empty());
-        block.insts().chain(next.map(|next| next.first)).any(|inst| self.heat.weight(EventId::FIRST, inst) > 0.0)
+        block.insts().chain(next.map(|next| next.first)).any(|inst| self.heat.main_weight(inst) > 0.0)
     }
 
     /// The same for all of its instructions.
@@ -100,7 +100,7 @@ impl<'a> Compiled<'a> {
     /// Where to look first: the hottest line of the main loop, if that holds a quarter of the heat here, or else
     /// the hottest line.
     pub fn focus(self, event: EventId) -> Option<InstId> {
-        let weight: f64 = self.code.ids().map(|inst| self.heat.weight(EventId::FIRST, inst)).sum();
+        let weight: f64 = self.code.ids().map(|inst| self.heat.main_weight(inst)).sum();
         if let Some(main) = self.main_loop()
             && main.facts.own_weight * 4.0 >= weight
         {

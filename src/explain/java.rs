@@ -1,5 +1,6 @@
 //! What the rules ask of a file of Java, Kotlin or Scala: which classes it has, and a few things about its lines.
 
+use crate::model::class_of;
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take, take_until, take_while1};
 use nom::character::complete::{anychar, char, multispace1, none_of, not_line_ending};
@@ -48,7 +49,7 @@ impl Declarations {
 
     /// Takes a method as HotSpot names it: `demo.Dispatch$Square::area`.
     pub fn holds(&self, method: &str) -> bool {
-        let class = method.split("::").next().unwrap_or(method);
+        let class = class_of(method);
         let outer_class = class.split('$').next().unwrap_or(class);
         let (package, name) = outer_class.rsplit_once('.').unwrap_or(("", outer_class));
         package == self.package && self.classes.iter().any(|declared| declared == name)

@@ -5,7 +5,7 @@ use super::bound::Bound;
 use super::idioms::{Idiom, IdiomId, IdiomKind, Idioms};
 use crate::flow::{Body, Carried, Loop, NotFollowed};
 use crate::isa::{Kind, VectorWidth};
-use crate::model::{EventId, Flow, IndexVec, InstId, LoopId, LoopRef, Share, index_vec};
+use crate::model::{Flow, IndexVec, InstId, LoopId, LoopRef, Share, index_vec};
 use std::cmp::Ordering;
 use std::sync::OnceLock;
 
@@ -88,8 +88,8 @@ impl Gatherer<'_> {
         LoopFacts {
             role,
             carried: if is_wrapper { Carried::NotFollowed(NotFollowed::Wrapper) } else { Carried::of(body, id) },
-            weight: body.heat.weight_of(EventId::FIRST, &shape.insts),
-            own_weight: body.heat.weight_of(EventId::FIRST, &body.own_insts(id).collect::<Vec<_>>()),
+            weight: body.heat.main_weight_of(&shape.insts),
+            own_weight: body.heat.main_weight_of(&body.own_insts(id).collect::<Vec<_>>()),
             work: self.work(shape),
             forks: ends().filter(|&(block, last)| is_fork(block, last)).map(|(_, last)| last).collect(),
             exits: ends().filter(|&(_, last)| body.leaves(id, last)).count(),

@@ -1,7 +1,7 @@
 //! Whether the samples cover the time that the score measures. Only then are their shares shares of the score.
 
 use crate::link::Profile;
-use crate::model::{Benchmark, EventId, Mode, Origin, Share, Tier};
+use crate::model::{Benchmark, Mode, Origin, Share, Tier};
 
 /// Without root, perf does not sample the kernel, and all that is missing may have been spent there.
 const ENOUGH_WITHOUT_KERNEL: Share = Share(85.0);
@@ -28,7 +28,7 @@ impl Shortfall {
             let coverage = profile.stacks.as_ref()?.coverage.map(Share)?;
             return (coverage < ENOUGH_WITHOUT_KERNEL).then_some(Self::Dropped(coverage));
         }
-        let event = profile.scale.events.get(EventId::FIRST).filter(|event| event.measures_time())?;
+        let event = profile.scale.main_event().filter(|event| event.measures_time())?;
         let has_kernel = profile.distribution.rows.iter().any(|row| row.owner.tier() == Tier::Kernel);
         let counted = benchmark.filter(|benchmark| benchmark.mode != Some(Mode::SingleShot)).and_then(|benchmark| {
             let seconds = benchmark.setup.measurement().total_seconds()?;

@@ -183,7 +183,8 @@ impl<'a> Excerpt<'a> {
         }
         if let Some(site) = code.frames(instruction.scope).next() {
             let source = site.line.map(|line| format!(" (line {line})")).unwrap_or_default();
-            line += &format!(" ;*{} ; - {}@{}{source}", code.bytecode(instruction.scope), code.method(site), site.bci);
+            line +=
+                &format!(" ;*{} ; - {}@{}{source}", code.bytecode_text(instruction.scope), code.method(site), site.bci);
         }
         line
     }

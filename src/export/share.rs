@@ -5,7 +5,7 @@ use super::{Bundle, Excerpt, Packed, compared, parallel};
 use crate::explain::Declarations;
 use crate::link::{self, Profile};
 use crate::model::Span;
-use crate::session::{Document, Note, Notebook, Origin, Place, SourceFile, Tab, View, Workspace};
+use crate::session::{Document, Note, Notebook, Origin, Place, SourceFile, Tab, View, Workspace, fingerprint};
 use crate::words;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -140,14 +140,22 @@ impl<'a> Share<'a> {
     ) -> (Bundle, Masked) {
         let mut bundle = self.without_logs(parts);
         let mut masker = if self.keeps_private { None } else { Some(Masker::new(self.workspace)) };
+        let mut keys: BTreeMap<&str, String> = BTreeMap::new();
         for part in parts {
             let document = &self.workspace.documents[part.log];
             let name = masker.as_mut().map_or(document.name.clone(), |masker| masker.prose(&document.name));
             bundle.logs.push(match originals.get_mut(part.log).and_then(Option::take) {
                 Some(bytes) if self.is_verbatim(part) => Packed { name, bytes, origin: document.origin.clone() },
                 _ => {
-                    let bytes = text_of(document, part, quotes, &mut masker).into_bytes();
-                    Packed { name, bytes, origin: Some(origin_of(document, part)) }
+                    let secrets = masker.as_ref().map(Masker::secrets);
+                    let text = text_of(document, part, quotes, &mut masker);
+                    let mut origin = origin_of(document, part);
+                    // A key is a hash of the original, and would give away what was masked.
+                    if masker.as_ref().map(Masker::secrets) != secrets {
+                        origin = Origin { key: fingerprint(&text), benchmarks: None, ..origin };
+                    }
+                    keys.insert(document.key(), origin.key.clone());
+                    Packed { name, bytes: text.into_bytes(), origin: Some(origin) }
                 }
             });
         }
@@ -158,6 +166,7 @@ impl<'a> Share<'a> {
         for source in &mut bundle.sources {
             source.name = masker.source_name(&source.name);
             source.text = masker.source(&source.text);
+            source.logs = source.logs.iter().filter_map(|key| keys.get(&**key).cloned()).collect();
         }
         (bundle, masker.into_masked())
     }

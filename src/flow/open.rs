@@ -4,7 +4,7 @@
 //! to just above the first line. No cycle is listed, and these are kept apart from the loops that are.
 
 use super::{Body, Loop, Loops};
-use crate::model::{Annotation, BlockId, EventId};
+use crate::model::{Annotation, BlockId};
 use rustc_hash::FxHashSet;
 
 /// How far above the first listed line the jump may land, in bytes.
@@ -70,7 +70,7 @@ fn distance_above(body: Body, block: BlockId, top: u64) -> Option<u64> {
 
 fn weight(body: Body, blocks: &[BlockId]) -> f64 {
     let insts = blocks.iter().flat_map(|&block| body.graph.blocks[block].insts());
-    insts.map(|inst| body.heat.weight(EventId::FIRST, inst)).sum()
+    insts.map(|inst| body.heat.main_weight(inst)).sum()
 }
 
 /// Removes from `free` the blocks that can be reached from `start` within it, and returns them.

@@ -17,6 +17,7 @@ mod results;
 pub mod saved_log;
 mod source;
 pub mod stacks;
+mod symbol;
 
 pub use perf::Samples;
 pub use reader::{Reader, read, read_bytes};

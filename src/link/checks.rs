@@ -3,7 +3,7 @@
 use super::Profile;
 use crate::formats::hotspot::{PrintedBody, PrintedInstruction, Printout};
 use crate::formats::jmh::PrintedReport;
-use crate::model::{Arch, Body, Diagnostic, EventId, InstRef, Origin, RegionId, Report, Share, Text};
+use crate::model::{Arch, Body, Diagnostic, InstRef, Origin, RegionId, Report, Share, Text};
 
 /// A region's lines can hold this much less than its total by rounding alone, beyond that of each line.
 const TOLERANCE: Share = Share(1.0);
@@ -103,10 +103,10 @@ fn shortfall(profile: &Profile, id: RegionId) -> Option<(Share, Share)> {
         return None;
     }
     let scale = &profile.scale;
-    let total = scale.share_of(EventId::FIRST, region.total.as_ref()?)?;
+    let total = scale.main_share_of(region.total.as_ref()?)?;
     let lines = profile.instructions_of(id);
-    let weight = |place: &InstRef| profile.listing(place.compilation).heat.weight(EventId::FIRST, place.inst);
-    let listed = scale.share(EventId::FIRST, lines.iter().map(weight).fold(0.0, |sum, weight| sum + weight))?;
-    let rounding = scale.share(EventId::FIRST, 0.5 * 0.1f64.powi(scale.decimals as i32) * lines.len() as f64)?;
+    let weight = |place: &InstRef| profile.listing(place.compilation).heat.main_weight(place.inst);
+    let listed = scale.main_share(lines.iter().map(weight).fold(0.0, |sum, weight| sum + weight))?;
+    let rounding = scale.main_share(0.5 * 0.1f64.powi(scale.decimals as i32) * lines.len() as f64)?;
     if total - listed > TOLERANCE + rounding { Some((listed, total)) } else { None }
 }

@@ -1,6 +1,6 @@
 //! Ties the compiler's decisions to the inline sites of a listing, and to one another.
 
-use crate::model::{Code, Decision, DecisionFrame, DecisionKind, Flow, InstId, Scope, SiteId};
+use crate::model::{Bytecode, Code, Decision, DecisionFrame, DecisionKind, Flow, InstId, Scope, SiteId};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -43,16 +43,16 @@ pub fn tie(mut decisions: Vec<Decision>, code: &Code) -> Vec<Decision> {
 /// approximation, so it counts only if it is the branch's own and its bytecode is a branch too.
 pub fn is_about(decision: &Decision, code: &Code, inst: InstId) -> bool {
     let instruction = &code.instructions[inst];
-    let is_at = |scope: Option<Scope>, bytecode: &str| {
-        decision.site.is_some()
-            && scope.and_then(|scope| scope.site) == decision.site
-            && code.bytecode(scope).starts_with(bytecode)
-    };
+    let is_at = |scope: Option<Scope>| decision.site.is_some() && scope.and_then(|scope| scope.site) == decision.site;
     match (&decision.kind, instruction.flow) {
         (DecisionKind::NotInlined(_) | DecisionKind::Receivers { .. }, Flow::Call) => {
-            instruction.is_java_call() && is_at(instruction.run_scope, "invoke")
+            instruction.is_java_call()
+                && is_at(instruction.run_scope)
+                && code.bytecode(instruction.run_scope) == Bytecode::Invoke
         }
-        (DecisionKind::Branch { .. }, Flow::Branch) => is_at(instruction.scope, "if"),
+        (DecisionKind::Branch { .. }, Flow::Branch) => {
+            is_at(instruction.scope) && code.bytecode(instruction.scope).is_if()
+        }
         _ => false,
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Profile;
 use crate::formats::hotspot::annotation::{annotation, called_stub};
-use crate::formats::hotspot::{PrintedBody, PrintedInstruction, PrintedScope};
+use crate::formats::hotspot::{PrintedBody, PrintedInstruction, PrintedScope, bytecode};
 use crate::isa::{self, Isa};
 use crate::model::{
     Arch, Body, Code, Counts, Coverage, EventId, Flow, Heat, InlineSite, InstId, Instruction, Listing, MethodId, Scale,
@@ -186,6 +186,6 @@ impl<'a> Builder<'a> {
             let site = InlineSite { parent, method, bci: frame.bci, line: frame.line };
             parent = Some(*self.sites.entry(site).or_insert_with(|| self.code.sites.push(site)));
         }
-        Scope { bytecode: self.store(&printed.bytecode), site: parent }
+        Scope { bytecode: bytecode(&printed.bytecode), text: self.store(&printed.bytecode), site: parent }
     }
 }

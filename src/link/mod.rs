@@ -159,7 +159,9 @@ impl<'a> Fork<'a> {
         }
         files.iter().enumerate().find_map(|(index, file)| {
             let Source::SavedLog(saved) = file.source else { return None };
-            saved_log::check(&self.printed, &self.scale, saved).ok()?;
+            if !matches!(saved_log::check(&self.printed, &self.scale, saved), Ok(()) | Err(Mismatch::NothingToMatch)) {
+                return None;
+            }
             let confirms = |other: &SideFile| {
                 matches!(other.source, Source::Samples(samples) if self.count(samples, Some(saved)).is_ok())
             };

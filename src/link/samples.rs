@@ -151,7 +151,7 @@ impl Counted {
         if there + rounding(scale, EventId::FIRST, there) >= here {
             return Ok(true);
         }
-        let share = |count: f64| scale.share(EventId::FIRST, count).unwrap_or_default();
+        let share = |count: f64| scale.main_share(count).unwrap_or_default();
         Err(Mismatch::MethodShare { owner: region.owner.clone(), here: share(here), there: share(there) })
     }
 
@@ -160,7 +160,7 @@ impl Counted {
         let functions = self.functions(scale, |_| true);
         let is_library = |row: &&TableRow| row.owner.source.contains('.') || row.owner.source == "kernel";
         let libraries: Vec<&TableRow> = distribution.rows.iter().filter(is_library).collect();
-        let share = |counts: &Counts| scale.share_of(EventId::FIRST, counts).unwrap_or_default();
+        let share = |counts: &Counts| scale.main_share_of(counts).unwrap_or_default();
         // Where the ranges of two functions overlap, JMH can find neither, and prints no source.
         let unnamed: Share =
             distribution.rows.iter().filter(|row| row.owner.source.is_empty()).map(|row| share(&row.counts)).sum();
@@ -197,7 +197,7 @@ impl Counted {
         totals.sort_by(|(one, samples), (other, others)| others.cmp(samples).then(one.cmp(other)));
         let row = |((source, name), samples): ((&str, &str), Vec<u64>)| {
             let count = |(event, samples)| if samples == 0 { None } else { Some(scale.count_of(event, samples)) };
-            let owner = Owner { source: source.to_owned(), name: name.to_owned(), ..Owner::default() };
+            let owner = Owner::new(source, name);
             TableRow { owner, counts: scale.events.indices().zip(samples).map(count).collect(), uncertain: false }
         };
         totals.into_iter().map(row).collect()

@@ -69,8 +69,14 @@ pub fn check_samples(
     for (address, counts) in printout.blobs.iter().flat_map(|blob| &blob.sampled) {
         counted.check_line(*address, counts, scale)?;
     }
-    let [_, hottest_methods, _] = &report.tables;
-    let (top, blob) = hottest_compiled(hottest_methods, printout)?;
+    let [_, hottest_methods, distribution] = &report.tables;
+    let (top, blob) = match hottest_compiled(hottest_methods, printout) {
+        // While the compilers are busy, or the benchmark waits, the table can be all native code.
+        Err(Mismatch::NothingToMatch) if printout.blobs.iter().any(|blob| !blob.sampled.is_empty()) => {
+            return counted.check_libraries(distribution, scale);
+        }
+        hottest => hottest?,
+    };
     let here = top.counts.first().copied().flatten().unwrap_or(0.0);
     let there = scale.count_of(EventId::FIRST, counted.count_where(|address| printout.blob_at(address) == Some(blob)));
     // JMH ends a hex dump at the start of its last line, and so counts a few samples elsewhere.
@@ -88,7 +94,7 @@ fn hottest_compiled<'a>(methods: &'a Table, printout: &Printout) -> Result<(&'a 
 }
 
 fn other_share(row: &TableRow, scale: &Scale, here: f64, there: f64) -> Mismatch {
-    let share = |count: f64| scale.share(EventId::FIRST, count).unwrap_or_default();
+    let share = |count: f64| scale.main_share(count).unwrap_or_default();
     Mismatch::MethodShare { owner: row.owner.clone(), here: share(here), there: share(there) }
 }
 

@@ -3,8 +3,8 @@
 use super::{Profile, SideFile};
 use crate::formats::Source;
 use crate::model::{
-    Benchmark, Code, Coverage, Event, EventId, Frame, FrameKind, InstId, Log, Origin, Owner, Scale, Scope, StackSource,
-    Stacks, StacksBuilder, TableRow, Tier, index_vec, lambda_class,
+    Benchmark, Code, Coverage, Event, Frame, FrameKind, InstId, Log, Origin, Owner, Scale, Scope, StackSource, Stacks,
+    StacksBuilder, TableRow, Tier, index_vec, lambda_class,
 };
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -60,7 +60,7 @@ pub fn alone(stacks: &Arc<Stacks>) -> Profile {
     weights.sort_by(|one, other| other.1.total_cmp(&one.1).then(one.0.cmp(other.0)));
     let total = stacks.total();
     let row = |(name, weight): (&str, f64)| TableRow {
-        owner: Owner { name: name.to_owned(), ..Owner::default() },
+        owner: Owner::new("", name),
         counts: [Some(scale.rounded(100.0 * weight / total))].into_iter().collect(),
         uncertain: false,
     };
@@ -82,9 +82,8 @@ pub fn inlined(profile: &Profile) -> Stacks {
         let listing = profile.listing(id);
         let mut known = FxHashMap::default();
         for inst in listing.code.ids() {
-            let count = listing.heat.weight(EventId::FIRST, inst);
-            let weight =
-                if has_heat { profile.scale.share(EventId::FIRST, count).map_or(count, |own| own.0) } else { 1.0 };
+            let count = listing.heat.main_weight(inst);
+            let weight = if has_heat { profile.scale.main_share(count).map_or(count, |own| own.0) } else { 1.0 };
             if weight <= 0.0 {
                 continue;
             }
@@ -98,14 +97,11 @@ pub fn inlined(profile: &Profile) -> Stacks {
             }
         }
     }
-    let coverage =
-        profile.scale.share(EventId::FIRST, 0.0).filter(|_| has_heat).map(|_| builder.stacks.total().min(100.0));
+    let coverage = profile.scale.main_share(0.0).filter(|_| has_heat).map(|_| builder.stacks.total().min(100.0));
     let is_listed = |owner: &Owner| profile.compilations.iter().any(|listed| listed.owner.name == owner.name);
     for row in profile.hottest_methods.rows.iter().filter(|row| coverage.is_some() && !is_listed(&row.owner)) {
         let frames = [Frame::native(Frame::UNLISTED), Frame::native(&row.owner.name)];
-        if let Some((stack, share)) =
-            builder.extend(None, frames).zip(profile.scale.share_of(EventId::FIRST, &row.counts))
-        {
+        if let Some((stack, share)) = builder.extend(None, frames).zip(profile.scale.main_share_of(&row.counts)) {
             builder.sample(stack, share.0, None);
         }
     }

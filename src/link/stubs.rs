@@ -39,7 +39,7 @@ fn misnamed_stub(region: &PrintedRegion) -> Option<Owner> {
 
 /// As the distribution names it.
 fn source_of(owner: &Owner) -> Owner {
-    Owner { source: owner.source.clone(), name: owner.source.clone(), ..Owner::default() }
+    Owner::new(&owner.source, &owner.source)
 }
 
 fn move_counts(table: &mut Table, counts: &Counts, from: &Owner, to: &Owner) {

@@ -3,7 +3,7 @@
 use super::Profile;
 use super::printout::Unparsed;
 use crate::formats::{Samples, SavedLog, Source};
-use crate::model::{CompilationId, EventId, Share, Tier, is_harness};
+use crate::model::{CompilationId, Share, Tier, is_harness};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -52,10 +52,7 @@ fn is_interpreted(profile: &Profile) -> bool {
 /// The blobs that the report prints lines of, and those that hot code calls or jumps to.
 fn neighbours(profile: &Profile, unparsed: &Unparsed) -> Vec<usize> {
     let is_hot = |&compilation: &CompilationId| {
-        profile
-            .scale
-            .share_of(EventId::FIRST, &profile.compilations[compilation].weights)
-            .is_some_and(|share| share >= HOT)
+        profile.scale.main_share_of(&profile.compilations[compilation].weights).is_some_and(|share| share >= HOT)
     };
     let listed = profile.regions.iter().filter(|region| region.rank.is_some()).filter_map(|region| region.compilation);
     let hot: BTreeSet<CompilationId> = profile.sampled_compilations().filter(is_hot).chain(listed).collect();

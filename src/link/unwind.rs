@@ -234,6 +234,11 @@ impl<'a> Unwinder<'a> {
                 Caller::Compiled { call, .. }
                     if is_harness(&self.profile.compilations[call.compilation].owner.name) =>
                 {
+                    // The JVM keeps copies of a return address, and nothing but its own caller tells JMH's frame from one.
+                    if callers.is_empty() {
+                        let above = snapshot.above(registers.sp + self.layout(call.compilation)?.size)?;
+                        self.caller(above.pc)?;
+                    }
                     callers.push(caller);
                     return Some(callers);
                 }

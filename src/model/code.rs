@@ -1,6 +1,6 @@
 //! The instructions of one compilation, and the Java that they come from. Nothing here knows of samples.
 
-use super::{Annotation, IndexVec, InstId, MethodId, SiteId, Span};
+use super::{Annotation, Bytecode, IndexVec, InstId, MethodId, SiteId, Span};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -103,8 +103,9 @@ impl Instruction {
 /// A `;*bytecode` comment and the frames below it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scope {
+    pub bytecode: Bytecode,
     /// `iaload` or `getfield isDone`. Graal can leave it out.
-    pub bytecode: Span,
+    pub text: Span,
     /// The innermost frame. `None` when the frames were cut off.
     pub site: Option<SiteId>,
 }
@@ -157,9 +158,19 @@ impl Code {
         self.instructions.binary_search_by_key(&address, |instruction| instruction.address).ok()
     }
 
-    /// Empty without a scope.
-    pub fn bytecode(&self, scope: Option<Scope>) -> &str {
-        scope.map_or("", |scope| scope.bytecode.of(&self.strings))
+    pub fn bytecode(&self, scope: Option<Scope>) -> Bytecode {
+        scope.map_or(Bytecode::Other, |scope| scope.bytecode)
+    }
+
+    /// For people. It is empty without a scope.
+    pub fn bytecode_text(&self, scope: Option<Scope>) -> &str {
+        scope.map_or("", |scope| scope.text.of(&self.strings))
+    }
+
+    /// The bare name of the field or the method that a scope's bytecode names, if that is of this kind.
+    pub fn member(&self, scope: Option<Scope>, kind: Bytecode) -> Option<&str> {
+        let (_, name) = self.bytecode_text(scope).split_once(' ').filter(|_| self.bytecode(scope) == kind)?;
+        Some(name)
     }
 
     /// Innermost first.

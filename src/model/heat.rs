@@ -136,6 +136,19 @@ impl Scale {
         self.share(event, counts.get(event.index()).copied().flatten().unwrap_or(0.0))
     }
 
+    /// The event that the diagnosis rests on, and that each `main_` method is of. JMH ranks its regions by it too.
+    pub fn main_event(&self) -> Option<&Event> {
+        self.events.get(EventId::FIRST)
+    }
+
+    pub fn main_share(&self, count: f64) -> Option<Share> {
+        self.share(EventId::FIRST, count)
+    }
+
+    pub fn main_share_of(&self, counts: &[Option<f64>]) -> Option<Share> {
+        self.share_of(EventId::FIRST, counts)
+    }
+
     /// A number of samples in the unit of the cells, and not rounded. It is 0 when the text does not tell the unit.
     pub fn count_of(&self, event: EventId, samples: u64) -> f64 {
         match (self.whole[event], self.events[event].samples) {
@@ -230,6 +243,18 @@ impl Heat {
 
     pub fn weight_of(&self, event: EventId, of: &[InstId]) -> f64 {
         of.iter().fold(0.0, |sum, &inst| sum + self.weight(event, inst))
+    }
+
+    pub fn main_share(&self, of: &[InstId]) -> Option<Share> {
+        self.share(EventId::FIRST, of)
+    }
+
+    pub fn main_weight(&self, inst: InstId) -> f64 {
+        self.weight(EventId::FIRST, inst)
+    }
+
+    pub fn main_weight_of(&self, of: &[InstId]) -> f64 {
+        self.weight_of(EventId::FIRST, of)
     }
 
     /// The first of the instructions with the highest weight. `None` when none was sampled.

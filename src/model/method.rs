@@ -6,12 +6,36 @@ pub struct Owner {
     /// `c2, level 4`, `runtime stub`, `libjvm.so`; empty when the log has none.
     pub source: String,
     pub name: String,
+    pub symbol: Symbol,
     pub compile_id: Option<u32>,
     /// An on-stack-replacement compilation. Only HotSpot's own listings tell.
     pub osr: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// What a source and a name tell. Rules read this, and not the text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Symbol {
+    pub tier: Tier,
+    /// Of HotSpot's tiered compilation.
+    pub level: Option<u8>,
+    pub library: Library,
+    pub is_named: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Library {
+    C,
+    /// The page that the kernel maps into each process, for reading the time.
+    Clock,
+    /// A disassembler, or a compiler that is a library.
+    JitTool,
+    /// Generated code, for which perf looks in `perf-PID.map`.
+    PerfMap,
+    #[default]
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Tier {
     Interpreter,
     C1,
@@ -20,6 +44,7 @@ pub enum Tier {
     Stub,
     Jvm,
     Kernel,
+    #[default]
     Other,
 }
 
@@ -34,28 +59,16 @@ impl Owner {
     /// JMH's names for the sources of code that no compiler made.
     pub const STUB: &str = "runtime stub";
     pub const INTERPRETER: &str = "interpreter";
+    /// JMH's name for generated code that HotSpot printed without a heading.
+    pub const NAMELESS_STUB: &str = "<unknown>";
 
     pub fn tier(&self) -> Tier {
-        let source = &self.source;
-        let is = |word: &str| {
-            source.as_bytes().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
-        };
-        let has = |word: &str| source.contains(word);
-        if is(Self::INTERPRETER) {
-            Tier::Interpreter
-        } else if is("c1") || self.name.ends_with("[C1]") {
-            Tier::C1
-        } else if is(Self::STUB) || self.name.starts_with("StubRoutines::") || self.name.starts_with("<stub") {
-            Tier::Stub
-        } else if is_kernel(source) || self.name == "<kernel>" {
-            Tier::Kernel
-        } else if has("libjvm") || has("jvm.dll") {
-            Tier::Jvm
-        } else if is("c2") || is("jvmci") || ((source.is_empty() || is("unknown")) && self.name.contains("::")) {
-            Tier::Optimised
-        } else {
-            Tier::Other
-        }
+        self.symbol.tier
+    }
+
+    /// HotSpot leaves a trivial method at level 1 for good.
+    pub fn is_final_c1(&self) -> bool {
+        self.symbol.level == Some(1)
     }
 }
 
@@ -86,5 +99,25 @@ pub fn lambda_class(name: &str) -> Option<&str> {
 
 /// Whether JMH generated this method to call the benchmark in a loop.
 pub fn is_harness(method: &str) -> bool {
-    method.trim_end_matches("[Falcon]").ends_with("_jmhStub")
+    without_compiler(method).ends_with("_jmhStub")
+}
+
+/// Zing appends its compiler's name to a method's: `demo.Dot::sum[Falcon]`.
+pub fn without_compiler(method: &str) -> &str {
+    method.strip_suffix("[Falcon]").or(method.strip_suffix("[C1]")).unwrap_or(method)
+}
+
+/// `sum` out of `demo.Dot::sum`.
+pub fn bare_name(method: &str) -> &str {
+    without_compiler(method.rsplit("::").next().unwrap_or(method))
+}
+
+/// `demo.Dot` out of `demo.Dot::sum`.
+pub fn class_of(method: &str) -> &str {
+    method.split("::").next().unwrap_or(method)
+}
+
+/// `sum` out of the name of JMH's loop, `…::sum_avgt_jmhStub`.
+pub fn benchmark_of_stub(method: &str) -> Option<&str> {
+    if is_harness(method) { bare_name(method).rsplitn(3, '_').nth(2) } else { None }
 }

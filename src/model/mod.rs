@@ -2,6 +2,7 @@
 //! the evidence about them.
 
 mod annotation;
+mod bytecode;
 mod code;
 mod compilation;
 mod decision;
@@ -16,6 +17,7 @@ mod table;
 mod text;
 
 pub use annotation::*;
+pub use bytecode::*;
 pub use code::*;
 pub use compilation::*;
 pub use decision::*;

@@ -1,6 +1,7 @@
 //! The index of a log: benchmarks, scores, and where each report's parts lie in the text.
 
 use super::{Diagnostic, Report, Span, Text};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -15,9 +16,21 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn new(text: Text, benchmarks: Vec<Benchmark>) -> Self {
+    pub fn new(text: Text, mut benchmarks: Vec<Benchmark>) -> Self {
+        number_runs(&mut benchmarks);
         let has_several_modes = benchmarks.windows(2).any(|pair| pair[0].mode != pair[1].mode);
         Self { text: Arc::new(text), benchmarks, has_several_modes, diagnostics: Vec::new(), unread: Vec::new() }
+    }
+}
+
+fn number_runs(benchmarks: &mut [Benchmark]) {
+    let mut runs: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for (index, own) in benchmarks.iter().enumerate().filter(|(_, own)| own.name.is_some()) {
+        runs.entry((&own.name, &own.params, own.mode)).or_default().push(index);
+    }
+    let repeated: Vec<Vec<usize>> = runs.into_values().filter(|runs| runs.len() > 1).collect();
+    for (run, index) in repeated.into_iter().flat_map(|runs| (1..).zip(runs)) {
+        benchmarks[index].run = Some(run);
     }
 }
 
@@ -230,6 +243,10 @@ pub struct Benchmark {
     pub reports: Vec<Report>,
     /// It is only a row of scores, in a text that has excerpts of code. Its run may well have had a profiler.
     pub is_beside_code: bool,
+    /// It is such a row, and one of the excerpts has got its score.
+    pub has_excerpt: bool,
+    /// Which run of it this is, from 1, in a log that has several.
+    pub run: Option<usize>,
     pub span: Span,
     /// The closing table's heading and this benchmark's row in it, when the score stands only there.
     pub closing: Option<[Span; 2]>,

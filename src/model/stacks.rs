@@ -120,8 +120,7 @@ impl Stacks {
     /// `demo.Sum.ints`, from the name of JMH's loop: `demo.jmh_generated.Sum_ints_jmhTest::ints_avgt_jmhStub`.
     pub fn benchmark(&self) -> Option<String> {
         let stub = self.frames.iter().find(|frame| super::is_harness(&frame.method))?;
-        let (class, loop_name) = stub.method.split_once("::")?;
-        let method = loop_name.rsplitn(3, '_').nth(2)?;
+        let (class, method) = (super::class_of(&stub.method), super::benchmark_of_stub(&stub.method)?);
         let class = class.strip_suffix("_jmhTest")?.strip_suffix(method)?.strip_suffix('_')?;
         Some(format!("{}.{method}", class.replace("jmh_generated.", "").replace("generated.", "")))
     }

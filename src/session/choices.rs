@@ -97,7 +97,8 @@ impl Workspace {
 
     /// Each benchmark against its nearest earlier sibling or, if none has one, against its own forks and compilations.
     pub fn pairs_within(&self, log: usize) -> Vec<[Place; 2]> {
-        let pairs = self.documents[log].log().map(nearest_earlier_siblings).unwrap_or_default();
+        let mut pairs = self.documents[log].log().map(nearest_earlier_siblings).unwrap_or_default();
+        pairs.retain(|pair| !pair.iter().all(|&row| self.benchmarks(log)[row].has_excerpt));
         if !pairs.is_empty() {
             return pairs.into_iter().map(|pair| pair.map(|benchmark| Place::new(log, benchmark))).collect();
         }

@@ -93,6 +93,11 @@ impl Document {
         self.kept_benchmarks().map_or(Some(benchmark), |kept| kept.iter().position(|&number| number == benchmark))
     }
 
+    /// The number that a benchmark of another copy of the same log has here.
+    pub fn benchmark_of_copy(&self, copy: &Self, benchmark: usize) -> Option<usize> {
+        self.benchmark_from_origin(copy.benchmark_in_origin(benchmark)?)
+    }
+
     /// Whether opening `other` would add nothing: it is this file again, or a shared copy of all or a part of it.
     pub fn holds(&self, other: &Self) -> bool {
         if self.name == other.name && self.text().as_str() == other.text().as_str() {
@@ -110,7 +115,7 @@ impl Document {
 }
 
 /// A hash of both ends of the text, and its length. Stored notes depend on it.
-pub(super) fn fingerprint(text: &str) -> String {
+pub fn fingerprint(text: &str) -> String {
     let ends = text.bytes().take(FINGERPRINTED).chain(text.bytes().rev().take(FINGERPRINTED));
     format!("{:016x}-{}", fnv1a(ends), text.len())
 }

@@ -24,7 +24,7 @@ mod view;
 mod workspace;
 
 pub use action::{Action, Arrival, Dialog, Effect, Message, Progress, Setting};
-pub use document::{Document, Origin};
+pub use document::{Document, Origin, fingerprint};
 pub use examined::Examined;
 pub use history::Address;
 pub use keys::Command;

@@ -78,8 +78,9 @@ impl Session {
     /// In Compare it is side A that moves, and it passes over side B.
     pub(super) fn turn_benchmark(&mut self, direction: isize) {
         let turn = |place: Place| {
-            let next = Place::new(place.log, place.benchmark.checked_add_signed(direction)?);
-            if self.workspace.has(next) { Some(next) } else { None }
+            let step = |from: &Place| Some(Place::new(from.log, from.benchmark.checked_add_signed(direction)?));
+            let mut further = std::iter::successors(step(&place), step).take_while(|&next| self.workspace.has(next));
+            further.find(|&next| self.workspace.benchmark(next).is_none_or(|own| !own.has_excerpt))
         };
         let Some(mut next) = turn(self.view.place) else { return };
         if self.view.tab == Tab::Compare && self.view.versus.map(Place::whole) == Some(next) {

@@ -43,11 +43,13 @@ impl Session {
     pub fn outlook(&self, arrival: &Arrival) -> Option<(Workspace, Place)> {
         let first = self.workspace.documents.len();
         let first_log = arrival.documents.iter().position(|document| !document.is_side_file());
-        let workspace = Workspace::new([&self.workspace.documents[..], &arrival.documents].concat());
+        let mut sources = self.workspace.sources.clone();
+        super::add_sources(&mut sources, arrival.sources.clone(), &arrival.documents);
+        let documents = [&self.workspace.documents[..], &arrival.documents].concat();
+        let workspace = self.workspace.with_documents(documents).with_sources(sources);
         let bookmarked = self.bookmark.as_ref().and_then(|bookmark| bookmark.view_in(&workspace));
         let place = match (bookmarked, &arrival.view, first_log) {
-            // Sources change the analysis, and join only when they arrive.
-            _ if arrival.documents.is_empty() || !arrival.sources.is_empty() => return None,
+            _ if arrival.documents.is_empty() => return None,
             (Some(view), ..) => view.place,
             (None, Some(view), _) => Place { log: view.place.log.checked_add(first)?, ..view.place },
             (None, None, Some(log)) => workspace.first_place(first + log),
@@ -94,9 +96,8 @@ impl Session {
         let already_open = self.workspace.documents.len();
         let had_logs = self.workspace.documents.iter().any(|document| !document.is_side_file());
         let landings = self.land(arrival.documents);
-        if let Some(prepared) = arrival.prepared.filter(|prepared| prepared.has_documents_of(&self.workspace)) {
-            let sources = self.workspace.sources.clone();
-            self.set_workspace(if sources.is_empty() { prepared } else { prepared.with_sources(sources) });
+        if let Some(prepared) = arrival.prepared.filter(|prepared| prepared.has_files_of(&self.workspace)) {
+            self.set_workspace(prepared);
         }
         let workspace = self.workspace.clone();
         let renumber = |place: Place| {
@@ -105,7 +106,7 @@ impl Session {
             if open.key() != arrived.key() {
                 return Some(Place { log: *log, ..place });
             }
-            let benchmark = open.benchmark_from_origin(arrived.benchmark_in_origin(place.benchmark)?)?;
+            let benchmark = open.benchmark_of_copy(arrived, place.benchmark)?;
             Some(Place { log: *log, benchmark, ..place })
         };
         let notes = arrival.notes.iter().filter_map(|note| note.moved(&renumber)).collect();
@@ -128,16 +129,27 @@ impl Session {
         }
     }
 
-    /// A log that is open already is not added again, nor is a shared copy of it.
+    /// A log that is open already is not added again, nor is a shared copy of it. A log takes the place of its copy.
     fn land(&mut self, arriving: Vec<Arc<Document>>) -> Vec<Landing> {
         let mut documents = self.workspace.documents.clone();
         let mut landings = Vec::new();
         for arrived in arriving {
-            let open = self.workspace.documents.iter().position(|open| open.holds(&arrived));
-            landings.push(Landing { log: open.unwrap_or(documents.len()), arrived: arrived.clone() });
-            if open.is_none() {
-                documents.push(arrived);
-            }
+            let open = &documents[..self.workspace.documents.len()];
+            let log = if let Some(log) = open.iter().position(|open| open.holds(&arrived)) {
+                log
+            } else if let Some(log) = open.iter().position(|copy| arrived.holds(copy)) {
+                let copy = std::mem::replace(&mut documents[log], arrived.clone());
+                let renumber = |place: Place| match place.log == log {
+                    true => Some(Place { benchmark: arrived.benchmark_of_copy(&copy, place.benchmark)?, ..place }),
+                    false => Some(place),
+                };
+                self.view = self.view.moved(&renumber).unwrap_or_default();
+                log
+            } else {
+                documents.push(arrived.clone());
+                documents.len() - 1
+            };
+            landings.push(Landing { log, arrived });
         }
         self.set_documents(documents);
         landings
@@ -214,7 +226,7 @@ impl Session {
     }
 
     fn set_documents(&mut self, documents: Vec<Arc<Document>>) {
-        self.set_workspace(Workspace::new(documents).with_sources(self.workspace.sources.clone()));
+        self.set_workspace(self.workspace.with_documents(documents));
         self.store_notes([]);
     }
 

@@ -3,7 +3,7 @@
 use super::{Document, Examined, Place, Selection, SourceFile};
 use crate::explain::JavaFiles;
 use crate::model::Benchmark;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -28,19 +28,26 @@ type Cache = VecDeque<(Place, Arc<Examined>)>;
 
 impl Workspace {
     pub fn new(documents: Vec<Arc<Document>>) -> Self {
-        let mut workspace = Self::default();
+        Self::default().with_documents(documents)
+    }
+
+    /// The sources stay, and each file that was open before keeps its name.
+    pub fn with_documents(&self, documents: Vec<Arc<Document>>) -> Self {
+        let known: FxHashMap<_, &String> = self.documents.iter().map(Arc::as_ptr).zip(&self.names).collect();
+        let known_name = |document: &Arc<Document>| known.get(&Arc::as_ptr(document)).map(|&name| name.clone());
+        let mut taken: FxHashSet<String> = documents.iter().filter_map(known_name).collect();
         let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
+        let mut workspace = Self::default();
         for (log, document) in documents.iter().enumerate() {
             let count = uses.entry(&document.name).or_default();
-            *count += 1;
-            workspace.names.push(if *count == 1 {
-                document.name.clone()
-            } else {
-                format!("{} ({count})", document.name)
+            let mut numbered = std::iter::repeat_with(|| {
+                *count += 1;
+                if *count == 1 { document.name.clone() } else { format!("{} ({count})", document.name) }
             });
+            workspace.names.extend(known_name(document).or_else(|| numbered.find(|name| taken.insert(name.clone()))));
             workspace.logs_by_key.entry(document.key().to_owned()).or_default().push(log);
         }
-        Self { documents, ..workspace }.with_sources(Vec::new())
+        Self { documents, ..workspace }.with_sources(self.sources.clone())
     }
 
     pub fn with_sources(&self, sources: Vec<Arc<SourceFile>>) -> Self {
@@ -54,8 +61,9 @@ impl Workspace {
         self.java_files[log].get_or_init(|| Arc::new(read())).clone()
     }
 
-    pub(super) fn has_documents_of(&self, other: &Self) -> bool {
+    pub(super) fn has_files_of(&self, other: &Self) -> bool {
         self.documents.iter().map(Arc::as_ptr).eq(other.documents.iter().map(Arc::as_ptr))
+            && self.sources == other.sources
     }
 
     /// A file's name, with a number if an earlier one has it too.

@@ -105,7 +105,7 @@ fn a_hex_dump_decodes_and_counts_each_address_once() {
     assert_eq!(code.instructions.iter().filter(|instruction| instruction.flow != Flow::Data).count(), 201);
     let sampled = code.find(0x7f3a_20ef_59dc).unwrap();
     assert_eq!((code.operands(sampled), listing.heat.printed(sampled)), ("%r10d,%r11d", &[Some(0.07)][..]));
-    assert_eq!(code.bytecode(code.instructions[sampled].scope), "iload_1");
+    assert_eq!(code.bytecode_text(code.instructions[sampled].scope), "iload_1");
     assert_eq!(code.operands(code.find(0x7f3a_20ef_59c0).unwrap()), "0xc(%rsi),%r11d");
     assert_eq!((profile.coverage, listing.heat.share(EventId::FIRST, &[sampled])), (Coverage::Partial, None));
 }

@@ -94,7 +94,7 @@ pub fn origin(code: &Code, inst: InstId) -> Option<String> {
 pub fn frame(code: &Code, inst: InstId, depth: usize) -> String {
     let scope = code.instructions[inst].scope;
     let Some(site) = code.frames(scope).nth(depth) else { return String::new() };
-    let lead = match code.bytecode(scope) {
+    let lead = match code.bytecode_text(scope) {
         _ if depth > 0 => "called from".to_owned(),
         "" => "in".to_owned(),
         bytecode => format!("{bytecode} in"),
@@ -112,7 +112,7 @@ pub fn line_or_bci(site: &InlineSite) -> String {
 pub fn basis_of_frames(code: &Code, inst: InstId) -> String {
     let instruction = &code.instructions[inst];
     let comment = if instruction.scope.is_some() { "this line's" } else { "the next" };
-    match code.bytecode(instruction.run_scope) {
+    match code.bytecode_text(instruction.run_scope) {
         "" => format!("From {comment} scope comment. Approximate."),
         bytecode => format!("From {comment} scope comment ({bytecode}). Approximate."),
     }

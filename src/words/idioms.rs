@@ -126,7 +126,7 @@ fn spill(compiled: Compiled, idiom: &Idiom, place: SpillPlace) -> String {
     .to_owned();
     let (code, spilled) = (compiled.code, compiled.spilled(idiom.anchor));
     if let Some(origin) = spilled.origin {
-        let bytecode = Some(code.bytecode(code.instructions[origin].scope)).filter(|own| !own.is_empty());
+        let bytecode = Some(code.bytecode_text(code.instructions[origin].scope)).filter(|own| !own.is_empty());
         let about: Vec<String> =
             bytecode.map(str::to_owned).into_iter().chain(super::code_view::origin(code, origin)).collect();
         let about = if about.is_empty() { String::new() } else { format!(" ({})", about.join(", ")) };

@@ -164,8 +164,7 @@ fn measured(explained: &ExplainedLoop) -> Option<String> {
     const SIZES: [&str; 6] = ["size", "length", "len", "count", "n", "elements"];
     let analysis = explained.compiled.analysis;
     analysis.main_loop().filter(|main| main.reference() == explained.reference() && main.facts.role == Role::Plain)?;
-    let nanos = analysis.timing_for(crate::model::EventId::FIRST)?.nanos * explained.share()?.0
-        / analysis.ledger().benchmark_share().0;
+    let nanos = analysis.sampled_timing()?.nanos * explained.share()?.0 / analysis.ledger().benchmark_share().0;
     if analysis.is_batched() {
         return Some(format!(
             " If an operation is one element, each takes a measured {} ns here.",

@@ -13,9 +13,7 @@ fn results(folder: &Folder, file: &str, benchmarks: &[(&str, f64, f64)]) -> Stri
             "secondaryMetrics": { "gc.alloc.rate.norm": { "score": bytes, "scoreError": 0.001, "scoreUnit": "B/op" } },
         })
     };
-    let path = folder.path(file);
-    std::fs::write(&path, Value::from_iter(benchmarks.iter().map(row)).to_string()).unwrap();
-    path
+    folder.write(file, Value::from_iter(benchmarks.iter().map(row)).to_string())
 }
 
 fn status(old: &[(&str, f64, f64)], new: &[(&str, f64, f64)], flags: &[&str]) -> Option<i32> {
@@ -51,4 +49,18 @@ fn a_benchmark_of_one_run_only_is_named() {
     let new = results(&folder, "new.json", &[OLD[0], ("clear", 5.0, 0.0)]);
     let output = hotloop(&["compare", &old, &new]);
     assert!(["Cart.total", "Cart.clear"].iter().all(|name| text(&output.stdout).contains(name)));
+}
+
+#[test]
+fn one_disturbed_iteration_neither_hides_a_slowdown_nor_makes_one() {
+    let status = |old: [f64; 3], new: [f64; 3]| {
+        let folder = Folder::new();
+        let [old, new] = [("old.json", old), ("new.json", new)].map(|(file, fork)| {
+            let metric = json!({ "score": fork.iter().sum::<f64>() / 3.0, "scoreUnit": "ns/op", "rawData": [fork] });
+            folder.write(file, json!([{ "benchmark": "a.B.c", "mode": "avgt", "primaryMetric": metric }]).to_string())
+        });
+        hotloop(&["compare", &old, &new, "--fail-above", "10%"]).status.code()
+    };
+    assert_eq!(status([170.0, 171.0, 390.0], [336.0, 341.0, 760.0]), Some(3));
+    assert_eq!(status([170.0, 171.0, 172.0], [175.0, 380.0, 390.0]), Some(0));
 }

@@ -172,3 +172,19 @@ fn a_recording_that_is_cut_off_gets_a_message() {
     let (folder, bytes) = (Folder::new(), std::fs::read(RECORDING).unwrap());
     assert!(fails(&["summary", &folder.write("cut.jfr", &bytes[..bytes.len() / 2])]).contains("cut.jfr"));
 }
+
+#[test]
+fn the_stacks_that_a_log_names_are_picked_up_if_they_are_its_benchmarks() {
+    let summary = |method: &str| {
+        let folder = Folder::new();
+        let stack = format!(
+            "a/jmh_generated/B_{method}_jmhTest.{method}_avgt_jmhStub;a/B.{method}:7;java/util/TreeMap.get 900\n"
+        );
+        folder.write("a.B.run-AverageTime/collapsed-cpu.csv", stack);
+        let log = "# JMH version: 1.37\n# Benchmark mode: Average time, time/op\n# Benchmark: a.B.run\n\n# Fork: 1 of 1\n\
+                   Iteration   1: 5.000 ns/op\n\nResult \"a.B.run\":\n  5.000 ns/op\n\n\
+                   Secondary result \"a.B.run:async\":\nAsync profiler results:\n  /elsewhere/a.B.run-AverageTime/collapsed-cpu.csv\n";
+        succeeds(&["summary", &folder.write("run.log", log)])
+    };
+    assert!(summary("run").contains("TreeMap::get") && !summary("other").contains("TreeMap::get"));
+}

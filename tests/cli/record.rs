@@ -244,3 +244,14 @@ fn an_experiment_that_changes_nothing_confirms_nothing() {
     assert_ne!(profile["causes"][0]["experiment"]["outcome"], "confirmed");
     assert!(profile["verdict"].as_str().unwrap().contains("9,000 ns/op instead of 9,000"), "{}", profile["verdict"]);
 }
+
+/// The kernel refuses an ordinary user who asks for its own callers.
+#[test]
+fn jmhs_perf_copies_only_the_users_part_of_the_stack() {
+    let folder = Folder::new();
+    std::os::unix::fs::symlink(BINARY, folder.path("perf")).unwrap();
+    let mut perf = Command::new(folder.path("perf"));
+    perf.env("HOTLOOP_PERF", "echo").env("HOTLOOP_PATH", std::env::var("PATH").unwrap());
+    let asked = perf.args(["record", "--freq", "1000"]).output().unwrap().stdout;
+    assert_eq!(text(&asked), "record -z --call-graph dwarf,12288 --user-callchains --freq 1000\n");
+}

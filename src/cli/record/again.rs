@@ -4,8 +4,8 @@ use super::command::JFR_SETTINGS;
 use super::raw::RawFiles;
 use super::run;
 use crate::cli::{Interrupts, tell};
-use crate::explain::Analysis;
-use crate::explain::causes::{Change, Test};
+use crate::explain::causes::{Cause, Change};
+use crate::export::compared;
 use crate::formats::{self, Source, StackFile, experiment};
 use crate::input::CLI_LIMIT;
 use crate::model::{Benchmark, Stacks};
@@ -66,17 +66,25 @@ impl Again<'_> {
         documents
     }
 
-    /// Tests the first cause of each benchmark that has an experiment.
-    pub fn prove(&self, workspace: &Workspace, log: usize) -> Vec<Document> {
-        let first_test = |analysis: Analysis| {
-            analysis.causes().iter().find_map(|cause| {
-                if let Some(Test::Possible(change)) = &cause.test { Some(change.clone()) } else { None }
-            })
+    /// Tests the first cause of each benchmark that has an experiment, and then those that only one of the `pairs` shows.
+    pub fn prove(&self, workspace: &Workspace, log: usize, pairs: &[[Place; 2]]) -> Vec<Document> {
+        let of_benchmark = |place: Place| {
+            let analysis = workspace.examine(place).analysis?;
+            Some((place, analysis.causes().iter().find_map(Cause::untried)?.clone()))
         };
-        let benchmarks = workspace.benchmarks(log).iter().enumerate();
-        let plan = benchmarks
-            .filter_map(|(number, own)| Some((own, first_test(workspace.examine(Place::new(log, number)).analysis?)?)));
-        let plan: Vec<(&Benchmark, Change)> = plan.collect();
+        let of_pair = |&pair: &[Place; 2]| {
+            let gap = compared(workspace, pair).facts.gap?;
+            let change = gap.causes.first()?.cause.untried().filter(|&change| *change == Change::NoVectors)?;
+            Some((pair[1 - gap.slower], change.clone())).filter(|(faster, _)| faster.log == log)
+        };
+        let places = (0..workspace.benchmarks(log).len()).map(|number| Place::new(log, number));
+        let mut plan: Vec<(&Benchmark, Change)> = Vec::new();
+        for (place, change) in places.filter_map(of_benchmark).chain(pairs.iter().filter_map(of_pair)) {
+            let benchmark = &workspace.benchmarks(log)[place.benchmark];
+            if !plan.iter().any(|(known, own)| std::ptr::eq(*known, benchmark) && *own == change) {
+                plan.push((benchmark, change));
+            }
+        }
         if plan.is_empty() {
             tell("no verdict has a cause that an experiment could test");
             return Vec::new();

@@ -14,8 +14,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// JMH ends this line once its profilers have saved their files, and then starts the next JVM.
-const FORK_END: &[u8] = b"# Processing profiler results";
+/// JMH ends the first line once perfasm has saved its files. JFR has no line of its own, and one of the others follows.
+const FORK_ENDS: [&[u8]; 3] = [b"# Processing profiler results", b"# Run progress", b"Result \""];
 const BENCHMARK_START: &[u8] = b"# JMH version";
 
 pub struct Forks<'a> {
@@ -70,8 +70,7 @@ impl<'a> Forks<'a> {
         while let Some(length) = memchr::memchr(b'\n', &self.output[self.searched..]) {
             let line = &self.output[self.searched..][..length];
             let has = |marker: &[u8]| memchr::memmem::find(line, marker).is_some();
-            // JFR's file is written within the last iteration, and JMH prints no line of its own for that.
-            if has(FORK_END) || ((has(b"# Run progress") || has(b"Result \"")) && self.has_recording()) {
+            if FORK_ENDS.iter().any(|end| has(end)) {
                 self.take_files();
             } else if has(BENCHMARK_START) {
                 let benchmark: Vec<u8> = self.output.drain(..std::mem::take(&mut self.searched)).collect();
@@ -85,10 +84,6 @@ impl<'a> Forks<'a> {
         let last = std::mem::take(&mut self.output);
         self.keep(&last);
         self.kept
-    }
-
-    fn has_recording(&self) -> bool {
-        self.places.iter().flat_map(|place| side_files_at(place)).any(|file| file.ends_with("profile.jfr"))
     }
 
     fn take_files(&mut self) {
@@ -117,8 +112,13 @@ impl<'a> Forks<'a> {
             self.keep_stacks(benchmark, 0, merged(&waiting));
             for (fork, report) in benchmark.reports.iter().enumerate() {
                 let profile = link::join(&log, report, &files);
-                let stacks =
-                    data.iter().skip(fork).chain(&data).find_map(|data| unwinding::stacks(data, &profile, benchmark));
+                // A fork that failed has left data, and no report.
+                let stacks = data
+                    .iter()
+                    .cycle()
+                    .skip(fork)
+                    .take(data.len())
+                    .find_map(|data| unwinding::stacks(data, &profile, benchmark));
                 self.kept
                     .without_stacks
                     .extend(benchmark.signature(fork).filter(|_| stacks.is_none() && !data.is_empty()));

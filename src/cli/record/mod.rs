@@ -152,14 +152,16 @@ impl Recorded {
         for stacks in again.with_jfr(&inputs.workspace(), log, &self.kept.without_stacks) {
             inputs.replace_stacks(stacks);
         }
+        let recorded = inputs.workspace();
+        let pairs = if log == 0 { Vec::new() } else { recorded.pairs_across(0, log) };
+        let siblings = if arguments.prove { recorded.pairs_within(log) } else { Vec::new() };
         if arguments.prove && !interrupts.has_come() {
-            for experiment in again.prove(&inputs.workspace(), log) {
+            for experiment in again.prove(&recorded, log, &[&pairs[..], &siblings].concat()) {
                 inputs.add_document(experiment, None);
             }
         }
         let trouble = trouble.or(interrupts.has_come().then(|| "the run was interrupted".to_owned()));
         let workspace = inputs.workspace();
-        let pairs = if log == 0 { Vec::new() } else { workspace.pairs_across(0, log) };
         inputs.view = Some(workspace.most_changed(&pairs).map_or_else(|| workspace.first_view(log), View::comparing));
         let target = if super::is_stdio(&path) { Output::Stdout } else { Output::File(path.clone()) };
         interrupts.hold();
@@ -170,7 +172,7 @@ impl Recorded {
             let _ = std::fs::remove_file(&path);
         }
         let (path, sources) = written?;
-        Ok(Finished { workspace, log, pairs, sources, path, trouble })
+        Ok(Finished { workspace, log, pairs, siblings, sources, path, trouble })
     }
 }
 
@@ -180,6 +182,8 @@ struct Finished {
     log: usize,
     /// Each benchmark of the baseline with the same one of this run.
     pairs: Vec<[Place; 2]>,
+    /// Those within this run that an experiment may have been run for.
+    siblings: Vec<[Place; 2]>,
     sources: Vec<String>,
     path: Option<PathBuf>,
     trouble: Option<String>,
@@ -188,9 +192,12 @@ struct Finished {
 impl Finished {
     fn report(self, console: Console, may_open: bool, interrupts: &Interrupts) -> Result<(), Failure> {
         let mut verdicts = export::verdicts(&self.workspace, self.log);
-        if !self.pairs.is_empty() {
-            verdicts.append(export::changes(&self.workspace, &self.pairs));
-        }
+        let is_tested = |&pair: &[Place; 2]| {
+            let gap = export::compared(&self.workspace, pair).facts.gap;
+            gap.iter().flat_map(|gap| &gap.causes).any(|own| own.work.is_some() && own.cause.outcome().is_some())
+        };
+        let pairs: Vec<_> = self.pairs.iter().copied().chain(self.siblings.into_iter().filter(is_tested)).collect();
+        verdicts.append(export::changes(&self.workspace, &pairs));
         let printed = print::text(&format!("\n{}\n", verdicts.terminal()), console);
         if self.log > 0 && self.pairs.is_empty() {
             tell("the baseline has no benchmark with the same name, parameters and mode. Pick two under Compare");

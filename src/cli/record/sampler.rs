@@ -26,17 +26,16 @@ pub struct Sampler {
 
 /// `scratch` is a folder for perf's trial runs.
 pub fn find(command: &UserCommand, scratch: &Path) -> Result<Sampler, Failure> {
+    const JFR: Sampler = Sampler { profiler: None, event: None, unwinds: false };
     let jfr = |why: Failure| {
-        if !command.has_jfr_profiler {
-            why.tell();
-            crate::cli::tell(
-                "recording with JFR, which shows your lines and calls, but no assembly and little of the time in the JVM",
-            );
-        }
-        Ok(Sampler { profiler: None, event: None, unwinds: false })
+        why.tell();
+        crate::cli::tell(
+            "recording with JFR, which shows your lines and calls, but no assembly and little of the time in the JVM",
+        );
+        Ok(JFR)
     };
     let event = match (command.profiler, command.events()) {
-        (None, _) if command.has_jfr_profiler => return jfr(Failure::new("")),
+        (None, _) if command.has_jfr_profiler => return Ok(JFR),
         (None, _) if cfg!(windows) => {
             return jfr(Failure::new("for the assembly, add -prof xperfasm, and run as an administrator."));
         }

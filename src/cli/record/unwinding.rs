@@ -82,15 +82,17 @@ pub fn stacks(data: &Path, profile: &Profile, benchmark: &Benchmark) -> Option<S
             EventRecord::Comm(named) if is_worker(&String::from_utf8_lossy(&named.name.as_slice()), benchmark) => {
                 workers.insert(named.tid);
             }
-            // `perf script` cuts times to microseconds.
-            EventRecord::Sample(sample)
-                if attr_index == 0 && (start..end + 1e-6).contains(&(sample.timestamp? as f64 / 1e9)) =>
-            {
+            EventRecord::Sample(sample) if attr_index == 0 => {
+                let seconds = sample.timestamp? as f64 / 1e9;
+                // `perf script` cuts times to microseconds.
+                if !(start..end + 1e-6).contains(&seconds) {
+                    continue;
+                }
                 let Some((registers, (stack, size))) = sample.user_regs.zip(sample.user_stack) else { continue };
                 let stack = stack.as_slice();
                 unwinder.add(&Snapshot {
                     thread: sample.tid?,
-                    seconds: sample.timestamp? as f64 / 1e9,
+                    seconds,
                     address: sample.ip?,
                     pc: registers.get(pc)?,
                     sp: registers.get(sp)?,

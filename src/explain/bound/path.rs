@@ -2,7 +2,7 @@
 
 use crate::flow::{Body, Loop};
 use crate::isa::Class;
-use crate::model::{BlockId, EventId, InstId};
+use crate::model::{BlockId, InstId};
 use rustc_hash::FxHashSet;
 
 /// Conditional code counts as usually run if its instructions are this hot, against those of the block that guards it.
@@ -56,6 +56,6 @@ fn by_preference(body: Body, shape: &Loop, block: BlockId) -> Vec<BlockId> {
 fn density(body: Body, block: BlockId) -> f64 {
     let block = &body.graph.blocks[block];
     let late = if body.ops[block.last].class == Class::Divide { body.graph.next(block.last) } else { None };
-    let weight: f64 = block.insts().chain(late).map(|inst| body.heat.weight(EventId::FIRST, inst)).sum();
+    let weight: f64 = block.insts().chain(late).map(|inst| body.heat.main_weight(inst)).sum();
     weight / block.insts().len() as f64
 }

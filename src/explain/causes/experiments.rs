@@ -21,6 +21,8 @@ pub enum Change {
     OtherCollector,
     NoConditionalMoves,
     OneThread,
+    /// On the faster side of a comparison.
+    NoVectors,
     TouchHeap(&'static str),
 }
 
@@ -32,7 +34,7 @@ pub enum Outcome {
     Unclear,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Test {
     Possible(Change),
     /// With the reason.
@@ -54,6 +56,7 @@ impl Change {
             Self::NoStackTraces => vec!["-XX:-StackTraceInThrowable".to_owned()],
             Self::OtherCollector => vec!["-XX:+UseParallelGC".to_owned()],
             Self::NoConditionalMoves => vec!["-XX:ConditionalMoveLimit=0".to_owned()],
+            Self::NoVectors => vec!["-XX:-UseSuperWord".to_owned()],
             Self::OneThread => vec!["-t".to_owned(), "1".to_owned()],
             Self::TouchHeap(options) => options.split(' ').map(str::to_owned).collect(),
         }
@@ -110,19 +113,29 @@ fn can_be_forced(why: InlineReason) -> bool {
     matches!(why, HotTooBig | ColdTooBig | AlreadyCompiledBig | TooDeep | Cold)
 }
 
-/// Gives each cause its test, and a confirmed one its certainty.
 pub(super) fn attach(analysis: &Analysis, cause: &mut Cause) {
-    cause.test = Change::of(analysis, cause).map(|change| {
-        let Some(done) = analysis.profile.experiments.iter().find(|own| own.options == change.options()) else {
-            return Test::Possible(change);
-        };
-        match judge(analysis, cause, &change, done) {
-            Some((times, outcome)) => Test::Done { change, times, outcome },
-            None => Test::Skipped(change, done.trouble.clone().unwrap_or("it gave no score".to_owned())),
+    if let Some(change) = Change::of(analysis, cause) {
+        cause.test_by(change, analysis);
+    }
+}
+
+impl Cause {
+    /// Looks for the outcome among the experiments on `changed`. One that confirms the cause makes it certain.
+    pub fn test_by(&mut self, change: Change, changed: &Analysis) {
+        let done = changed.profile.experiments.iter().find(|own| own.options == change.options());
+        self.test = Some(match done.map(|done| (done, judge(changed, self, &change, done))) {
+            None => Test::Possible(change),
+            Some((_, Some((times, outcome)))) => Test::Done { change, times, outcome },
+            Some((done, None)) => Test::Skipped(change, done.trouble.clone().unwrap_or("it gave no score".to_owned())),
+        });
+        if self.outcome() == Some(Outcome::Confirmed) {
+            self.certainty = Certainty::Measured;
         }
-    });
-    if cause.outcome() == Some(Outcome::Confirmed) {
-        cause.certainty = Certainty::Measured;
+    }
+
+    /// The experiment that could test it, and has not been run.
+    pub fn untried(&self) -> Option<&Change> {
+        if let Some(Test::Possible(change)) = &self.test { Some(change) } else { None }
     }
 }
 
@@ -145,8 +158,8 @@ fn judge(
         ))
     };
     let [(control, before), (changed, after)] = [measured(0)?, measured(1)?];
-    // Work that was optimised away comes back. Every other experiment takes its cause away.
-    let is_reversed = matches!(change, Change::DoNotInline(_));
+    // These two bring a cost back. Every other experiment takes its cause away.
+    let is_reversed = matches!(change, Change::DoNotInline(_) | Change::NoVectors);
     let [least, most] = if is_reversed { after.ratio_to(before, 1)? } else { before.ratio_to(after, 1)? };
     let removed = (cause.share.0 / analysis.ledger().benchmark_share().0).min(1.0) / 2.0;
     let outcome = if least > 1.0 && (least * most).sqrt() >= LEAST_EFFECT {

@@ -4,7 +4,7 @@ use super::{Cause, Sign, SourceLine};
 use crate::explain::Analysis;
 use crate::explain::calls::{Call, Exit};
 use crate::explain::ledger::{CauseKind, Certainty};
-use crate::model::{FrameId, IndexVec, Share, StackId, short_method};
+use crate::model::{FrameId, IndexVec, Share, StackId, class_of, short_method};
 use serde::Deserialize;
 use std::sync::LazyLock;
 
@@ -46,7 +46,7 @@ enum Condition {
 pub static MISTAKES: LazyLock<Vec<Mistake>> =
     LazyLock::new(|| serde_json::from_str(include_str!("mistakes.json")).expect("a test reads the table"));
 
-/// Puts a mistake before the ledger's causes, or else a dominant call in the place of none.
+/// Puts a mistake before the ledger's causes, or else a dominant call before any that says less.
 pub(super) fn add(analysis: &Analysis, causes: &mut Vec<Cause>) {
     let first_kind = causes.first().map(|first| first.kind);
     let is_kind = |mistake: &Mistake| first_kind.is_some_and(|kind| mistake.kinds.contains(&kind));
@@ -62,9 +62,18 @@ pub(super) fn add(analysis: &Analysis, causes: &mut Vec<Cause>) {
         causes.insert(0, cause);
     } else if let Some(cause) = repeated_setup(analysis).or_else(|| quadratic(analysis)) {
         causes.insert(0, cause);
-    } else if causes.is_empty() {
-        causes.extend(dominant(analysis).map(|call| Cause { has_remedy: false, ..at(call, Sign::Call) }));
+    } else if causes.first().is_none_or(|first| is_minor(analysis, first)) {
+        match dominant(analysis) {
+            Some(call) => causes.insert(0, Cause { has_remedy: false, ..at(call, Sign::Call) }),
+            None => causes.clear(),
+        }
     }
+}
+
+/// Every library has some of each overhead. Where stacks lead to the user's call, that call says more.
+fn is_minor(analysis: &Analysis, cause: &Cause) -> bool {
+    let least = analysis.ledger().benchmark_share().times(super::LEADING_IF_USUAL);
+    cause.is_in_library && cause.share < least && analysis.profile.stacks.is_some()
 }
 
 fn at(call: &Call, sign: Sign) -> Cause {
@@ -164,7 +173,7 @@ fn repeated_setup(analysis: &Analysis) -> Option<Cause> {
     let calls = &analysis.calls().all;
     calls.iter().take_while(|call| call.share >= BUILDING).find_map(|built| {
         let class = built.callee.as_ref()?.strip_suffix("::<init>").filter(|class| !is_data(class))?;
-        let is_use = |call: &&Call| call.callee.as_ref().and_then(|callee| callee.split("::").next()) == Some(class);
+        let is_use = |call: &&Call| call.callee.as_deref().map(class_of) == Some(class);
         let share: Share = calls.iter().filter(is_use).map(|call| call.share).sum();
         (built.share >= COSTLY || share >= DOMINANT).then(|| at(built, Sign::Setup))
     })

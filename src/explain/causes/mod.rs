@@ -17,7 +17,7 @@ pub use unsteady::Drift;
 use super::counters::allocated_bytes;
 use super::ledger::{CauseKind, Certainty, Entry, Evidence, Line, waiting};
 use super::{Analysis, Shortfall};
-use crate::model::{Coverage, EventId, Flow, InstRef, Share, Tier, is_harness};
+use crate::model::{Coverage, Flow, InstRef, Share, Tier, is_harness};
 
 /// Below this many samples, shares are mostly noise.
 const LEAST_SAMPLES: u64 = 200;
@@ -49,6 +49,8 @@ pub struct Cause {
     pub sign: Sign,
     /// Whether the evidence fits advice. Where time goes is not always a mistake.
     pub has_remedy: bool,
+    /// It lies in code that the user cannot change.
+    pub is_in_library: bool,
     pub test: Option<Test>,
 }
 
@@ -85,6 +87,8 @@ pub enum Verdict<'a> {
     Unlisted,
     /// Most of the time is in code of which JMH printed only some samples.
     PartialHeat,
+    /// Most of the samples are those of the compilers.
+    OtherThreads,
     /// The first event counts something else than time.
     NotTime,
     TooFewSamples,
@@ -103,6 +107,7 @@ impl Cause {
             callee: None,
             sign,
             has_remedy: true,
+            is_in_library: false,
             test: None,
         }
     }
@@ -130,7 +135,11 @@ impl Cause {
         let is_in_library =
             |call: &&super::calls::Call| call.callee.as_deref().is_some_and(|callee| !is_operator(callee));
         let in_library: Share = calls.iter().filter(is_in_library).map(|call| call.share).sum();
-        cause.has_remedy = kind.traits().is_about_use || in_library < share.times(0.25);
+        let not_inlined = if kind == CauseKind::CallOverhead { proofs(analysis, kind) } else { Vec::new() };
+        let calls_library =
+            not_inlined.first().and_then(|call| call.kind.callee()).is_some_and(|own| !analysis.own.holds(own));
+        cause.is_in_library = !kind.traits().is_about_use && (in_library >= share.times(0.25) || calls_library);
+        cause.has_remedy = !cause.is_in_library;
         Some(cause)
     }
 
@@ -266,7 +275,7 @@ fn zeroes_before_copying(analysis: &Analysis) -> bool {
 
 /// What keeps the samples from saying anything about time.
 fn obstacle(analysis: &Analysis) -> Option<Verdict<'static>> {
-    let event = analysis.profile.scale.events.get(EventId::FIRST)?;
+    let event = analysis.profile.scale.main_event()?;
     if event.name.is_some() && !event.measures_time() {
         Some(Verdict::NotTime)
     } else if event.samples.is_some_and(|samples| samples < LEAST_SAMPLES)
@@ -299,6 +308,7 @@ impl Analysis {
             Some(work) if unknown <= ledger.share_of(CauseKind::Work) || unknown <= half.times(0.5) => {
                 Verdict::Work(work)
             }
+            _ if ledger.benchmark_share() < Share::ALL.times(0.5) => Verdict::OtherThreads,
             _ if self.profile.coverage == Coverage::Partial => Verdict::PartialHeat,
             _ => Verdict::Unlisted,
         })

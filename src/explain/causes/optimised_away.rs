@@ -11,10 +11,10 @@
 
 use super::{Cause, Sign, SourceLine};
 use crate::explain::idioms::IdiomKind;
-use crate::explain::ledger::{CauseKind, Certainty, bare_name};
+use crate::explain::ledger::{CauseKind, Certainty};
 use crate::explain::{Analysis, ExplainedLoop, Role};
 use crate::isa::Kind;
-use crate::model::{Call, Decision, DecisionKind, EventId, InstId};
+use crate::model::{Call, Decision, DecisionKind, InstId, bare_name};
 
 /// No scalar code does an operation sooner: that is half a cycle of the fastest core.
 const LEAST_NANOS: f64 = 0.1;
@@ -35,7 +35,7 @@ pub enum Removal {
 pub(super) fn find(analysis: &Analysis) -> Option<Cause> {
     let main = analysis.main_loop()?;
     let share = main.compiled.whole_share().filter(|&share| share >= analysis.ledger().benchmark_share().times(0.5))?;
-    let is_too_fast = analysis.timing_for(EventId::FIRST).is_some_and(|timing| timing.nanos < LEAST_NANOS);
+    let is_too_fast = analysis.sampled_timing().is_some_and(|timing| timing.nanos < LEAST_NANOS);
     let (removal, call) = if is_too_fast && main.facts.work.vector.is_none() && main.facts.work.loads == 0 {
         (Removal::TooFast, None)
     } else if main.facts.role == Role::Measurement && !main.shape.is_open() && main.share()? > share.times(0.5) {
@@ -79,9 +79,11 @@ fn all_removed(main: ExplainedLoop<'_>) -> Option<(Removal, Option<&Decision>)> 
             && !compiled.is_stack_access(inst)
     };
     let left: Vec<&InstId> = main.shape.insts.iter().filter(is_benchmarks).collect();
-    if !left.iter().all(|&&inst| compiled.ops[inst].is_load()) {
+    let checks_null = |inst: InstId| compiled.idioms.of(inst).is_some_and(|idiom| idiom.kind() == IdiomKind::NullCheck);
+    if !left.iter().all(|&&inst| compiled.ops[inst].is_load() || checks_null(inst)) {
         return None;
     }
+    let reads = left.iter().filter(|&&&inst| compiled.ops[inst].loads).count();
     if !compiled.analysis.profile.has_decisions() {
         return left.is_empty().then_some((Removal::All(None), None));
     }
@@ -90,8 +92,7 @@ fn all_removed(main: ExplainedLoop<'_>) -> Option<(Removal, Option<&Decision>)> 
     methods.sort_by_key(|&(_, callee, bytes)| (std::cmp::Reverse(bytes), callee));
     methods.dedup_by_key(|(_, callee, _)| *callee);
     let bytes: u32 = methods.iter().map(|(.., bytes)| bytes).sum();
-    let &(largest, callee, _) =
-        methods.first().filter(|_| bytes >= LEAST_BYTES + BYTES_PER_READ * left.len() as u32)?;
+    let &(largest, callee, _) = methods.first().filter(|_| bytes >= LEAST_BYTES + BYTES_PER_READ * reads as u32)?;
     Some((Removal::All(Some(callee.to_owned())), Some(largest)))
 }
 

@@ -2,7 +2,7 @@
 
 use crate::explain::ledger::{CauseKind, Evidence, warm_calls};
 use crate::explain::{Analysis, decisions};
-use crate::model::{CompilationId, Decision, DecisionKind, EventId, InlineReason, InstRef, is_harness};
+use crate::model::{CompilationId, Decision, DecisionKind, InlineReason, InstRef, is_harness};
 
 /// The most telling first. Several compilations of one method give their decision once.
 pub fn proofs(analysis: &Analysis, kind: CauseKind) -> Vec<&Decision> {
@@ -63,7 +63,7 @@ fn calls_by_heat(analysis: &Analysis) -> Vec<InstRef> {
     for compiled in analysis.relevant() {
         for call in warm_calls(compiled) {
             let block: Vec<_> = compiled.graph.blocks[compiled.graph.block_of(call.anchor)].insts().collect();
-            calls.push((compiled.heat.weight_of(EventId::FIRST, &block), compiled.reference(call.anchor)));
+            calls.push((compiled.heat.main_weight_of(&block), compiled.reference(call.anchor)));
         }
     }
     calls.sort_by(|a, b| b.0.total_cmp(&a.0));

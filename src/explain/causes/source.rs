@@ -1,9 +1,9 @@
 //! The line of the user's own Java that some entries of the ledger lead back to.
 
 use crate::explain::idioms::{Callee, Fence, Idiom, IdiomKind, Meaning};
-use crate::explain::ledger::{CauseKind, Entry, Evidence, Holder, bare_name, invoked, may_be_java, warm_calls};
+use crate::explain::ledger::{CauseKind, Entry, Evidence, Holder, invoked, may_be_java, warm_calls};
 use crate::explain::{Analysis, Compiled};
-use crate::model::{EventId, InstId, Owner, Role, Tier, is_harness};
+use crate::model::{Bytecode, InstId, Owner, Role, Tier, bare_name, is_harness};
 use rustc_hash::FxHashMap;
 
 /// The entries that are asked, largest first.
@@ -70,8 +70,7 @@ fn own_lines(analysis: &Analysis, entry: &Entry) -> Vec<(SourceLine, f64)> {
         return Vec::new();
     }
     // Samples land late. The least weight lets an entry without samples of its own still name its line.
-    let weight =
-        |inst: InstId| compiled.graph.next(inst).map_or(0.0, |next| compiled.heat.weight(EventId::FIRST, next)) + 1e-6;
+    let weight = |inst: InstId| compiled.graph.next(inst).map_or(0.0, |next| compiled.heat.main_weight(next)) + 1e-6;
     telling.into_iter().filter_map(|inst| Some((line_of(compiled, inst)?, weight(inst)))).collect()
 }
 
@@ -81,8 +80,10 @@ fn access_behind(compiled: Compiled, idiom: &Idiom) -> InstId {
     /// A guarded access follows its check within this many instructions.
     const NEAR: usize = 6;
     let bytecode = |inst: InstId| compiled.code.bytecode(compiled.code.instructions[inst].scope);
-    let stores_reference = |&inst: &InstId| bytecode(inst).starts_with("put") || bytecode(inst) == "aastore";
-    let is_element = |&inst: &InstId| matches!(bytecode(inst).get(1..), Some("aload" | "astore"));
+    let stores_reference = |&inst: &InstId| {
+        matches!(bytecode(inst), Bytecode::PutField | Bytecode::PutStatic | Bytecode::ArrayStore { of_reference: true })
+    };
+    let is_element = |&inst: &InstId| bytecode(inst).is_element();
     let access = match idiom.meaning {
         Meaning::Barrier(_) | Meaning::Fence(Fence::G1) => {
             let near = compiled.after(idiom.anchor).take(NEAR).chain(compiled.before(idiom.anchor).take(NEAR));
@@ -122,7 +123,7 @@ fn caller_line(analysis: &Analysis, entry: &Entry) -> Option<SourceLine> {
     for caller in analysis.relevant() {
         for call in warm_calls(caller).filter(|call| can_lead_to(caller, call, entry, owner)) {
             let block = &caller.graph.blocks[caller.graph.block_of(call.anchor)];
-            let weight = caller.heat.weight_of(EventId::FIRST, &block.insts().collect::<Vec<_>>());
+            let weight = caller.heat.main_weight_of(&block.insts().collect::<Vec<_>>());
             if best.as_ref().is_none_or(|(hottest, _)| weight > *hottest)
                 && let Some(line) = line_of(caller, call.anchor)
             {

@@ -1,9 +1,9 @@
 //! The score drifts. Growing slower is state that grows, and growing faster is warm-up.
 
 use super::{Cause, Sign, SourceLine};
-use crate::explain::ledger::{CauseKind, Certainty, bare_name};
+use crate::explain::ledger::{CauseKind, Certainty};
 use crate::explain::{Analysis, ScoreUnit, is_coarse};
-use crate::model::{Benchmark, Fork, Mode, Share};
+use crate::model::{Benchmark, Fork, Mode, Share, bare_name};
 
 /// Noise seldom orders this many iterations, and seldom by this factor.
 const LEAST_ITERATIONS: usize = 4;

@@ -88,7 +88,7 @@ impl Breakdown {
         let analyses = [sides[0].analysis?, sides[1].analysis?];
         let mut entries = [entries(analyses[0], sides[0], 0)?, entries(analyses[1], sides[1], 1)?];
         pair_source_loops(&mut entries);
-        let (unit, wholes) = match analyses.map(|analysis| analysis.timing_for(EventId::FIRST)) {
+        let (unit, wholes) = match analyses.map(|analysis| analysis.sampled_timing()) {
             [Some(one), Some(other)] => {
                 let unit =
                     if one.unit == other.unit { one.unit } else { TimeUnit::suiting(one.nanos.min(other.nanos)) };
@@ -166,7 +166,7 @@ fn entries(analysis: &Analysis, side: Side, index: usize) -> Option<Vec<Entry>> 
         let subject = if let Some(position) = explained.position() {
             let mut lines = [None; 2];
             lines[index] = Some(position.line);
-            let owner = Owner { name: position.method.to_owned(), ..Owner::default() };
+            let owner = Owner::new("", position.method);
             Subject::SourceLoop { role: CodeRole::of(&owner, side.benchmark), lines }
         } else {
             let role = CodeRole::of(compiled.owner(), side.benchmark);
@@ -215,7 +215,7 @@ fn methods(analysis: &Analysis, side: Side) -> Vec<Entry> {
         let role = CodeRole::of(compiled.owner(), side.benchmark);
         let focus = || compiled.focus(EventId::FIRST).map(|inst| compiled.reference(inst));
         let inst = *focuses.entry(role.clone()).or_insert_with(focus);
-        let share = profile.scale.share_of(EventId::FIRST, &compiled.compilation().weights).unwrap_or_default();
+        let share = profile.scale.main_share_of(&compiled.compilation().weights).unwrap_or_default();
         listed.push(Entry { subject: Subject::Method(role), share, inst });
     }
     if profile.hottest_methods.rows.is_empty() {
@@ -224,7 +224,7 @@ fn methods(analysis: &Analysis, side: Side) -> Vec<Entry> {
     let mut entries = Vec::new();
     for row in &profile.hottest_methods.rows {
         let role = CodeRole::of(&row.owner, side.benchmark);
-        let share = profile.scale.share_of(EventId::FIRST, &row.counts).unwrap_or_default();
+        let share = profile.scale.main_share_of(&row.counts).unwrap_or_default();
         entries.push(Entry { inst: focuses.get(&role).copied().flatten(), subject: Subject::Method(role), share });
     }
     entries

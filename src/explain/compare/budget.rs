@@ -4,7 +4,7 @@ use super::Side;
 use crate::explain::causes::Verdict;
 use crate::explain::ledger::CauseKind;
 use crate::explain::{Analysis, Shortfall};
-use crate::model::{EventId, Share};
+use crate::model::Share;
 
 /// The unit of time is one operation of the faster side.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ impl<'a> Budget<'a> {
 
     /// Three standard deviations of the time of a kind, from the number of samples alone.
     pub fn sampling_error(self, kind: CauseKind) -> f64 {
-        let samples = self.analysis.and_then(|analysis| analysis.profile.scale.events.get(EventId::FIRST)?.samples);
+        let samples = self.analysis.and_then(|analysis| analysis.profile.scale.main_event()?.samples);
         let fraction = self.fraction_of(kind).min(1.0);
         samples.map_or(0.0, |samples| 3.0 * self.whole * (fraction * (1.0 - fraction) / samples as f64).sqrt())
     }

@@ -2,6 +2,9 @@
 //!
 //! The iterations of one fork share its compilations and its heap, and so tell nothing of how the next fork will fare.
 //! Each fork therefore counts as one measurement, which is never taken to be surer than [`BETWEEN_FORKS`].
+//!
+//! Page faults or another process can double one iteration of three, and hide any gap. But they only ever add time, so the
+//! best iterations of the forks are compared too.
 
 use crate::explain::SCORE_STEP;
 use crate::model::{Benchmark, Fork, Score};
@@ -11,7 +14,9 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 const FALSE_ALARMS: f64 = 0.05;
 /// The standard deviation between forks of one program, as a fraction. docs/comparing.md has its calibration.
 const BETWEEN_FORKS: f64 = 0.05;
-/// How much that figure is trusted, in degrees of freedom.
+/// The same for their best iterations, each of which is one measurement.
+const BETWEEN_BEST: f64 = 2.0 * BETWEEN_FORKS;
+/// How much these figures are trusted, in degrees of freedom.
 const TRUST: f64 = 30.0;
 /// JMH's error is half of a 99.9% interval.
 const JMHS_QUANTILE: f64 = 0.9995;
@@ -22,6 +27,13 @@ pub struct Estimate {
     mean: f64,
     /// Parts of the mean's variance, each with its degrees of freedom.
     parts: [(f64, f64); 2],
+}
+
+/// Per fork that has an iteration. `None` unless there are two iterations in all.
+fn logarithms<'a>(forks: impl Iterator<Item = &'a Fork>) -> Option<Vec<Vec<f64>>> {
+    let of_fork = |fork: &Fork| fork.iterations.iter().map(|own| own.value.max(SCORE_STEP / 2.0).ln()).collect();
+    let forks: Vec<Vec<f64>> = forks.map(of_fork).filter(|fork: &Vec<f64>| !fork.is_empty()).collect();
+    (forks.iter().flatten().count() > 1).then_some(forks)
 }
 
 fn mean_and_variance(values: &[f64]) -> (f64, f64) {
@@ -37,18 +49,25 @@ fn quantile(freedom: f64, probability: f64) -> Option<f64> {
 impl Estimate {
     /// `None` for a single iteration.
     pub fn of_forks<'a>(forks: impl Iterator<Item = &'a Fork>) -> Option<Self> {
-        let logarithms =
-            |fork: &Fork| fork.iterations.iter().map(|own| own.value.max(SCORE_STEP / 2.0).ln()).collect::<Vec<_>>();
-        let forks: Vec<Vec<f64>> = forks.map(logarithms).filter(|fork| !fork.is_empty()).collect();
-        let (all, count) = (forks.concat(), forks.len() as f64);
-        all.get(1)?;
-        let means: Vec<f64> = forks.iter().map(|fork| mean_and_variance(fork).0).collect();
-        let measured = if forks.len() > 1 { &means } else { &all };
-        let (mean, variance) = mean_and_variance(measured);
-        let seen = (variance / measured.len() as f64, measured.len() as f64 - 1.0);
-        // With several forks, what they show is a part of what is assumed.
-        let assumed = BETWEEN_FORKS.powi(2) / count - if forks.len() > 1 { seen.0 } else { 0.0 };
-        Some(Self { mean, parts: [seen, (assumed.max(0.0), TRUST)] })
+        let forks = logarithms(forks)?;
+        if let [only] = &forks[..] {
+            let (mean, variance) = mean_and_variance(only);
+            let seen = (variance / only.len() as f64, only.len() as f64 - 1.0);
+            return Some(Self { mean, parts: [seen, (BETWEEN_FORKS.powi(2), TRUST)] });
+        }
+        Some(Self::of_values(&Vec::from_iter(forks.iter().map(|fork| mean_and_variance(fork).0)), BETWEEN_FORKS))
+    }
+
+    pub fn of_best<'a>(forks: impl Iterator<Item = &'a Fork>, is_rate: bool) -> Option<Self> {
+        let best = |fork: Vec<f64>| fork.into_iter().reduce(if is_rate { f64::max } else { f64::min });
+        Some(Self::of_values(&Vec::from_iter(logarithms(forks)?.into_iter().filter_map(best)), BETWEEN_BEST))
+    }
+
+    /// One value per fork. What they show of their spread is a part of what is assumed.
+    fn of_values(values: &[f64], assumed: f64) -> Self {
+        let ((mean, variance), count) = (mean_and_variance(values), values.len() as f64);
+        let unseen = (assumed.powi(2) - variance).max(0.0);
+        Self { mean, parts: [(variance / count, (count - 1.0).max(1.0)), (unseen / count, TRUST)] }
     }
 
     /// From JMH's error, where the iterations are not at hand. `between_forks` is assumed on top of it.

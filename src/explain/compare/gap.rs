@@ -176,7 +176,7 @@ impl Gap {
         causes.retain(|cause| cause.share_of_gap >= 100.0 * SUBSTANTIAL);
         causes.sort_by(|one, other| other.share_of_gap.total_cmp(&one.share_of_gap));
         // An allocation or a lock also brings ordinary instructions with it, so their number is the last resort.
-        if causes.iter().any(|cause| cause.work.is_none()) {
+        if causes.iter().any(|cause| cause.work.is_none() || cause.cause.kind == GcBarriers) {
             causes.retain(|cause| cause.cause.kind != MoreWork);
         }
         if causes.first().is_none_or(|first| first.share_of_gap < 100.0 * LEADING * judged_part(budgets)) {
@@ -203,10 +203,7 @@ impl Gap {
         {
             return (vec![loads], same_program::MAY_BE_LOADS.to_vec());
         }
-        match work::more_instructions(budgets) {
-            Some(causes) => (causes, ORDINARY.to_vec()),
-            None => Default::default(),
-        }
+        work::more_instructions(budgets).unwrap_or_default()
     }
 
     fn cause_in_ledger(&self, kind: CauseKind, consequences: Vec<CauseKind>, budgets: [Budget; 2]) -> Option<GapCause> {

@@ -34,25 +34,23 @@ impl Ratio {
         else {
             return Self { scores, speedup: None, rounding: None, doubt: Some(Doubt::NoInterval) };
         };
-        let estimate = |side: usize, period: &Period| {
+        let estimates = |side: usize, period: &Period| {
             let Side { benchmark, fork, .. } = sides[side];
             let score = scores[side].as_ref()?;
-            let estimate = if are_forks {
-                Estimate::of_forks(benchmark.forks.get(fork).into_iter())
-            } else {
-                Estimate::of(benchmark)
-            };
-            Some(estimate?.in_time(score.value, period.nanos, ScoreUnit::of(score)?.is_rate))
+            let is_rate = ScoreUnit::of(score)?.is_rate;
+            let forks = if are_forks { benchmark.forks.get(fork..=fork)? } else { &benchmark.forks };
+            let mean = if are_forks { Estimate::of_forks(forks.iter()) } else { Estimate::of(benchmark) };
+            let estimates = [Some(mean?), Estimate::of_best(forks.iter(), is_rate)];
+            Some(estimates.map(|own| Some(own?.in_time(score.value, period.nanos, is_rate))))
         };
-        let tests = first.suite.min(second.suite);
-        let doubt = match estimate(0, &one).zip(estimate(1, &other)).and_then(|(one, other)| one.ratio_to(other, tests))
-        {
-            Some([least, most])
-                if (least > 1.0 && one.nanos > other.nanos) || (most < 1.0 && one.nanos < other.nanos) =>
-            {
-                None
-            }
-            Some(_) => Some(Doubt::WithinNoise),
+        let sets_apart = |(first_estimate, second_estimate): (Option<Estimate>, Option<Estimate>)| {
+            let [least, most] = first_estimate?.ratio_to(second_estimate?, first.suite.min(second.suite))?;
+            Some((least > 1.0 && one.nanos > other.nanos) || (most < 1.0 && one.nanos < other.nanos))
+        };
+        let both = estimates(0, &one).zip(estimates(1, &other));
+        let doubt = match both.and_then(|(one, other)| one.into_iter().zip(other).filter_map(sets_apart).max()) {
+            Some(true) => None,
+            Some(false) => Some(Doubt::WithinNoise),
             None => Some(Doubt::NoInterval),
         };
         let bounds = [one.unrounded[0] / other.unrounded[1], one.unrounded[1] / other.unrounded[0]];

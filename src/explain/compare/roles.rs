@@ -1,7 +1,7 @@
 //! Which code belongs together, in two profiles.
 
 use super::Side;
-use crate::model::{Benchmark, CompilationId, Owner, is_harness, lambda_class, short_method};
+use crate::model::{Benchmark, CompilationId, Owner, is_harness, lambda_class, short_method, without_compiler};
 
 /// So many compilations of a side are offered side by side.
 const MOST_COMPILATIONS: usize = 50;
@@ -20,10 +20,10 @@ impl CodeRole {
         if is_harness(&owner.name) || is_benchmark_method(&owner.name, benchmark) {
             return Self::Benchmark;
         }
-        if ["", "[unknown]", "<unknown>"].contains(&owner.name.as_str()) {
+        if !owner.symbol.is_named {
             // An excerpt without a title has neither a name nor a source, and that is not what perf calls unknown.
             let name = if owner.name.is_empty() && owner.source.is_empty() { "" } else { "[unknown]" };
-            return Self::Other(Owner { source: owner.source.clone(), name: name.to_owned(), ..Owner::default() });
+            return Self::Other(Owner::new(&owner.source, name));
         }
         let name = if owner.name.starts_with("StubRoutines::") {
             // Variants of one stub, which the compiler picks by what it knows about the arguments.
@@ -34,13 +34,12 @@ impl CodeRole {
         } else {
             stable_name(&owner.name)
         };
-        Self::Other(Owner { name, ..Owner::default() })
+        Self::Other(Owner::new("", &name))
     }
 }
 
 pub(super) fn is_benchmark_method(method: &str, benchmark: &Benchmark) -> bool {
-    // Zing adds its compiler in brackets.
-    let method = method.split('[').next().unwrap_or(method);
+    let method = without_compiler(method);
     benchmark.name.as_ref().is_some_and(|name| method.replace("::", ".").replace('$', ".") == *name)
 }
 

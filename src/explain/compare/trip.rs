@@ -40,7 +40,7 @@ pub fn loop_of<'a>(analysis: &'a Analysis, entry: &Entry) -> Option<ExplainedLoo
 
 /// One pass through the dominant loop along its hottest path, or one operation of a benchmark without loops.
 pub struct Trip {
-    /// Each with its [`ORDINARY`] kind. Padding and a loop's own counting, which unrolling spreads, are left out.
+    /// Each with its kind: an [`ORDINARY`] one, or barriers. Padding and a loop's own counting, which unrolling spreads, are left out.
     pub insts: Vec<(InstRef, CauseKind)>,
     /// `None` for an operation.
     pub elements: Option<u64>,
@@ -107,8 +107,8 @@ impl Trip {
         self.insts.iter().filter(|&&(_, own)| own == kind).count() as f64 / self.elements.unwrap_or(1) as f64
     }
 
-    pub fn total(&self) -> f64 {
-        self.insts.len() as f64 / self.elements.unwrap_or(1) as f64
+    pub fn total(&self, kinds: &[CauseKind]) -> f64 {
+        kinds.iter().map(|&kind| self.count(kind)).sum()
     }
 }
 
@@ -122,6 +122,7 @@ fn classified(compiled: Compiled, inst: InstId) -> Option<(InstRef, CauseKind)> 
         Some(IdiomKind::TypeCheck) => CauseKind::TypeChecks,
         Some(IdiomKind::Spill) if idiom.is_some_and(|spill| !shows_pressure(compiled, spill)) => return None,
         Some(IdiomKind::Spill) => CauseKind::Spills,
+        Some(IdiomKind::GcBarrier) => CauseKind::GcBarriers,
         Some(IdiomKind::NullCheck) => CauseKind::Work,
         Some(_) => return None,
         None if is_copy || op.kind == Kind::Nop || matches!(compiled.flow(inst), Flow::Jump | Flow::Return) => {

@@ -5,7 +5,7 @@
 use super::budget::Budget;
 use super::gap::GapCause;
 use super::trip::{ORDINARY, Trip, loop_of};
-use crate::explain::causes::{Cause, Sign, source_of};
+use crate::explain::causes::{Cause, Change, Sign, source_of};
 use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence, Holder};
 use crate::explain::{Analysis, ExplainedLoop, Role};
 use crate::model::{InstId, InstRef, LoopRef, Share};
@@ -112,7 +112,11 @@ pub(super) fn not_vectorised(budgets: [Budget; 2]) -> Option<(GapCause, Vec<Caus
     let is_scalar_work =
         |entry: &&Entry| kinds.contains(&entry.kind) && loop_of(analyses[0], entry).is_some_and(is_scalar);
     let entries: Vec<&Entry> = analyses[0].ledger().entries.iter().filter(is_scalar_work).collect();
-    let cause = cause_from(analyses[0], CauseKind::NotVectorised, &entries);
+    let mut cause = cause_from(analyses[0], CauseKind::NotVectorised, &entries);
+    // The option leaves the Vector API's vectors alone.
+    if fast.side.benchmark.name.is_some() && !analyses[1].runs_through("jdk.incubator.vector.") {
+        cause.test_by(Change::NoVectors, analyses[1]);
+    }
     let extra_time = slow.time(cause.share) - fast.time_of(&kinds);
     let loops = [loop_of(analyses[0], entries.first()?)?, vectors[1].first()?.1];
     // A loop over each bit is slow against a vector loop over words, but by its many more trips.
@@ -129,9 +133,9 @@ fn estimated_gain([scalar, vector]: [ExplainedLoop; 2]) -> Option<f64> {
     Some(scalar.bound()?.cycles_per_element()? / vector.bound()?.cycles_per_element()?)
 }
 
-/// Splits the extra time of ordinary instructions by how many more there are of each kind. `None` when they cannot be
-/// counted.
-pub(super) fn more_instructions(budgets: [Budget; 2]) -> Option<Vec<GapCause>> {
+/// Splits the extra time of ordinary instructions by how many more there are of each kind. With the kinds that this
+/// settles, or `None` when they cannot be counted.
+pub(super) fn more_instructions(budgets: [Budget; 2]) -> Option<(Vec<GapCause>, Vec<CauseKind>)> {
     let [slow, fast] = budgets;
     let analysis = slow.analysis?;
     let trips = [Trip::of(analysis)?, Trip::of(fast.analysis?)?];
@@ -139,19 +143,24 @@ pub(super) fn more_instructions(budgets: [Budget; 2]) -> Option<Vec<GapCause>> {
     if is_per_operation != trips[1].elements.is_none() || trips[0].is_counted != trips[1].is_counted {
         return None;
     }
-    let totals = trips.each_ref().map(Trip::total);
+    // Where both sides have barriers, their shares are alike, and only their number sets them apart.
+    let [own, others] = trips.each_ref().map(|trip| trip.count(CauseKind::GcBarriers));
+    let has_more_barriers = others > 0.0 && own >= CLEARLY_MORE * others;
+    let kinds: Vec<CauseKind> =
+        ORDINARY.into_iter().chain(has_more_barriers.then_some(CauseKind::GcBarriers)).collect();
+    let totals = trips.each_ref().map(|trip| trip.total(&kinds));
     let growth = totals[0] / totals[1];
     let stalls =
         SLOW_INSTRUCTIONS.into_iter().any(|kind| slow.fraction_of(kind) - fast.fraction_of(kind) >= LEAST_STALL);
     if totals[0] == 0.0 || growth < NOTICEABLY_MORE || stalls {
-        return Some(Vec::new());
+        return Some((Vec::new(), ORDINARY.to_vec()));
     }
-    let measured = slow.time_of(&ORDINARY) - fast.time_of(&ORDINARY) - fast.time_of(&[CauseKind::Unknown]);
+    let measured = slow.time_of(&kinds) - fast.time_of(&kinds) - fast.time_of(&[CauseKind::Unknown]);
     let extra_time = measured.min(fast.whole * (SLACK * growth - 1.0));
     let surplus = |kind: CauseKind| (trips[0].count(kind) - trips[1].count(kind)).max(0.0);
-    let all_surplus: f64 = ORDINARY.into_iter().map(surplus).sum();
+    let all_surplus: f64 = kinds.iter().copied().map(surplus).sum();
     let mut causes = Vec::new();
-    for kind in ORDINARY {
+    for &kind in &kinds {
         let (named, instructions) = match kind {
             CauseKind::Work if growth < CLEARLY_MORE => continue,
             CauseKind::Work => (CauseKind::MoreWork, totals),
@@ -162,5 +171,5 @@ pub(super) fn more_instructions(budgets: [Budget; 2]) -> Option<Vec<GapCause>> {
         let difference = WorkDifference::More { instructions, is_per_operation };
         causes.push(gap_cause(budgets, cause, extra_time * surplus(kind) / all_surplus, difference));
     }
-    Some(causes)
+    Some((causes, kinds))
 }

@@ -4,7 +4,7 @@ use super::{Fact, Finding};
 use crate::explain::idioms::IdiomKind;
 use crate::explain::{Analysis, Compiled};
 use crate::isa::Kind;
-use crate::model::{Flow, InstId};
+use crate::model::{Bytecode, Flow, InstId};
 
 /// A few misplaced scopes are normal. The warning needs this many, and one in this many of those judged.
 const LEAST_WRONG: usize = 5;
@@ -35,26 +35,22 @@ pub(super) fn doubtful(analysis: &Analysis) -> Option<Finding> {
 fn fits(compiled: Compiled, last: InstId) -> Option<bool> {
     let code = compiled.body.code;
     let scope = Some(code.instructions[last].scope?);
-    let bytecode = code.bytecode(scope).split_whitespace().next()?;
     let above = (0..=last.index()).rev().take(LONGEST_RUN).map(InstId::new);
     let mut run = above.take_while(|&inst| code.instructions[inst].run_scope == scope);
-    // `iaload` reads an array, and `aload` a local variable.
-    let is_array = |access: &str| bytecode.len() > access.len() && bytecode.ends_with(access);
     let leaves_line = |inst: InstId| code.instructions[inst].flow != Flow::Next;
-    if bytecode == "putfield" || is_array("astore") {
-        Some(run.any(|inst| compiled.ops[inst].stores || leaves_line(inst)))
-    } else if bytecode == "getfield" || is_array("aload") {
-        Some(run.any(|inst| {
+    Some(match code.bytecode(scope) {
+        Bytecode::PutField | Bytecode::ArrayStore { .. } => {
+            run.any(|inst| compiled.ops[inst].stores || leaves_line(inst))
+        }
+        Bytecode::GetField | Bytecode::ArrayLoad => run.any(|inst| {
             let op = &compiled.ops[inst];
             op.loads || leaves_line(inst) || !(op.stores || matches!(op.kind, Kind::Control | Kind::Compare))
-        }))
-    } else if bytecode.starts_with("new") {
-        Some(run.any(|inst| {
+        }),
+        Bytecode::New => run.any(|inst| {
             let kind = compiled.idioms.of(inst).map(|idiom| idiom.kind());
             code.instructions[inst].flow == Flow::Call
                 || matches!(kind, Some(IdiomKind::Allocation | IdiomKind::Zeroing | IdiomKind::Spill))
-        }))
-    } else {
-        None
-    }
+        }),
+        _ => return None,
+    })
 }

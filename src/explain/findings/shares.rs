@@ -96,7 +96,7 @@ fn set_aside(analysis: &Analysis, tier: Tier) -> Share {
 
 fn share_of_rows(profile: &Profile, table: &Table, is_wanted: impl Fn(&Owner) -> bool) -> Share {
     let wanted = table.rows.iter().filter(|row| is_wanted(&row.owner));
-    wanted.filter_map(|row| profile.scale.share_of(EventId::FIRST, &row.counts)).sum()
+    wanted.filter_map(|row| profile.scale.main_share_of(&row.counts)).sum()
 }
 
 /// Up to JMH 1.12 the distribution does not name compilers, and the table of methods has to tell.
@@ -109,7 +109,7 @@ fn in_tier(profile: &Profile, tier: Tier) -> Share {
 fn slow_tier(analysis: &Analysis, tier: Tier) -> Option<Fact> {
     let profile = &analysis.profile;
     let share = Some(in_tier(profile, tier)).filter(|&share| share >= LEAST_SLOW_TIER)?;
-    let level_1 = share_of_rows(profile, &profile.distribution, |owner| owner.source.ends_with("level 1"));
+    let level_1 = share_of_rows(profile, &profile.distribution, Owner::is_final_c1);
     let why = match crate::explain::causes::disabling_option(analysis, CauseKind::NotCompiled) {
         Some(option) => Slow::Option(option.to_owned()),
         None if tier == Tier::C1 && level_1.times(2.0) > share => return None,
@@ -142,7 +142,7 @@ fn unlisted(analysis: &Analysis) -> Option<Fact> {
     }
     let unprinted = profile.hottest_regions.rows.iter().skip(profile.regions.len());
     let printable = unprinted.filter(|row| row.owner.tier().is_generated());
-    let shares = printable.filter_map(|row| profile.scale.share_of(EventId::FIRST, &row.counts));
+    let shares = printable.filter_map(|row| profile.scale.main_share_of(&row.counts));
     let rest = match shares.filter(|&share| share >= LEAST_REGION).take(MORE_REGIONS).last() {
         _ if profile.is_filled_in => UnlistedRest::Native,
         None => UnlistedRest::Scattered,

@@ -19,7 +19,7 @@ use super::scene::Scene;
 use super::zeroing::{self, Initialisation, Store};
 use super::{Allocation, Idiom, Matches, Meaning, NewObject};
 use crate::isa::{Kind, Operand};
-use crate::model::{Flow, InstId, Role};
+use crate::model::{Bytecode, Flow, InstId, Role};
 
 /// The size of the mark, and so the offset of the class.
 const MARK_BYTES: i32 = 8;
@@ -229,7 +229,7 @@ fn runtime_call(scene: Scene, call: InstId) -> Option<Idiom> {
     let class = arguments.find_map(|inst| Some((inst, scene.code.instructions[inst].class()?)));
     let allocates = match scene.routine_of(call) {
         Some(routine) => matches!(routine.role, Role::NewInstance | Role::NewArray),
-        None => class.is_some() && matches!(scene.bytecode(call), "new" | "newarray" | "anewarray" | "multianewarray"),
+        None => class.is_some() && scene.bytecode(call) == Bytecode::New,
     };
     if !allocates {
         return None;

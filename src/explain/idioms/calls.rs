@@ -7,7 +7,7 @@
 
 use super::scene::Scene;
 use super::{Call, Callee, Idiom, Matches, Meaning, Target};
-use crate::model::{Annotation, CompilationId, Flow, InstId, Role, Tier, is_harness};
+use crate::model::{Annotation, Bytecode, CompilationId, Flow, InstId, Role, Tier, is_harness};
 use rustc_hash::FxHashMap;
 use std::cell::LazyCell;
 
@@ -45,8 +45,7 @@ pub fn find(scene: Scene, matches: &mut Matches) {
 
 fn target(scene: Scene, call: InstId) -> Target {
     // From JDK 21 the scope is on the no-op after the call.
-    let invoked = scene.bytecode(call).strip_prefix("invoke").and_then(|rest| rest.split_once(' '));
-    let method = invoked.map(|(_, name)| name.to_owned());
+    let method = scene.code.member(scene.code.instructions[call].run_scope, Bytecode::Invoke).map(str::to_owned);
     let kind = scene.annotations(call).iter().find_map(|annotation| match annotation {
         Annotation::Call(kind) => Some(*kind),
         _ => None,
@@ -81,7 +80,7 @@ fn blackhole(scene: Scene, call: InstId, target: &Target) -> Option<Idiom> {
         return None;
     }
     let caller = scene.code.attributed(call).next().map_or("", |site| scene.code.method(site));
-    let is_benchmark = caller.rsplit("::").next()?.starts_with(method.as_str());
+    let is_benchmark = crate::model::bare_name(caller).starts_with(method.as_str());
     let is_sure = caller.starts_with(BLACKHOLE_CLASS) || (is_harness(caller) && !is_benchmark);
     // In the benchmark's own code, it may be a namesake.
     let mut sampled = scene.profile.hottest_methods.rows.iter();

@@ -15,7 +15,7 @@ use super::scene::Scene;
 use super::{Idiom, Matches, Meaning};
 use crate::flow::{Value, ValueId, Values};
 use crate::isa::{Kind, Operand};
-use crate::model::{Flow, InstId, LoopId, is_harness};
+use crate::model::{Bytecode, Flow, InstId, LoopId, is_harness};
 use rustc_hash::FxHashSet;
 
 /// JMH pads `isDone` to a cache line of its own, at least this far into the object.
@@ -25,7 +25,8 @@ const LEAST_FLAG_OFFSET: i32 = 128;
 const COUNTER_DISTANCE: usize = 6;
 
 pub fn find(scene: Scene, matches: &mut Matches) {
-    let names_flag = |inst: InstId| scene.code.bytecode(scene.code.instructions[inst].scope) == "getfield isDone";
+    let names_flag =
+        |inst: InstId| scene.code.member(scene.code.instructions[inst].scope, Bytecode::GetField) == Some("isDone");
     if !is_harness(&scene.owner.name) && !scene.code.ids().any(names_flag) {
         return;
     }

@@ -72,11 +72,11 @@ fn is_sure_by_shape(check: Check, failure: Option<TrapReason>, matches: &Matches
     }
     let (pass, fail) = outcomes(scene, branch, passes_if_taken);
     let length_load = scene.load_of(test, length).filter(|&load| is_length_load(scene, load));
-    let names_array = names_array(scene, test);
+    let names_array = scene.bytecode(test).is_element();
     let fails_rarely = failure.is_some() || fail.is_none_or(|fail| runs_off(scene, fail));
 
     // Loops and `if` compare without a sign too, where the compiler knows that both sides are positive.
-    let is_an_if = scene.code.bytecode(scene.code.instructions[branch].scope).starts_with("if");
+    let is_an_if = scene.code.bytecode(scene.code.instructions[branch].scope).is_if();
     if let Some(constant) = index.imm() {
         let pass = if fails_rarely && !is_an_if { pass? } else { return None };
         let is_read = length_load.is_some_and(|load| {
@@ -140,11 +140,6 @@ fn is_masked_access(scene: Scene, pass: InstId) -> bool {
 /// A compressed reference is decoded as an index too, but has no other base than the heap's.
 fn is_element_address(scene: Scene, inst: InstId) -> bool {
     scene.ops[inst].mem.is_some_and(|mem| mem.index.is_some() && mem.base.is_some() && mem.base != scene.abi.heap_base)
-}
-
-/// `iaload` or `aastore`, but not `aload`.
-fn names_array(scene: Scene, test: InstId) -> bool {
-    matches!(scene.bytecode(test).get(1..), Some("aload" | "astore"))
 }
 
 /// `Integer.valueOf` tests `value + 128` against the size of its cache.

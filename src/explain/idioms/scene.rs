@@ -3,7 +3,7 @@
 use crate::flow::Body;
 use crate::isa::{Kind, Operand, RegId, Special};
 use crate::link::Profile;
-use crate::model::{Annotation, CompilationId, Flow, InstId, Owner, Routine, Setup};
+use crate::model::{Annotation, Bytecode, CompilationId, Flow, InstId, Owner, Routine, Setup};
 
 /// What the rules need to know beyond the code.
 #[derive(Clone, Copy)]
@@ -119,8 +119,8 @@ impl<'a> Scene<'a> {
         self.annotations(inst).iter().any(|annotation| matches!(annotation, Annotation::RuntimeCall(_)))
     }
 
-    /// The bytecode that an instruction is attributed to, such as `iaload` or `invokevirtual area`.
-    pub fn bytecode(self, inst: InstId) -> &'a str {
+    /// The bytecode that an instruction is attributed to.
+    pub fn bytecode(self, inst: InstId) -> Bytecode {
         self.body.code.bytecode(self.code.instructions[inst].run_scope)
     }
 

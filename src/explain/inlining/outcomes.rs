@@ -6,21 +6,13 @@
 
 use crate::explain::Compiled;
 use crate::isa::Cond;
-use crate::model::{DecisionKind, EventId, InlineSite, InstId};
+use crate::model::{Bytecode, DecisionKind, EventId, InlineSite, InstId, Relation};
 
 /// How often a branch went each way while its method was profiled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outcomes {
     pub jumped: u64,
     pub fell_through: u64,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Test {
-    Equal,
-    NotEqual,
-    Strict,
-    OrEqual,
 }
 
 /// `None` when the log has no counts for the branch, or it is not certain which way is which.
@@ -46,22 +38,17 @@ pub fn outcomes(compiled: Compiled, branch: InstId) -> Option<Outcomes> {
 }
 
 fn is_negated(compiled: Compiled, branch: InstId) -> Option<bool> {
-    let bytecode = compiled.code.bytecode(compiled.code.instructions[branch].scope).split(' ').next()?;
-    let of_bytecode = match bytecode.strip_prefix("if")?.trim_start_matches("_icmp").trim_start_matches("_acmp") {
-        "eq" | "null" => Test::Equal,
-        "ne" | "nonnull" => Test::NotEqual,
-        "lt" | "gt" => Test::Strict,
-        "le" | "ge" => Test::OrEqual,
-        _ => return None,
+    let Bytecode::If(of_bytecode) = compiled.code.bytecode(compiled.code.instructions[branch].scope) else {
+        return None;
     };
     let of_machine = match compiled.ops[branch].cond {
-        Cond::Equal => Test::Equal,
-        Cond::NotEqual => Test::NotEqual,
-        Cond::Less | Cond::Greater | Cond::Below | Cond::Above => Test::Strict,
-        Cond::LessOrEqual | Cond::GreaterOrEqual | Cond::BelowOrEqual | Cond::AboveOrEqual => Test::OrEqual,
+        Cond::Equal => Relation::Equal,
+        Cond::NotEqual => Relation::NotEqual,
+        Cond::Less | Cond::Greater | Cond::Below | Cond::Above => Relation::Strict,
+        Cond::LessOrEqual | Cond::GreaterOrEqual | Cond::BelowOrEqual | Cond::AboveOrEqual => Relation::OrEqual,
         Cond::None | Cond::Other => return None,
     };
-    let is_equality = |test: Test| matches!(test, Test::Equal | Test::NotEqual);
+    let is_equality = |test: Relation| matches!(test, Relation::Equal | Relation::NotEqual);
     if is_equality(of_bytecode) == is_equality(of_machine) { Some(of_bytecode != of_machine) } else { None }
 }
 

@@ -3,7 +3,7 @@
 use super::roles::Roles;
 use super::{CauseKind, Entry, Evidence, Holder, branches, chains, idioms, late, loads, sharing, untimed, vectors};
 use crate::explain::Compiled;
-use crate::model::{EventId, IndexVec, InstId, LoopId, Share, index_vec};
+use crate::model::{IndexVec, InstId, LoopId, Share, index_vec};
 use std::collections::BTreeMap;
 
 pub struct Account<'a> {
@@ -82,10 +82,7 @@ impl<'a> Account<'a> {
 
     /// The time per operation that a share stands for, if the log has a score of whole calls.
     pub fn nanos(&self, share: Share) -> Option<f64> {
-        Some(
-            self.compiled.analysis.timing_for(EventId::FIRST).filter(|_| !self.is_batched)?.nanos * share.0
-                / Share::ALL.0,
-        )
+        Some(self.compiled.analysis.sampled_timing().filter(|_| !self.is_batched)?.nanos * share.0 / Share::ALL.0)
     }
 
     /// Of those that are still free.

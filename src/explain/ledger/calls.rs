@@ -2,22 +2,11 @@
 
 use crate::explain::Compiled;
 use crate::explain::idioms::{Callee, Idiom, Meaning, Target};
-use crate::model::{CallKind, Flow, InstId, is_harness};
+use crate::model::{Bytecode, CallKind, Flow, InstId, bare_name, is_harness};
 
 /// Whether an instruction's scope is JMH's generated code, with nothing inlined there.
 pub fn is_in_harness(compiled: Compiled, inst: InstId) -> bool {
     compiled.code.attributed(inst).next().is_some_and(|frame| is_harness(compiled.code.method(frame)))
-}
-
-/// `sum` out of `demo.Dot::sum` or Zing's `demo.Dot::sum[Falcon]`.
-pub fn bare_name(method: &str) -> &str {
-    let name = method.rsplit("::").next().unwrap_or(method);
-    name.split('[').next().unwrap_or(name)
-}
-
-/// `sum` out of the name of JMH's loop, `…::sum_avgt_jmhStub`.
-pub fn benchmark_of_stub(method: &str) -> Option<&str> {
-    if is_harness(method) { bare_name(method).rsplitn(3, '_').nth(2) } else { None }
 }
 
 /// The idioms that samples show to run.
@@ -39,7 +28,7 @@ pub fn invoked<'a>(compiled: Compiled<'a>, call: &'a Idiom) -> Option<&'a str> {
         Target::Java { .. } | Target::Unnamed => {
             let instruction = &compiled.body.code.instructions[call.anchor];
             instruction.destination?;
-            Some(compiled.body.code.bytecode(instruction.scope).strip_prefix("invoke")?.split_once(' ')?.1)
+            compiled.body.code.member(instruction.scope, Bytecode::Invoke)
         }
     }
 }

@@ -4,7 +4,7 @@ use super::account::Account;
 use super::loads;
 use crate::explain::Compiled;
 use crate::explain::idioms::{Callee, Idiom, IdiomKind, Meaning};
-use crate::model::{CompilationId, EventId, Flow, InstId};
+use crate::model::{CompilationId, Flow, InstId};
 
 pub fn entailed(account: &Account, idiom: &Idiom) -> Vec<InstId> {
     let compiled = account.compiled;
@@ -45,7 +45,7 @@ pub fn takers_of_quotient(compiled: Compiled, division: InstId) -> Vec<InstId> {
 fn failed_test(compiled: Compiled, throw: InstId) -> Vec<InstId> {
     let start = compiled.graph.blocks[compiled.graph.block_of(throw)].first;
     let ways: Vec<InstId> = compiled.graph.predecessors(start).collect();
-    let is_sampled = compiled.heat.weight(EventId::FIRST, start) > 0.0;
+    let is_sampled = compiled.heat.main_weight(start) > 0.0;
     match ways[..] {
         [branch] if is_sampled && compiled.flow(branch) == Flow::Branch => {
             compiled.test_of(branch).into_iter().chain([branch]).collect()

@@ -2,7 +2,7 @@
 //! code spans a `::`.
 
 use super::CauseKind;
-use crate::model::{Owner, Role, Tier};
+use crate::model::{Library, Owner, Role, Tier, bare_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
@@ -77,7 +77,6 @@ const WRITING: &[&str] = &[
     "write", "syscall", "pipe", "fput", "fdget", "rw_verify_area", "_raw_spin_unlock", "finish_task_switch",
     "__task_pid_nr_ns", "asynccancel", "_IO_", "printf",
 ];
-const DISASSEMBLERS: &[&str] = &["hsdis", "libcapstone", "libopcodes", "libLLVM", "libjvmcicompiler", "liborca"];
 const BOXES: [&str; 8] = ["Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"];
 
 pub fn of(owner: &Owner) -> Family {
@@ -85,9 +84,9 @@ pub fn of(owner: &Owner) -> Family {
     match owner.tier() {
         Tier::Interpreter | Tier::C1 | Tier::Optimised => of_java(name),
         Tier::Stub => Family::Of(look_up(name, STUBS).unwrap_or(CauseKind::LibraryCall)),
-        _ if has_any(&owner.source, DISASSEMBLERS) => Family::Of(CauseKind::OtherThreads),
-        _ if has_any(name, CLOCKS) || owner.source.contains("vdso") => Family::Clock,
-        _ if matches!(name, "" | "[unknown]" | "<unknown>" | "<kernel>") => Family::Nameless,
+        _ if owner.symbol.library == Library::JitTool => Family::Of(CauseKind::OtherThreads),
+        _ if has_any(name, CLOCKS) || owner.symbol.library == Library::Clock => Family::Clock,
+        _ if !owner.symbol.is_named => Family::Nameless,
         Tier::Jvm if has_any(name, ACCESSORS) => Family::Helper,
         Tier::Jvm if name.contains("SpinPause") => Family::Spin,
         Tier::Jvm => look_up(name, JVM).map_or(Family::Helper, Family::Of),
@@ -96,7 +95,7 @@ pub fn of(owner: &Owner) -> Family {
         Tier::Kernel => Family::Helper,
         Tier::Other if has_any(name, &["memset", "bzero"]) => Family::Fill,
         Tier::Other if has_any(name, &["memcpy", "memmove"]) => Family::Copy,
-        Tier::Other if is_c_library(owner) => Family::Helper,
+        Tier::Other if owner.symbol.library == Library::C => Family::Helper,
         Tier::Other => Family::Of(CauseKind::LibraryCall),
     }
 }
@@ -110,7 +109,7 @@ fn of_java(name: &str) -> Family {
     } else if name.starts_with("org.openjdk.jmh.infra.") || name.starts_with("org.openjdk.jmh.util.") {
         Family::Of(CauseKind::Harness)
     } else if name.starts_with("java.lang.invoke.")
-        && (links_handle(super::bare_name(name)) || name.contains("VarHandleGuards"))
+        && (links_handle(bare_name(name)) || name.contains("VarHandleGuards"))
     {
         Family::Of(CauseKind::NonConstantHandle)
     } else if name.starts_with("java.lang.invoke.") && has_any(name, &adapters) {
@@ -134,10 +133,6 @@ pub fn is_vector_intrinsic(method: &str) -> bool {
 
 pub fn builds_stack_trace(owner: &Owner) -> bool {
     has_any(&owner.name, &["fill_in_stack_trace", "fillInStackTrace", "Backtrace"])
-}
-
-pub fn is_c_library(owner: &Owner) -> bool {
-    has_any(&owner.source, &["libc.", "libc-", "libpthread", "libstdc++", "ld-", "libsystem"])
 }
 
 pub fn is_graal(method: &str) -> bool {

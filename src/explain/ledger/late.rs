@@ -12,13 +12,13 @@
 
 use crate::flow::Body;
 use crate::isa::{Class, Kind, Special};
-use crate::model::{BlockId, EventId, Flow, IndexVec, InstId, Share, index_vec};
+use crate::model::{BlockId, Flow, IndexVec, InstId, Share, index_vec};
 
 /// The share of the time that each instruction took. `None` when the heat is not known in full.
 pub fn costs(body: Body) -> Option<IndexVec<InstId, Share>> {
     let mut costs = index_vec![Share::NONE; body.ops.len()];
     for inst in body.code.ids() {
-        let share = body.heat.share(EventId::FIRST, &[inst])?;
+        let share = body.heat.main_share(&[inst])?;
         if share == Share::NONE {
             continue;
         }
@@ -76,5 +76,5 @@ fn plausibility(body: Body, from: InstId) -> f64 {
 
 fn tail_density(body: Body, block: BlockId) -> f64 {
     let tail = body.graph.blocks[block].insts().rev().take(TAIL);
-    tail.clone().map(|inst| body.heat.weight(EventId::FIRST, inst)).sum::<f64>() / tail.len() as f64
+    tail.clone().map(|inst| body.heat.main_weight(inst)).sum::<f64>() / tail.len() as f64
 }

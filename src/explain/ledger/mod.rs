@@ -23,7 +23,7 @@ mod vectors;
 pub mod waiting;
 
 pub use branches::follows_data;
-pub use calls::{bare_name, invoked, may_be_java, warm_calls};
+pub use calls::{invoked, may_be_java, warm_calls};
 pub use entailed::{listed_callees, reads_of_new_result, takers_of_quotient};
 pub use families::builds_stack_trace;
 pub use idioms::shows_pressure;
@@ -34,7 +34,7 @@ pub use vectors::fallen_back;
 use super::Analysis;
 use super::bound::CriticalChain;
 use super::idioms::IdiomId;
-use crate::model::{CompilationId, EventId, InstId, InstRef, LoopId, Owner, Share};
+use crate::model::{CompilationId, InstId, InstRef, LoopId, Owner, Share};
 use account::Account;
 use roles::Roles;
 
@@ -127,7 +127,7 @@ impl Entry {
 impl Ledger {
     pub(super) fn new(analysis: &Analysis) -> Self {
         // A part of a profile would give other figures than its sender saw.
-        if analysis.profile.scale.share(EventId::FIRST, 0.0).is_none() || analysis.profile.quoted.verdict.is_some() {
+        if analysis.profile.scale.main_share(0.0).is_none() || analysis.profile.quoted.verdict.is_some() {
             return Self::default();
         }
         let mut entries = match &analysis.profile.stacks {

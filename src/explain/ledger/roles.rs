@@ -1,11 +1,13 @@
 //! What each method and each call is to the benchmark: JMH's, the compiler's, recursive or megamorphic.
 
-use super::calls::{bare_name, benchmark_of_stub, calls_itself, invoked, warm_calls, warm_idioms};
+use super::calls::{calls_itself, invoked, warm_calls, warm_idioms};
 use super::families::{self, Family};
 use super::{CauseKind, untimed};
 use crate::explain::idioms::{Idiom, IdiomKind};
 use crate::explain::{Analysis, Compiled, Role};
-use crate::model::{CompilationId, EventId, Flow, InstId, Mode, Owner, Share, Tier, is_harness};
+use crate::model::{
+    CompilationId, Flow, InstId, Mode, Owner, Share, Tier, bare_name, benchmark_of_stub, class_of, is_harness,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A name counts as hot from this share on.
@@ -101,7 +103,7 @@ impl<'a> Roles<'a> {
     }
 
     fn is_benchmark(&self, owner: &Owner) -> bool {
-        let class = owner.name.split("::").next().unwrap_or_default().replace('$', ".");
+        let class = class_of(&owner.name).replace('$', ".");
         let in_class = self
             .analysis
             .benchmark()
@@ -159,11 +161,11 @@ impl<'a> Roles<'a> {
         }
     }
 
-    /// Whether it is C1 code that stands in for optimised code. HotSpot leaves trivial methods at level 1 for good.
+    /// Whether it is C1 code that stands in for optimised code.
     pub fn awaits_compiler(&self, owner: &Owner) -> bool {
         let has_optimised =
             || self.hot.iter().any(|(other, share)| other.tier() == Tier::Optimised && *share >= NOTICEABLE);
-        owner.tier() == Tier::C1 && !(owner.source.ends_with("level 1") && has_optimised())
+        owner.tier() == Tier::C1 && !(owner.is_final_c1() && has_optimised())
     }
 
     pub fn kind_of_call(&self, compiled: Compiled, call: &Idiom) -> CauseKind {
@@ -205,7 +207,7 @@ impl<'a> Roles<'a> {
 
 /// Code that JMH lists under no name was made by no compiler. A dispatch stub ends in a jump through the method that it found.
 fn kind_of_nameless(compiled: Compiled) -> Option<CauseKind> {
-    if compiled.owner().name != "<unknown>" || !compiled.code.sites.is_empty() {
+    if compiled.owner().name != Owner::NAMELESS_STUB || !compiled.code.sites.is_empty() {
         return None;
     }
     let jumps_through_memory = |inst: InstId| {
@@ -226,7 +228,7 @@ fn kind_of_nameless(compiled: Compiled) -> Option<CauseKind> {
 
 fn hot_code(analysis: &Analysis) -> Vec<(&Owner, Share)> {
     let profile = &analysis.profile;
-    let share = |counts: &[Option<f64>]| profile.scale.share_of(EventId::FIRST, counts).unwrap_or_default();
+    let share = |counts: &[Option<f64>]| profile.scale.main_share_of(counts).unwrap_or_default();
     let mut hot: Vec<(&Owner, Share)> =
         profile.table_of_methods().rows.iter().map(|row| (&row.owner, share(&row.counts))).collect();
     if hot.is_empty() {

@@ -9,7 +9,7 @@
 use super::account::Account;
 use super::{CauseKind, Evidence, loads};
 use crate::explain::{Analysis, ExplainedLoop, Role, Timing};
-use crate::model::{InstId, Share};
+use crate::model::{InstId, Share, benchmark_of_stub};
 
 const CACHE_LINE: u32 = 64;
 /// A slow core's cycle, and how many of those for each estimated one are too many.
@@ -38,7 +38,7 @@ pub fn claim(account: &mut Account) {
     let Some(benchmark) = analysis.benchmark().filter(|own| own.setup.thread_count() > Some(1.0)) else { return };
     for own in plain_loops(analysis).filter(|own| own.compiled.id == compiled.id) {
         // Each method of a group has a score of its own, and one thread unless the banner says more.
-        let member = super::calls::benchmark_of_stub(&compiled.owner().name);
+        let member = benchmark_of_stub(&compiled.owner().name);
         let score = benchmark
             .secondary
             .iter()

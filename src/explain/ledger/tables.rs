@@ -9,7 +9,7 @@ use super::roles::Roles;
 use super::{CauseKind, Entry, Evidence, Holder};
 use crate::explain::Analysis;
 use crate::explain::counters::allocated_bytes;
-use crate::model::{CompilationId, EventId, Owner, Share, TableRow, Tier};
+use crate::model::{CompilationId, Library, Owner, Share, TableRow, Tier};
 use rustc_hash::FxHashMap;
 
 /// A family leads if it has this part of the named samples in the JVM.
@@ -67,14 +67,14 @@ impl Source {
             Tier::Interpreter => Self::Interpreter,
             Tier::Jvm => Self::Jvm,
             Tier::Kernel => Self::Kernel,
-            _ if families::is_c_library(owner) => Self::CLibrary,
+            _ if owner.symbol.library == Library::C => Self::CLibrary,
             _ => Self::Other,
         }
     }
 }
 
 fn share_of(analysis: &Analysis, row: &TableRow) -> Share {
-    analysis.profile.scale.share_of(EventId::FIRST, &row.counts).unwrap_or_default()
+    analysis.profile.scale.main_share_of(&row.counts).unwrap_or_default()
 }
 
 /// Each row of the table of methods, less what the listing has of it. Without that table, the regions stand in.
@@ -89,7 +89,7 @@ fn rows_without_listing<'a>(analysis: &'a Analysis, listed: &[Entry]) -> Vec<Row
     }
     if rows.is_empty() {
         let totals = profile.regions.iter().filter_map(|region| Some((&region.owner, region.total.as_ref()?)));
-        rows.extend(totals.filter_map(|(owner, total)| Some((owner, profile.scale.share_of(EventId::FIRST, total)?))));
+        rows.extend(totals.filter_map(|(owner, total)| Some((owner, profile.scale.main_share_of(total)?))));
     }
     let mut covered: FxHashMap<(&str, Option<u32>), Share> = FxHashMap::default();
     let key =
@@ -150,7 +150,7 @@ impl<'a> Context<'a> {
             roles,
             leader: leader.map(|(kind, _)| kind),
             prints_assembly: writing < of_kind(OtherThreads).times(WRITING_PER_PRINTING),
-            is_busy_in_c: sum(&|row| families::is_c_library(row.owner) && row.family != Family::Writing)
+            is_busy_in_c: sum(&|row| row.owner.symbol.library == Library::C && row.family != Family::Writing)
                 > of_kind(OtherThreads).times(2.0),
             allocates,
         }
@@ -186,7 +186,7 @@ impl<'a> Context<'a> {
     }
 
     fn classify_unnamed(&self, source: Source) -> (CauseKind, Evidence) {
-        let interpreter = Owner { source: Owner::INTERPRETER.to_owned(), ..Owner::default() };
+        let interpreter = Owner::new(Owner::INTERPRETER, "");
         let kind = match (source, self.leader) {
             (Source::Interpreter, _) => {
                 return (self.roles.kind_by_name(&interpreter).unwrap_or(CauseKind::NotCompiled), Evidence::Name);

@@ -77,7 +77,7 @@ pub(super) fn of_stacks(stacks: &Stacks) -> Vec<Entry> {
     }
     let total = stacks.total();
     let entry = |((kind, name), weight): ((CauseKind, &str), f64)| {
-        let holder = Holder::Row(Owner { name: name.to_owned(), ..Owner::default() });
+        let holder = Holder::Row(Owner::new("", name));
         Entry { kind, share: Share::ALL.times(weight / total), holder, evidence: Evidence::Name }
     };
     weights.into_iter().map(entry).collect()

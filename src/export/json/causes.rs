@@ -2,7 +2,7 @@
 
 use super::{Address, rounded};
 use crate::explain::Analysis;
-use crate::explain::causes::{Outcome, Test};
+use crate::explain::causes::{Outcome, SourceLine, Test};
 use crate::explain::ledger::{CauseKind, Certainty};
 use crate::words;
 use serde::Serialize;
@@ -34,23 +34,22 @@ pub struct CauseJson {
     remedy: Option<String>,
     command: Option<String>,
     addresses: Vec<Address>,
-    source: Option<SourceJson>,
+    source: Option<SourceLine>,
     callee: Option<String>,
     mistake: Option<&'static str>,
     experiment: Option<ExperimentJson>,
 }
 
 #[derive(Serialize)]
-struct ExperimentJson {
+pub struct ExperimentJson {
     options: Vec<String>,
     ratio: f64,
     outcome: Outcome,
 }
 
-#[derive(Serialize)]
-struct SourceJson {
-    method: String,
-    line: Option<u32>,
+pub fn experiment(test: Option<&Test>) -> Option<ExperimentJson> {
+    let Test::Done { change, times: [control, changed], outcome } = test? else { return None };
+    Some(ExperimentJson { options: change.options(), ratio: control.nanos / changed.nanos, outcome: *outcome })
 }
 
 pub fn causes(analysis: &Analysis) -> Vec<CauseJson> {
@@ -66,15 +65,8 @@ pub fn causes(analysis: &Analysis) -> Vec<CauseJson> {
             addresses: cause.insts.iter().map(|&inst| Address(analysis.address(inst))).collect(),
             callee: cause.callee.clone(),
             mistake: cause.mistake(),
-            experiment: match &cause.test {
-                Some(Test::Done { change, times: [control, changed], outcome }) => Some(ExperimentJson {
-                    options: change.options(),
-                    ratio: control.nanos / changed.nanos,
-                    outcome: *outcome,
-                }),
-                _ => None,
-            },
-            source: cause.source.as_ref().map(|source| SourceJson { method: source.method.clone(), line: source.line }),
+            experiment: experiment(cause.test.as_ref()),
+            source: cause.source.clone(),
         }
     });
     causes.collect()

@@ -111,7 +111,7 @@ impl<'a> InstructionJson<'a> {
             target: instruction.target().map(Address),
             call: if is_call { instruction.destination.map(Address) } else { None },
             comment: present(code.comment(inst)),
-            bytecode: present(code.bytecode(instruction.scope)),
+            bytecode: present(code.bytecode_text(instruction.scope)),
             frames: code
                 .frames(instruction.scope)
                 .map(|site| FrameJson { method: code.method(site), bci: site.bci, line: site.line })

@@ -1,5 +1,6 @@
 //! Comparisons in the JSON model.
 
+use super::causes::{ExperimentJson, experiment};
 use super::{SCHEMA, rounded};
 use crate::explain::ScoreUnit;
 use crate::explain::compare::{Gate, Ratio};
@@ -73,6 +74,7 @@ struct CauseJson {
     source: Option<crate::explain::causes::SourceLine>,
     callee: Option<String>,
     mistake: Option<&'static str>,
+    experiment: Option<ExperimentJson>,
 }
 
 impl ComparisonJson {
@@ -105,6 +107,7 @@ impl PairJson {
             source: cause.source,
             callee: cause.callee,
             mistake: cause.mistake,
+            experiment: experiment(cause.test.as_ref()),
         });
         Self {
             a: workspace.title(places[0]),

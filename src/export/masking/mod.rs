@@ -41,6 +41,8 @@ pub struct Masker {
     /// How many different paths have been shortened to each ending.
     endings: FxHashMap<String, usize>,
     masked: Masked,
+    /// How often a value or a constant has been taken out.
+    secrets: usize,
 }
 
 impl Masker {
@@ -66,6 +68,10 @@ impl Masker {
         let parameters = log.benchmarks.iter().flat_map(|benchmark| &benchmark.params);
         let private = parameters.filter(|(name, value)| options::is_private_parameter(name, value));
         self.parameters.extend(private.map(|(_, value)| value.clone()));
+    }
+
+    pub fn secrets(&self) -> usize {
+        self.secrets
     }
 
     pub fn into_masked(self) -> Masked {
@@ -107,6 +113,7 @@ impl Masker {
                     out += line;
                 }
                 (_, "<command>" | "<properties>") => {
+                    self.secrets += 1;
                     self.masked.insert((Private::Properties, "<command>, <properties>".to_owned()), String::new());
                     out.push('\n');
                 }
@@ -119,6 +126,7 @@ impl Masker {
     /// Lines of assembly, tables or samples.
     pub fn code(&mut self, text: &str) -> String {
         let text = replaced(text, constants::find_all(text), |constant| {
+            self.secrets += 1;
             self.masked.insert((Private::Constant, constant.to_owned()), format!("{MASK}>"));
             format!("{MASK}>{}", "\n".repeat(constant.matches('\n').count()))
         });
@@ -181,6 +189,7 @@ impl Masker {
     }
 
     fn mask(&mut self, value: &str) -> String {
+        self.secrets += 1;
         let next = || {
             self.last_mask += 1;
             format!("{MASK}{}>", self.last_mask)

@@ -48,6 +48,16 @@ fn only_known_options_and_plain_values_stay() {
 }
 
 #[test]
+fn a_copy_cannot_confirm_a_guess_of_what_was_masked() {
+    let key = |password: &str| {
+        let log =
+            text("own/single-default.log").replace("# VM options: ", &format!("# VM options: -Dpassword={password} "));
+        shared(&open(&[("", log.into())]).unwrap()).documents[0].key().to_owned()
+    };
+    assert_eq!(key("right"), key("a wrong guess"));
+}
+
+#[test]
 fn a_string_constant_goes_whatever_it_holds() {
     let code = |constant: &str| format!("  0x7f0010: mov $1,%r10 ;   {{oop({constant}\n  0x7f0018: ret\n");
     let cases = [

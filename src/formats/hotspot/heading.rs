@@ -34,11 +34,11 @@ fn compiled_method(input: &str) -> Parsed<'_, Owner> {
     let compiler = if compiler == "n/a" { "native wrapper" } else { compiler };
     let source = level.map_or_else(|| compiler.to_owned(), |level| format!("{compiler}, level {level}"));
     let name = method_name(words.get(name).unwrap_or(&""));
-    Ok(("", Owner { source, name, compile_id: Some(id), osr: words.contains(&"%") }))
+    Ok(("", Owner { compile_id: Some(id), osr: words.contains(&"%"), ..Owner::new(&source, &name) }))
 }
 
 fn owner(source: &str, name: &str) -> Owner {
-    Owner { source: source.to_owned(), name: method_name(name), ..Owner::default() }
+    Owner::new(source, &method_name(name))
 }
 
 /// `i2c argument handler #3 for: static (II)V (fingerprint = 0x…, 47 bytes generated)`

@@ -3,6 +3,7 @@
 
 pub mod annotation;
 mod body;
+mod bytecode;
 mod heading;
 mod hex_dump;
 mod line;
@@ -11,6 +12,7 @@ mod printout;
 mod truncation;
 
 pub use body::{Frame, PrintedBody, PrintedInstruction, PrintedScope};
+pub use bytecode::bytecode;
 pub use heading::heading;
 pub use line::{AssemblyLine, classify};
 pub use outline::Outliner;

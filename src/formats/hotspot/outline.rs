@@ -69,7 +69,7 @@ impl Outliner {
             && owner.name.is_empty()
             && let Some(name) = method_note(line.text)
         {
-            owner.name = name;
+            *owner = owner.renamed(&name);
         }
     }
 

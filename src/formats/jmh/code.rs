@@ -72,9 +72,6 @@ impl<'a> PrintedReport<'a> {
 
 fn owner_of(text: &str, report: &Report, region: &RegionIndex, body: &PrintedBody) -> Owner {
     let Some(outline) = &region.outline else { return owner::title(region.title.of(text)) };
-    let mut owner = report.excerpt.owner.as_ref().unwrap_or(&outline.owner).clone();
-    if owner.name.is_empty() {
-        owner.name = body.method.clone().unwrap_or_default();
-    }
-    owner
+    let owner = report.excerpt.owner.as_ref().unwrap_or(&outline.owner);
+    if owner.name.is_empty() { owner.renamed(body.method.as_deref().unwrap_or_default()) } else { owner.clone() }
 }

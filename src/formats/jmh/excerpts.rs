@@ -33,7 +33,10 @@ pub fn separate(text: &str, benchmarks: Vec<Benchmark>) -> Vec<Benchmark> {
     let mut uses: FxHashMap<String, usize> = FxHashMap::default();
     for (number, benchmark) in (1..).zip(benchmarks.iter_mut().filter(|benchmark| is_excerpt(benchmark))) {
         let before = Span { start: previous_end.min(benchmark.span.start), end: benchmark.span.start };
-        let caption = lines(text, before).filter_map(|line| prose(line.text)).last().map_or(String::new(), shortened);
+        let said = lines(text, before).filter_map(|line| Some((line.text.starts_with('#'), prose(line.text)?)));
+        // The last heading, or else the last line.
+        let caption =
+            said.max_by_key(|&(is_heading, _)| is_heading).map_or(String::new(), |(_, words)| shortened(words));
         let uses = uses.entry(caption.clone()).or_default();
         *uses += 1;
         benchmark.caption = Some(if caption.is_empty() || *uses > 1 {
@@ -46,7 +49,7 @@ pub fn separate(text: &str, benchmarks: Vec<Benchmark>) -> Vec<Benchmark> {
     benchmarks
 }
 
-fn end_of_code(benchmark: &Benchmark) -> u32 {
+pub(super) fn end_of_code(benchmark: &Benchmark) -> u32 {
     let regions = benchmark.reports.iter().flat_map(|report| &report.regions);
     let tables = benchmark.reports.iter().flat_map(|report| &report.tables);
     regions

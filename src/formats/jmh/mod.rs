@@ -14,6 +14,7 @@ mod score;
 mod sections;
 mod settings;
 mod table;
+mod ties;
 
 pub use code::{PrintedRegion, PrintedReport};
 
@@ -80,7 +81,8 @@ impl Indexer {
             diagnostics.push(Diagnostic::CutGzip);
         }
         diagnostics.extend(self.benchmarks.iter().find_map(|benchmark| undecodable_name(&text, benchmark)));
-        let benchmarks = excerpts::separate(text.as_str(), self.benchmarks);
+        let mut benchmarks = excerpts::separate(text.as_str(), self.benchmarks);
+        ties::tie(&mut benchmarks);
         Ok(Log { diagnostics, unread: self.unread, ..Log::new(text, benchmarks) })
     }
 

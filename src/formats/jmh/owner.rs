@@ -89,5 +89,5 @@ fn named(source: &str, text: &str) -> Owner {
         text.strip_suffix(" bytes)").and_then(|text| text.rsplit_once(" (")).map_or(text, |(text, _)| text);
     let name = alt((take_until(", version "), take_until(", compile id"), rest));
     let (name, compile_id) = parse((name, opt(compile_id)), without_size).unwrap_or_default();
-    Owner { source: source.trim_ascii().to_owned(), name: method_name(name), compile_id, osr: false }
+    Owner { compile_id, ..Owner::new(source.trim_ascii(), &method_name(name)) }
 }

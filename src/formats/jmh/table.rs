@@ -39,11 +39,11 @@ pub fn table(text: &str, names: Names, layout: &Layout) -> Table {
         is_after_nameless = name.is_empty();
         let row = |owner| TableRow { owner, counts: placed.counts, uncertain: placed.is_uncertain || is_regrouped };
         if name.starts_with("<...other") {
-            table.rest = Some(row(Owner { name: name.to_owned(), ..Owner::default() }));
+            table.rest = Some(row(Owner::new("", name)));
             continue;
         }
         table.rows.push(row(match names {
-            Names::Sources => Owner { source: name.to_owned(), name: name.to_owned(), ..Owner::default() },
+            Names::Sources => Owner::new(name, name),
             Names::Old => owner::old_style(name),
             Names::WithSource => owner::table_row(name),
         }));

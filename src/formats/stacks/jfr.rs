@@ -199,3 +199,28 @@ impl Recording {
         Stacks { coverage, count: Some(count), ..self.builder.stacks }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::Rng;
+    use proptest::test_runner::{RngAlgorithm, TestRng};
+
+    /// The size stays, for a recording of another size is refused before it is read.
+    #[test]
+    fn a_damaged_recording_is_read_or_refused() {
+        let recording = include_bytes!("../../../tests/logs/jfr/search.jfr");
+        let rounds = std::env::var("HOTLOOP_FUZZ_SECONDS").map_or(40, |seconds| 20 * seconds.parse::<usize>().unwrap());
+        let mut random = TestRng::deterministic_rng(RngAlgorithm::XorShift);
+        let mut refused = 0;
+        for _ in 0..rounds {
+            let mut bytes = recording.to_vec();
+            for _ in 0..=random.next_u32() % 4 {
+                let (start, length) = (random.next_u32() as usize % bytes.len(), 1 + random.next_u32() as usize % 9);
+                let value = [0, 0xff, random.next_u32() as u8][random.next_u32() as usize % 3];
+                bytes.iter_mut().skip(start).take(length).for_each(|byte| *byte = value);
+            }
+            refused += usize::from(super::read(&bytes).and_then(super::super::StackFile::new).is_err());
+        }
+        assert!((1..rounds).contains(&refused), "{refused} of {rounds}");
+    }
+}

@@ -146,7 +146,7 @@ fn description(compiled: Compiled, inst: InstId) -> String {
     let code = compiled.code;
     let address = code.address(inst);
     let mut text = format!("{address:#018x} {address:#x} {} {}", code.mnemonic(inst), code.operands(inst));
-    let _ = write!(text, " {} {}", code.comment(inst), code.bytecode(code.instructions[inst].scope));
+    let _ = write!(text, " {} {}", code.comment(inst), code.bytecode_text(code.instructions[inst].scope));
     if let Some(idiom) = compiled.idioms.of(inst) {
         let _ = write!(text, " {}", words::idioms::caption(idiom));
     }

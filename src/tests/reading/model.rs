@@ -72,7 +72,7 @@ fn instruction(profile: &Profile, InstRef { compilation, inst }: InstRef) -> Val
         "uncertain": listing.heat.is_uncertain(inst),
         "target": code.instructions[inst].target().map(|target| format!("{target:#x}")),
         "comment": code.comment(inst),
-        "bytecode": code.bytecode(scope),
+        "bytecode": code.bytecode_text(scope),
         "frames": frames.collect::<Value>(),
     })
 }

@@ -10,8 +10,7 @@ fn logs_of_one_name_are_told_apart_and_the_same_file_opens_once() {
     for name in ["own/pair-before.log", "own/pair-after.log", "own/pair-before.log", "demo"] {
         page.drop_documents(vec![document("perfasm.log", &bytes(name))]);
     }
-    let names: Vec<&str> = (0..page.workspace.documents.len()).map(|log| page.workspace.name(log)).collect();
-    assert_eq!(names, ["perfasm.log", "perfasm.log (2)", "perfasm.log (3)"]);
+    assert_eq!(names(&page), ["perfasm.log", "perfasm.log (2)", "perfasm.log (3)"]);
 }
 
 #[test]
@@ -153,4 +152,47 @@ fn two_logs_open_on_the_benchmark_that_changed_most() {
     };
     let workspace = Workspace::new(vec![log([10.0, 10.0, 10.0]), log([11.0, 4.0, 20.0])]);
     assert_eq!(workspace.opening_view().pair(), Some([Place::new(0, 1), Place::new(1, 1)]));
+}
+
+fn names(page: &Page) -> Vec<&str> {
+    (0..page.workspace.documents.len()).map(|log| page.workspace.name(log)).collect()
+}
+
+#[test]
+fn a_log_keeps_its_name_when_a_namesake_is_closed() {
+    let mut page = Page::with(&[]);
+    let open =
+        |page: &mut Page, score| page.drop_documents(vec![document("a.log", benchmark("A.b", "", score).as_bytes())]);
+    [1.0, 2.0, 3.0].into_iter().for_each(|score| open(&mut page, score));
+    page.act(Action::Close(0));
+    assert_eq!(names(&page), ["a.log (2)", "a.log (3)"]);
+    open(&mut page, 4.0);
+    assert_eq!(names(&page), ["a.log (2)", "a.log (3)", "a.log"]);
+}
+
+#[test]
+fn a_log_takes_the_place_of_its_shared_part() {
+    let mut sender = Page::with(&["own/pair-before.log"]);
+    let second = sender.place_of(0, "Sum.ints (size=4096)");
+    sender.act(Action::Go(second));
+    sender.write(second, "scalar");
+    let mut page = Page::with(&[]);
+    page.drop_page(&sender.save(Scope::Current, true));
+    page.drop_logs(&["own/pair-before.log"]);
+    assert_eq!((names(&page), page.texts()), (vec!["pair-before.log"], vec!["scalar"]));
+    assert_eq!((page.workspace.benchmarks(0).len(), page.notes[0].place), (2, second));
+}
+
+#[test]
+fn each_folder_has_its_own_source_and_only_the_one_on_screen_closes() {
+    let log = |name, score| Arc::new(Document::read(name, benchmark("A.b", "", score).as_bytes(), CLI_LIMIT).unwrap());
+    let sources = ["before", "after"].map(|folder| SourceFile::new(&format!("{folder}/A.java"), folder.to_owned()));
+    let documents = vec![log("before/run.log", 1.0), log("after/run.log", 2.0)];
+    let mut page = Page::with(&[]);
+    page.act(Action::Arrived(Arrival { documents, sources: sources.into(), ..Arrival::default() }));
+    let shown = |page: &Page, log| page.workspace.sources_of(log).iter().map(|file| &*file.text).collect::<String>();
+    assert_eq!([shown(&page, 0), shown(&page, 1)], ["before", "after"]);
+    page.act(Action::Go(Place::new(1, 0)));
+    page.act(Action::RemoveSource("after/A.java".to_owned()));
+    assert_eq!(shown(&page, 0), "before");
 }

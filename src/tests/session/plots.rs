@@ -51,3 +51,10 @@ fn of_too_many_lines_the_current_one_is_drawn() {
     assert_eq!((plot.lines.len(), plot.left_out), (MOST_LINES, 4));
     assert!(plot.lines.iter().any(|line| line.name == "m11"));
 }
+
+#[test]
+fn a_run_in_another_unit_is_converted() {
+    let runs = [3.0, 2.0, 1.0].map(|score| benchmark("Sum.ints", "", score));
+    let plots = open(&[runs[0].clone(), runs[1].clone(), runs[2].replace("ns/op", "us/op")]).plots(Place::default());
+    assert_eq!(lines(&plots[0]), [("ints", vec![(0.0, 3.0), (1.0, 2.0), (2.0, 1000.0)])]);
+}

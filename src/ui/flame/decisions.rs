@@ -4,7 +4,7 @@ use crate::explain::Compiled;
 use crate::explain::inlining::{Decided, decision_tree};
 use crate::export::printable;
 use crate::layout::Gauge;
-use crate::model::{CompilationId, DecisionKind, EventId, InstRef, Share, short_method};
+use crate::model::{CompilationId, DecisionKind, InstRef, Share, short_method};
 use crate::ui::code::gauge;
 use crate::ui::state::{Action, Store, on};
 use crate::ui::widgets::{link, table};
@@ -25,7 +25,7 @@ pub fn section(store: &Store, shown: Compiled, compilations: &[CompilationId]) -
         return html! { if !profile.scale.events.is_empty() { <p class="muted">{code_view::ASK_FOR_DECISIONS}</p> } };
     }
     let is_warm = |id: CompilationId| {
-        let share = profile.scale.share_of(EventId::FIRST, &profile.compilations[id].weights);
+        let share = profile.scale.main_share_of(&profile.compilations[id].weights);
         share.is_some_and(|share| share >= LEAST_SHARE)
     };
     let others = compilations.iter().copied().filter(|&id| id != shown.id && is_warm(id));

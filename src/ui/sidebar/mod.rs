@@ -22,6 +22,7 @@ pub fn Sidebar(Props { store }: &Props) -> Html {
     let (shown, pager) = use_page(place.benchmark, PAGE, benchmarks.len());
     use_effect_with((place.log, place.benchmark), |_| reveal_current());
     let unit = common_unit(&benchmarks[shown.clone()]);
+    let is_listed = |&number: &usize| !benchmarks[number].has_excerpt || number == place.benchmark;
     html! {
         <nav class="sidebar" aria-label="Benchmarks">
             if benchmarks.is_empty() {
@@ -30,7 +31,7 @@ pub fn Sidebar(Props { store }: &Props) -> Html {
             } else {
                 <h2>{"Benchmarks"}<span>{unit.map(printable)}</span></h2>
                 {pager}
-                <ul>{for shown.map(|number| item(store, number, unit.is_none()))}</ul>
+                <ul>{for shown.filter(is_listed).map(|number| item(store, number, unit.is_none()))}</ul>
             }
         </nav>
     }
@@ -48,13 +49,13 @@ fn item(store: &Store, number: usize, shows_unit: bool) -> Html {
     let is_current = number == store.view.place.benchmark;
     let has_several_modes = store.document().log().is_some_and(|log| log.has_several_modes);
     let mode = if has_several_modes { benchmark.mode.map(|mode| mode.label()) } else { None };
-    let name = printable(benchmark.short_name());
+    let name = printable(&if benchmark.name.is_some() { benchmark.short_name().to_owned() } else { benchmark.title() });
     let (class, method) = name.split_at(name.rfind('.').map_or(0, |dot| dot + 1));
     html! {
         <li key={number}>
             <button class="benchmark" aria-current={is_current.then_some("true")}
                 title={benchmark.name.as_deref().map(printable)} onclick={on(store, move || Action::Go(place))}>
-                <span>{class}<wbr />{method}{" "}<small>{printable(&benchmark.param_text())}{" "}{mode}</small></span>
+                <span>{class}<wbr />{method}{" "}<small>{printable(&benchmark.variant())}{" "}{mode}</small></span>
                 <span class="number">{score(benchmark, shows_unit)}</span>
             </button>
             if is_current { {forks(store, benchmark)}<Regions store={store.clone()} /> }

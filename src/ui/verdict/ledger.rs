@@ -2,7 +2,7 @@
 
 use crate::explain::Analysis;
 use crate::explain::ledger::{CauseKind, Line};
-use crate::model::{EventId, Share};
+use crate::model::Share;
 use crate::session::Unit;
 use crate::ui::state::{Action, Store};
 use crate::words::causes::{kind_meaning, kind_name};
@@ -75,7 +75,7 @@ fn colour(line: &Line, rank: usize) -> String {
 /// The time of an operation is spread over the benchmark's own samples. Other threads have no part in it.
 fn amount(store: &Store, analysis: &Analysis, line: &Line) -> String {
     let own = analysis.ledger().benchmark_share();
-    match analysis.timing_for(EventId::FIRST) {
+    match analysis.sampled_timing() {
         Some(timing) if store.view.unit == Unit::Time && line.kind != CauseKind::OtherThreads && own > Share::NONE => {
             numbers::time(timing, line.share.times(Share::ALL.0 / own.0))
         }

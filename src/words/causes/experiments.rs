@@ -1,6 +1,6 @@
 //! What an experiment did, and what that means for the Java.
 
-use crate::explain::causes::{Change, Outcome, Test};
+use crate::explain::causes::{Cause, Change, Outcome, Test};
 use crate::model::{Share, short_method};
 use crate::words::numbers::time;
 
@@ -12,6 +12,7 @@ pub fn change(change: &Change) -> String {
         Change::NoStackTraces => "stack traces turned off".to_owned(),
         Change::OtherCollector => "the parallel collector".to_owned(),
         Change::NoConditionalMoves => "branches in place of conditional moves".to_owned(),
+        Change::NoVectors => "the faster side's vectors turned off".to_owned(),
         Change::OneThread => "one thread".to_owned(),
         Change::TouchHeap(_) => "the heap touched beforehand".to_owned(),
     }
@@ -26,6 +27,7 @@ fn meaning(change: &Change) -> &'static str {
             "So fewer references and objects would help. Keep the collector that you run in production."
         }
         Change::NoConditionalMoves => "So a branch is predicted well on this data.",
+        Change::NoVectors => "So a loop that the compiler can vectorise gains about as much.",
         Change::OneThread => "So the threads slow one another down, and should share less.",
         Change::TouchHeap(_) => {
             "That much of the score is the first touch of what is allocated, which a long run does not pay."
@@ -50,5 +52,14 @@ pub fn sentence(test: &Test) -> String {
                 Outcome::Unclear => format!("The test is unclear. {result}, which settles nothing."),
             }
         }
+    }
+}
+
+/// An outcome that settles the cause stands in the place of `certainty`, and any other follows it.
+pub fn with_test(certainty: String, cause: &Cause) -> String {
+    match &cause.test {
+        Some(test) if cause.outcome().is_some_and(|outcome| outcome != Outcome::Unclear) => sentence(test),
+        Some(test) => format!("{certainty} {}", sentence(test)),
+        None => certainty,
     }
 }

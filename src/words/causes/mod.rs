@@ -13,13 +13,13 @@ pub use verdict::{SENDERS, verdict};
 
 use super::decisions;
 use super::numbers::{estimate, grouped};
-use crate::explain::causes::{Cause, Outcome, SourceLine, disabling_option, has_warmed_up, proofs};
+use crate::explain::causes::{Cause, SourceLine, disabling_option, has_warmed_up, proofs};
 use crate::explain::counters::{Counter, allocated_bytes};
 use crate::explain::idioms::Idiom;
 use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence};
 use crate::explain::rerun::{self, Change};
 use crate::explain::{Analysis, Compiled};
-use crate::model::{CompilationId, Decision, DecisionKind, InstRef, Share, short_method};
+use crate::model::{CompilationId, Decision, DecisionKind, InstRef, Share, short_method, without_compiler};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A cause or a verdict, ready to show.
@@ -123,11 +123,6 @@ impl<'a> Case<'a> {
         Some((compiled, &compiled.idioms.all[idiom]))
     }
 
-    /// Whether sampled code comes from a class or a package.
-    fn runs_through(self, prefix: &str) -> bool {
-        self.analysis.stacks().frames.iter().any(|frame| frame.method.starts_with(prefix))
-    }
-
     fn threads(self) -> f64 {
         self.analysis.setup().and_then(|setup| setup.thread_count()).unwrap_or(1.0)
     }
@@ -219,13 +214,7 @@ pub fn worded(analysis: &Analysis, cause: &Cause) -> Worded {
         kind: Some(cause.kind),
         headline: story.headline,
         detail,
-        certainty: Some(match &cause.test {
-            Some(test) if cause.outcome().is_some_and(|outcome| outcome != Outcome::Unclear) => {
-                experiments::sentence(test)
-            }
-            Some(test) => format!("{} {}", certainty(analysis, cause), experiments::sentence(test)),
-            None => certainty(analysis, cause),
-        }),
+        certainty: Some(experiments::with_test(certainty(analysis, cause), cause)),
         remedy: story.remedy,
         command,
         source: cause.source.clone(),
@@ -248,11 +237,6 @@ pub fn place(source: Option<&SourceLine>) -> String {
     let Some(source) = source else { return String::new() };
     let method = without_compiler(short_method(&source.method));
     source.line.map_or_else(|| format!(" ({method})"), |line| format!(" ({method}, near line {line})"))
-}
-
-/// Zing appends its compiler's name to a method's.
-fn without_compiler(method: &str) -> &str {
-    method.split('[').next().unwrap_or(method)
 }
 
 fn certainty(analysis: &Analysis, cause: &Cause) -> String {

@@ -37,7 +37,7 @@ pub fn handle(case: Case) -> Story {
     let subject = functions(case)
         .map_or("the handle's linkage".to_owned(), |functions| format!("the handle's own code: {functions}"));
     Story::new("A MethodHandle or VarHandle is not a constant to the compiler.", subject)
-        .remedy(if case.runs_through("jdk.internal.reflect.") {
+        .remedy(if case.analysis.runs_through("jdk.internal.reflect.") {
             "The handle is the JDK's, inside reflection. Keep the Method or Field in a static final field, or avoid reflection."
         } else {
             "Keep the handle in a static final field, so that its target is inlined."
@@ -77,7 +77,7 @@ pub fn allocation(case: Case) -> Story {
         );
         Story::new("The code works on boxed primitives.", subject)
             .fact(if is_notable(case, fences) { Some(storing) } else { None })
-            .remedy(if case.runs_through("java.util.Optional::") {
+            .remedy(if case.analysis.runs_through("java.util.Optional::") {
                 "The box goes into an Optional. Use OptionalInt, or its twin for the type."
             } else {
                 "Use primitive arrays or collections, or a mutable holder for a counter."

@@ -42,6 +42,10 @@ fn by_samples(analysis: &Analysis) -> Option<Worded> {
         source: None,
         insts: Vec::new(),
     };
+    let rerun = |change: &Change, text: &mut String| {
+        let run = analysis.run.as_ref().filter(|run| run.benchmark.name.is_some())?;
+        Some(suggest(&run.benchmark, run.fork, change, text))
+    };
     Some(match analysis.verdict()? {
         Verdict::Cause(cause) => worded(analysis, cause),
         Verdict::Work(largest) => {
@@ -69,11 +73,19 @@ fn by_samples(analysis: &Analysis) -> Option<Worded> {
             );
             Worded { source: Some(call.source.clone()), ..plain(detail) }
         }
+        Verdict::OtherThreads => {
+            let mut remedy = "Warm up for longer.".to_owned();
+            let command = rerun(&Change::LongerWarmup, &mut remedy);
+            let share = rough(ledger.share_of(CauseKind::OtherThreads));
+            let detail = format!(
+                "About {share} of the samples are in the compilers, the printing of their code, or page faults."
+            );
+            Worded { remedy: Some(remedy), command, ..plain(detail) }
+        }
         Verdict::Unlisted => plain(unlisted(analysis, ledger.share_of(CauseKind::Unknown))),
         Verdict::PartialHeat => {
             let mut remedy = "hotloop record gets every sample without hsdis. So does savePerf=true, with its file opened beside this log.".to_owned();
-            let run = analysis.run.as_ref().filter(|run| run.benchmark.name.is_some());
-            let command = run.map(|run| suggest(&run.benchmark, run.fork, &Change::SavePerf, &mut remedy));
+            let command = rerun(&Change::SavePerf, &mut remedy);
             let detail = "Without hsdis, JMH prints too few of the samples to tell where in the code the time goes.";
             Worded { remedy: Some(remedy), command, ..plain(detail.to_owned()) }
         }

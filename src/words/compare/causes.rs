@@ -1,7 +1,7 @@
 //! Why one side is slower.
 
 use super::ratio;
-use crate::explain::causes::{Cause, SourceLine};
+use crate::explain::causes::{Cause, SourceLine, Test};
 use crate::explain::compare::{Comparison, Gap, GapCause as Fact, Likeness, Obstacle, Side, WorkDifference};
 use crate::explain::counters::allocated_bytes;
 use crate::explain::ledger::{CauseKind, Certainty};
@@ -29,6 +29,7 @@ pub struct GapCause {
     pub source: Option<SourceLine>,
     pub callee: Option<String>,
     pub mistake: Option<&'static str>,
+    pub test: Option<Test>,
     /// On the slower side.
     pub insts: Vec<InstRef>,
 }
@@ -69,7 +70,7 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
                 Some("Certainty: likely, since few of those instructions are the barriers' own.".to_owned())
             }
             Some(WorkDifference::Scalar { .. } | WorkDifference::More { .. }) => {
-                Some("Certainty: seen in the code.".to_owned())
+                Some(causes::experiments::with_test("Certainty: seen in the code.".to_owned(), cause))
             }
             _ => own.certainty,
         });
@@ -86,6 +87,7 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
             source: own.source,
             callee: cause.callee.clone(),
             mistake: cause.mistake(),
+            test: cause.test.clone(),
             insts: own.insts,
         }
     };
@@ -127,6 +129,7 @@ fn work_story(cause: &Cause, difference: &WorkDifference, analyses: [Option<&Ana
             let (headline, subject) = match kind {
                 CauseKind::RangeChecks => ("Range checks stay in the hot code.", "range checks"),
                 CauseKind::TypeChecks => ("Type checks stay in the hot code.", "type checks"),
+                CauseKind::GcBarriers => ("The code has more of the collector's barriers.", "barriers"),
                 CauseKind::Spills => ("The code needs more registers than there are.", "spills and reloads"),
                 _ => ("The code runs more instructions.", "ordinary work"),
             };

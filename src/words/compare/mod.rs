@@ -70,12 +70,13 @@ impl ComparisonText {
 }
 
 fn names(sides: [Side; 2]) -> [String; 2] {
-    let spellings: [fn(Side, Side) -> String; 8] = [
+    let spellings: [fn(Side, Side) -> String; 9] = [
         |side, _| side.benchmark.caption.clone().unwrap_or_default(),
         |side, _| side.benchmark.short_name().rsplit('.').next().unwrap_or("").to_owned(),
         |side, _| side.benchmark.short_name().to_owned(),
         own_params,
         |side, _| side.log_name.to_owned(),
+        |side, _| side.benchmark.run.map(|run| format!("run {run}")).unwrap_or_default(),
         |side, _| side.benchmark.mode.map_or("", |mode| mode.label()).to_owned(),
         |side, _| compilation(side).unwrap_or_default(),
         |side, _| format!("fork {}", side.fork + 1),

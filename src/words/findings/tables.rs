@@ -4,13 +4,13 @@ use super::Remark;
 use crate::explain::causes::{Verdict, has_serial_collector};
 use crate::explain::findings::{Slow, Unlisted, UnlistedRest};
 use crate::explain::{Analysis, Shortfall};
-use crate::model::{EventId, Scale, Share, TableRow, Tier};
+use crate::model::{Scale, Share, TableRow, Tier};
 use crate::words::causes::kind_name;
 use crate::words::numbers::{self, counted, grouped, percent, printed_share};
 
 /// `HashMap::getNode (24.50%)`
 fn row_with_share(scale: &Scale, row: &TableRow) -> String {
-    let share = scale.share_of(EventId::FIRST, &row.counts).unwrap_or_default();
+    let share = scale.main_share_of(&row.counts).unwrap_or_default();
     format!("{} ({})", row.owner.short_name(), printed_share(scale, share))
 }
 

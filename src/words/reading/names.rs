@@ -21,14 +21,20 @@ impl Benchmark {
         self.params.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(", ")
     }
 
+    /// What tells it from its namesakes: `size=10, run 2`.
+    pub fn variant(&self) -> String {
+        let run = self.run.map(|run| format!("run {run}"));
+        let params = Some(self.param_text()).filter(|params| !params.is_empty());
+        params.into_iter().chain(run).collect::<Vec<_>>().join(", ")
+    }
+
     pub fn title(&self) -> String {
         if let Some(number) = self.caption.as_ref().and_then(|caption| caption.strip_prefix('#')) {
             return format!("Excerpt {number}");
         }
-        if self.params.is_empty() {
-            self.short_name().to_owned()
-        } else {
-            format!("{} ({})", self.short_name(), self.param_text())
+        match self.variant().as_str() {
+            "" => self.short_name().to_owned(),
+            variant => format!("{} ({variant})", self.short_name()),
         }
     }
 }
