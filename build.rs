@@ -3,50 +3,26 @@
 //! A release build optimises the wasm for size, which takes minutes. Any other build makes a larger page in seconds.
 //! `HOTLOOP_VIEWER=FILE` builds no wasm, and embeds the empty page that `hotloop html -o FILE` wrote before.
 
-use libdeflater::{CompressionLvl, Compressor};
-use std::path::PathBuf;
-use std::{env, fs};
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
-
 fn main() {
-    if let Err(error) = build() {
+    println!("cargo::rerun-if-changed=build.rs");
+    #[cfg(feature = "cli")]
+    if let Err(error) = viewer::write() {
         for line in error.to_string().lines() {
             println!("cargo::error={line}");
         }
     }
 }
 
-fn build() -> Result<()> {
-    let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
-    println!("cargo::rerun-if-changed=www/demo.log");
-    fs::write(out.join("demo.log.gz"), gzip(&fs::read("www/demo.log")?)?)?;
-    #[cfg(feature = "cli")]
-    fs::write(out.join("viewer.html"), viewer::page(&out)?)?;
-    Ok(())
-}
-
-fn is_release() -> bool {
-    env::var("PROFILE").is_ok_and(|profile| profile == "release")
-}
-
-fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    let level = if is_release() { CompressionLvl::best() } else { CompressionLvl::default() };
-    let mut compressor = Compressor::new(level);
-    let mut packed = vec![0; compressor.gzip_compress_bound(bytes.len())];
-    let length = compressor.gzip_compress(bytes, &mut packed)?;
-    packed.truncate(length);
-    Ok(packed)
-}
-
 #[cfg(feature = "cli")]
 mod viewer {
-    use super::{Result, gzip, is_release};
     use base64::{Engine, engine::general_purpose::STANDARD};
+    use libdeflater::{CompressionLvl, Compressor};
     use sha2::{Digest, Sha256};
     use std::path::{Path, PathBuf};
     use std::process::Command;
     use std::{env, fs};
+
+    type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
     const TARGET: &str = "wasm32-unknown-unknown";
     /// These open the cascade, in this order. The other sheets follow by name.
@@ -54,7 +30,12 @@ mod viewer {
     /// It overrides the others on small screens.
     const LAST_STYLE: &str = "small.css";
 
-    pub fn page(out: &Path) -> Result<String> {
+    pub fn write() -> Result<()> {
+        let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?);
+        Ok(fs::write(out.join("viewer.html"), page(&out)?)?)
+    }
+
+    fn page(out: &Path) -> Result<String> {
         println!("cargo::rerun-if-env-changed=HOTLOOP_VIEWER");
         match env::var("HOTLOOP_VIEWER") {
             Ok(path) if !path.is_empty() => built_before(&path),
@@ -98,7 +79,7 @@ mod viewer {
             ("style", style),
             ("guard", guard),
             ("script", script),
-            ("wasm", STANDARD.encode(gzip(&output.wasm_mut().emit_wasm())?)),
+            ("wasm", base85(&gzip(&output.wasm_mut().emit_wasm())?)),
         ];
         let mut page = read("index.html")?;
         for (name, text) in parts {
@@ -188,5 +169,31 @@ mod viewer {
             flags.push(format!("--remap-path-prefix={}=crates", folder.display()));
         }
         flags
+    }
+
+    /// Five characters for four bytes, which makes the page 110 KB smaller than base 64 does. The digits are the characters
+    /// from `(` on, without `<`. A last group of fewer bytes has as many fewer digits. www/loader.js reads it.
+    fn base85(bytes: &[u8]) -> String {
+        let digits: Vec<char> = ('('..).filter(|&digit| digit != '<').take(85).collect();
+        let mut text = String::new();
+        for group in bytes.chunks(4) {
+            let value = group.iter().chain(&[0; 3]).take(4).fold(0, |value, &byte| value << 8 | u32::from(byte));
+            let places = (0..5).rev().take(group.len() + 1);
+            text.extend(places.map(|place| digits[(value / 85u32.pow(place) % 85) as usize]));
+        }
+        text
+    }
+
+    fn is_release() -> bool {
+        env::var("PROFILE").is_ok_and(|profile| profile == "release")
+    }
+
+    fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
+        let level = if is_release() { CompressionLvl::best() } else { CompressionLvl::default() };
+        let mut compressor = Compressor::new(level);
+        let mut packed = vec![0; compressor.gzip_compress_bound(bytes.len())];
+        let length = compressor.gzip_compress(bytes, &mut packed)?;
+        packed.truncate(length);
+        Ok(packed)
     }
 }

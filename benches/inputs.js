@@ -3,7 +3,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { DEMO, own, scratchFile } from "../tests/browser/harness.js";
+import { DEMO, ROOT, own, scratchFile } from "../tests/browser/harness.js";
 
 /** @param {string} head @param {number} copies @param {(copy: number) => string | Buffer} body @param {string} tail */
 function file(head, copies, body, tail) {
@@ -78,4 +78,49 @@ export function withSideFiles(count) {
     writeFileSync(join(dirname(log), name), all.map((hit, index) => ` ${(index ? 108 + index / 1000 : 100).toFixed(6)}: cpu-clock: ${hit}\n`).join(""));
   }
   return dirname(log);
+}
+
+/** The tests' recording, in chunks of 12.5 MB as JFR writes them. Each has its samples over and over. @param {number} megabytes */
+export function recording(megabytes) {
+  const [HEADER, SIZE_AT, CHUNK] = [68, 8, 12.5e6];
+  const original = readFileSync(own("../jfr/search.jfr"));
+  /** Each event starts with its size and its type, at seven bits a byte. @param {number} at @returns {[number, number]} */
+  const number = (at) => {
+    let value = 0;
+    for (let weight = 1; ; weight *= 128) {
+      value += (original[at] & 127) * weight;
+      if (original[at++] < 128) return [value, at];
+    }
+  };
+  /** @type {Map<number, Buffer[]>} */
+  const byType = new Map();
+  for (let at = HEADER; at < original.length; at += number(at)[0]) {
+    const [size, next] = number(at);
+    const [type] = number(next);
+    byType.set(type, [...(byType.get(type) ?? []), original.subarray(at, at + size)]);
+  }
+  const samples = Buffer.concat([...byType.values()].sort((one, other) => other.length - one.length)[0]);
+  const chunks = Math.ceil((megabytes * 1e6) / CHUNK);
+  const chunk = Buffer.concat([original, ...Array(Math.floor((megabytes * 1e6) / chunks / samples.length)).fill(samples)]);
+  chunk.writeBigUInt64BE(BigInt(chunk.length), SIZE_AT);
+  const path = scratchFile("large.jfr");
+  writeFileSync(path, Buffer.concat(Array(chunks).fill(chunk)));
+  return path;
+}
+
+/** Collapsed stacks, 20 frames deep, of which about one in five is new. @param {number} samples */
+export function collapsedStacks(samples) {
+  const stack = (/** @type {number} */ index) => Array.from({ length: 20 }, (_, depth) => `app/Layer${depth}.step${Math.floor(index / 1.7 ** (19 - depth)) % 7}`);
+  return file("", samples / 5, (index) => `${stack(index).join(";")} 5\n`, "");
+}
+
+/** The files of the demo, its log first. */
+export function demoFiles() {
+  /** @type {{logs: {name: string, gzip: string}[], sources: {name: string, text: string}[]}} */
+  const { logs, sources } = JSON.parse(readFileSync(join(ROOT, "www/demo.json"), "utf8"));
+  return [...logs.map(({ name, gzip }) => ({ name, text: gunzipSync(Buffer.from(gzip, "base64")) })), ...sources].map(({ name, text }) => {
+    const path = scratchFile(name);
+    writeFileSync(path, text);
+    return path;
+  });
 }

@@ -10,6 +10,7 @@ import { drop, launch, pageWith } from "../tests/browser/harness.js";
 const HOT_LOOP = ".row.cursor";
 const ALL_READ = "header .close:enabled";
 const GRAPH = ".graph .block";
+const FLAME = ".flame button";
 const NOTE = "textarea.note";
 /** A browser is busy for this many milliseconds after it has started. */
 const SETTLING = 1500;
@@ -52,15 +53,15 @@ function instrument() {
   Object.assign(window, { whenShown });
 }
 
-/** Milliseconds from the navigation to a saved page until its hot loop is drawn. @param {string} path */
-export const opened = (path) =>
+/** Milliseconds from the navigation to a page until an element is drawn. @param {string} path */
+export const opened = (path, selector = HOT_LOOP, hash = "") =>
   inBrowser(async (page) => {
     await page.evaluateOnNewDocument((selector) => {
-      Object.assign(window, { hotLoopShown: /** @type {Probes} */ (/** @type {unknown} */ (window)).whenShown(selector) });
-    }, HOT_LOOP);
+      Object.assign(window, { shown: /** @type {Probes} */ (/** @type {unknown} */ (window)).whenShown(selector) });
+    }, selector);
     await sleep(SETTLING);
-    await page.goto(pathToFileURL(path).href);
-    return /** @type {Promise<number>} */ (page.evaluate("hotLoopShown"));
+    await page.goto(pathToFileURL(path).href + hash);
+    return /** @type {Promise<number>} */ (page.evaluate("shown"));
   });
 
 /** Milliseconds until a file is loaded as plain text and drawn, or `patience`. @param {string} path @param {number} patience */
@@ -116,16 +117,39 @@ export const graphed = (log) =>
     }, GRAPH);
   });
 
+/** Milliseconds from a click on the flame graph's tab until it is drawn, and that the thread works for a zoom. @param {string} stacks */
+export const flamed = (stacks) =>
+  inBrowser(async (page) => {
+    await page.goto(`${pageWith(stacks)}#at=0.0.0&tab=overview`);
+    await page.waitForSelector(".overview");
+    await sleep(SETTLING);
+    const time = await page.evaluate(async (selector) => {
+      const shown = /** @type {Probes} */ (/** @type {unknown} */ (window)).whenShown(selector);
+      const start = performance.now();
+      /** @type {HTMLElement} */ (document.querySelector("[data-tab=inlining]")).click();
+      return (await shown) - start;
+    }, FLAME);
+    const ZOOMS = 10;
+    const before = await busy(page);
+    for (let zoom = 0; zoom < ZOOMS; zoom++) {
+      await page.$$eval(FLAME, (all) => /** @type {HTMLElement} */ (all[4]).click());
+      await sleep(100);
+    }
+    return { time, zoom: ((await busy(page)) - before) / ZOOMS };
+  });
+
+/** For how many milliseconds the page's thread has worked. @param {Page} page */
+const busy = async (page) => 1000 * ((await page.metrics()).TaskDuration ?? NaN);
+
 /** Milliseconds that the page's thread works for one keystroke in the note of Overview, with drawing. @param {string} saved */
 export const typed = (saved) =>
   inBrowser(async (page) => {
     const TEXT = "the check stays in the loop";
-    const busy = async () => 1000 * ((await page.metrics()).TaskDuration ?? NaN);
     await page.goto(`${pageWith(saved)}#at=0.0.0&tab=overview`);
     await page.waitForSelector(NOTE);
     await page.focus(NOTE);
     await sleep(SETTLING);
-    const before = await busy();
+    const before = await busy(page);
     await page.keyboard.type(TEXT, { delay: 100 });
-    return ((await busy()) - before) / TEXT.length;
+    return ((await busy(page)) - before) / TEXT.length;
   });

@@ -1,13 +1,13 @@
 // Prints the table of docs/performance.md. scripts/bench builds what it needs, and lists its arguments.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, statSync, utimesSync } from "node:fs";
+import { existsSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";
-import { DEMO, ROOT, scratchFile } from "../tests/browser/harness.js";
+import { ROOT, scratchFile } from "../tests/browser/harness.js";
 import { cost, inTurns, median, sizeOf } from "./command.js";
-import { crowdedPage, printAssembly, repeatedDemo, savedLog, withSideFiles } from "./inputs.js";
-import { asPlainText, dropped, graphed, opened, typed } from "./page.js";
+import { collapsedStacks, crowdedPage, demoFiles, printAssembly, recording, repeatedDemo, savedLog, withSideFiles } from "./inputs.js";
+import { asPlainText, dropped, flamed, graphed, opened, typed } from "./page.js";
 import { grown } from "./synthetic.js";
 
 const HOTLOOP = resolve(ROOT, process.env.HOTLOOP_BIN ?? "target/release/hotloop");
@@ -70,15 +70,17 @@ async function largeFileRows(kind, path) {
   taskRow(`${name}, dropped`, loads);
 }
 
-/** @param {string} what @param {string} input */
-async function openingRow(what, input) {
-  const [page, baseline] = [HOTLOOP, BASELINE].map((binary) => {
-    const path = scratchFile("demo.html");
-    execFileSync(binary, [input, "--no-open", "-o", path]);
-    return path;
-  });
-  const rounds = await repeat(ROUNDS, async () => ({ now: await opened(page), before: await opened(baseline) }));
-  ratioRow(what, 1, ` release ${BASELINE_COMMIT}`, median(rounds.map((round) => round.now)), median(rounds.map((round) => round.before)));
+/** @param {string} binary @param {string[]} inputs */
+function saved(binary, ...inputs) {
+  const path = scratchFile("saved.html");
+  execFileSync(binary, ["html", ...inputs, "-o", path], { stdio: "ignore" });
+  return path;
+}
+
+/** @param {string} what @param {number} most @param {string} of @param {() => Promise<number>} measure @param {() => Promise<number>} base */
+async function openingRow(what, most, of, measure, base) {
+  const rounds = await repeat(ROUNDS, async () => [await measure(), await base()]);
+  ratioRow(what, most, of, median(rounds.map((round) => round[0])), median(rounds.map((round) => round[1])));
 }
 
 /** The command comes first, because a closed browser keeps the machine busy for a while. @type {Record<string, () => void | Promise<void>>} */
@@ -129,9 +131,30 @@ const GROUPS = {
 
   listing: () => largeFileRows("A PrintAssembly log", printAssembly(100 * SCALE)),
 
+  recording() {
+    const path = recording(50 * SCALE);
+    const [summary, jfr] = inTurns(Math.min(ROUNDS, 3), [HOTLOOP, "summary", path], ["jfr", "view", "hot-methods", path]);
+    const name = `A JFR recording of ${megabytes(sizeOf(path))}`;
+    ratioRow(`${name}: \`summary\``, 1, " the time of `jfr view hot-methods`", summary.wall, jfr.wall);
+    ratioRow(`${name}: memory of \`summary\``, 3, " its size", summary.bytes, sizeOf(path), megabytes);
+  },
+
   async open() {
-    await openingRow("A saved page of demo.log, to the hot loop", DEMO);
-    await openingRow("The page of `--demo`, to the hot loop", "--demo");
+    const blank = scratchFile("blank.html");
+    writeFileSync(blank, "<!doctype html><p>blank</p>");
+    const files = demoFiles();
+    const [page, baseline] = [saved(HOTLOOP, ...files), saved(BASELINE, ...files.filter((path) => !/\.(stacks|experiment)$/.test(path)))];
+    await openingRow("A saved page, to its verdict", 3, " a blank page", () => opened(page, ".statement"), () => opened(blank, "p"));
+    const code = (/** @type {string} */ path) => () => opened(path, undefined, "#at=0.0.0&tab=code");
+    await openingRow("The same, to the hot loop", 1, ` release ${BASELINE_COMMIT}`, code(page), code(baseline));
+  },
+
+  async flame() {
+    const stacks = collapsedStacks(100_000 * SCALE);
+    const drawings = await repeat(BROWSER_ROUNDS, () => flamed(stacks));
+    const [time, zoom] = [median(drawings.map((own) => own.time)), median(drawings.map((own) => own.zoom))];
+    row(`A flame graph of ${(100_000 * SCALE).toLocaleString("en")} samples, drawn`, "within 200 ms", ms(time), time <= 200);
+    row("The same, zoomed", "within a frame of 16.7 ms", ms(zoom), zoom <= FRAME);
   },
 
   async graph() {

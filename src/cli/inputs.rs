@@ -221,7 +221,7 @@ impl Inputs {
         Ok(())
     }
 
-    fn add_bundle(&mut self, bundle: Bundle) -> Result<(), Diagnostic> {
+    pub fn add_bundle(&mut self, bundle: Bundle) -> Result<(), Diagnostic> {
         let first = self.documents.len();
         check_total_size(bundle.logs.iter().map(|packed| &packed.bytes[..]), self.limit())?;
         for packed in bundle.logs {

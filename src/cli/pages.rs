@@ -23,10 +23,8 @@ pub fn show(arguments: Arguments, interrupts: &Interrupts) -> Result<(), Failure
     let keeps_private = arguments.keep_private || matches!(output, Output::Temporary);
     let written = if arguments.demo {
         let mut inputs = Inputs::new(Purpose::Page);
-        for (name, bytes) in DEMO {
-            inputs.add_bytes(name, bytes.to_vec()).map_err(|why| Failure::input(name, &why))?;
-        }
-        inputs.view = Some(export::demo_view());
+        let added = Bundle::from_json(DEMO.as_bytes()).and_then(|demo| inputs.add_bundle(demo));
+        added.map_err(|why| Failure::input("the demo", &why))?;
         write(&page(inputs, keeps_private)?.0, &output, interrupts)
     } else {
         let echo = Echo::new(output.console());

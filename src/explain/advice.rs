@@ -78,7 +78,7 @@ pub fn of_benchmark(benchmark: &Benchmark) -> Option<Advice> {
     if let Some(failure) = &benchmark.failure {
         return Some(Advice::Failed(failure.clone()));
     }
-    if !benchmark.reports.is_empty() {
+    if !benchmark.reports.is_empty() || benchmark.has_excerpt {
         return None;
     }
     Some(if benchmark.is_beside_code {

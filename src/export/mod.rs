@@ -19,7 +19,7 @@ mod svg;
 pub use bundle::{Bundle, LONGEST_LINK, Packed, Received};
 pub use comparison::{changes, compared, comparison};
 #[cfg(feature = "cli")]
-pub use demo::{DEMO, demo_bundle, demo_view};
+pub use demo::DEMO;
 pub use excerpt::Excerpt;
 pub use json::{ComparisonJson, Json};
 pub use masking::{Masked, Masker};

@@ -27,10 +27,7 @@ pub fn page(viewer: &str, bundle: &Bundle, received: &Received) -> String {
 /// The static site. It alone has the demo.
 #[cfg(feature = "cli")]
 pub fn empty_page(viewer: &str) -> String {
-    with_content(
-        viewer,
-        &format!("<script type=\"application/json\" id=\"hotloop-demo\">{}</script>", super::demo_bundle().to_json()),
-    )
+    with_content(viewer, &format!("<script type=\"application/json\" id=\"hotloop-demo\">{}</script>", super::DEMO))
 }
 
 fn with_content(viewer: &str, content: &str) -> String {

@@ -18,7 +18,10 @@ const LEAST_LOOP: Share = Share(2.0);
 pub fn summary(workspace: &Workspace, notes: &[Note], most: usize, filter: Option<&str>) -> Prose {
     let mut prose = Prose::default();
     for log in workspace.runs() {
-        let is_wanted = |place: &Place| filter.is_none_or(|part| workspace.title(*place).contains(part));
+        let is_wanted = |&place: &Place| match filter {
+            Some(part) => workspace.title(place).contains(part),
+            None => workspace.benchmark(place).is_none_or(|own| !own.has_excerpt),
+        };
         let places: Vec<Place> = workspace.all_places(log).filter(is_wanted).collect();
         let benchmarks: Vec<&[Place]> = places.chunk_by(|one, next| one.benchmark == next.benchmark).collect();
         if benchmarks.is_empty() {

@@ -75,6 +75,13 @@ impl Share {
     pub const NONE: Self = Self(0.0);
     pub const ALL: Self = Self(100.0);
 
+    /// Some tens of samples in a short run. Less can be chance.
+    pub const NOTICEABLE: Self = Self(1.0);
+    /// About as much as two forks of one program differ by.
+    pub const NOTABLE: Self = Self(5.0);
+    /// Enough for a user to act on.
+    pub const SUBSTANTIAL: Self = Self(10.0);
+
     pub fn times(self, factor: f64) -> Self {
         Self(self.0 * factor)
     }

@@ -84,13 +84,13 @@ impl Workspace {
 
     /// A log's benchmarks with the class and mode of `current`, and their scores in its unit, each after how often it came before in that log.
     fn class_members(&self, log: usize, current: &Benchmark) -> Vec<(usize, Place, &Benchmark, Score)> {
-        let mut seen: FxHashMap<String, usize> = FxHashMap::default();
+        let mut seen: FxHashMap<_, usize> = FxHashMap::default();
         let mut members = Vec::new();
         for (number, benchmark) in self.benchmarks(log).iter().enumerate() {
             let (Some(score), Some(own)) = (&benchmark.score, &current.score) else { continue };
             let is_member = class(benchmark) == class(current) && benchmark.mode == current.mode;
             let Some(score) = crate::explain::in_unit_of(score, own).filter(|_| is_member) else { continue };
-            let repeats = seen.entry(benchmark.title()).or_default();
+            let repeats = seen.entry((benchmark.short_name(), &benchmark.params)).or_default();
             // An order of magnitude is no point on a line.
             if !score.approximate {
                 members.push((*repeats, Place::new(log, number), benchmark, score));

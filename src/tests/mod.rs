@@ -16,6 +16,7 @@ pub mod reading;
 mod session;
 mod sharing;
 pub mod side_files;
+mod unwinding;
 
 use crate::explain::{Analysis, OwnCode, Run};
 use crate::link::Profile;
@@ -24,7 +25,7 @@ use crate::model::{Benchmark, Log};
 /// A file below tests/logs, `cases/…` below tests/, or `demo`.
 pub fn bytes(name: &str) -> Vec<u8> {
     let path = match name {
-        "demo" => "www/demo.log".to_owned(),
+        "demo" => "tests/logs/demo.log".to_owned(),
         _ if name.starts_with("cases/") => format!("tests/{name}"),
         _ => format!("tests/logs/{name}"),
     };

@@ -17,7 +17,7 @@ const RECORD_BY_HAND: &str = "java -jar benchmarks.jar MyBenchmark -f 1 -prof pe
 /// Browsers compile a wasm function at its first call, which takes far longer than analysing a profile.
 /// Reading the demo gets that done while the user looks for a log.
 async fn warm_up() {
-    let Some(log) = load::demo_bundle().and_then(|mut demo| demo.logs.pop()) else { return };
+    let Some(log) = load::demo_bundle().and_then(|demo| demo.logs.into_iter().next()) else { return };
     let Ok(demo) = Document::read(&log.name, &log.bytes, PAGE_LIMIT) else { return };
     browser::pause().await;
     let workspace = Workspace::new(vec![Arc::new(demo)]);

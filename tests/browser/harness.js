@@ -9,7 +9,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-export const DEMO = join(ROOT, "www/demo.log");
+export const DEMO = join(ROOT, "tests/logs/demo.log");
 export const BROWSER = process.env.HOTLOOP_BROWSER === "firefox" ? "firefox" : "chrome";
 const BINARY = resolve(ROOT, process.env.HOTLOOP_BIN ?? "target/release/hotloop");
 

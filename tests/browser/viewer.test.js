@@ -31,13 +31,16 @@ pageTest("pasted text opens, and bad input leaves it open", empty, async (page) 
 
 pageTest("the demo button and the file picker open logs side by side", empty, async (page) => {
   await clickText(page, ".start button", "Open the demo");
-  await shows(page, "h1", "Frames.slow");
-  await chooseLog(page, "demo.log");
-  await shows(page, ".sidebar", "RangeCheck.kept", "551.6");
+  await shows(page, ".statement", "A list is searched", "Checkout::before, near line 27");
+  await page.keyboard.press("4");
+  await shows(page, ".compare", "fixed is 98.9× faster", "ArrayList::contains");
+  await page.keyboard.press("2");
+  await clickText(page, ".benchmark", "Frames.slow");
+  await shows(page, ".statement", "Confirmed");
   await (await page.$("#files")).uploadFile(own("toobig-20.log"));
   await shows(page, ".advice", "303 lines", "tooBigThreshold=2000");
   await chooseLog(page, "demo.log");
-  await shows(page, ".sidebar", "Dispatch.totalArea");
+  await shows(page, ".sidebar", "Dot.slow");
 });
 
 pageTest("two logs open compared", () => pageWith(own("pair-before.log"), own("pair-after.log")), async (page) => {

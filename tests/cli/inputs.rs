@@ -188,3 +188,12 @@ fn the_stacks_that_a_log_names_are_picked_up_if_they_are_its_benchmarks() {
     };
     assert!(summary("run").contains("TreeMap::get") && !summary("other").contains("TreeMap::get"));
 }
+
+/// The compilers were still busy, so JMH's table of methods has only native code.
+#[test]
+fn a_saved_log_joins_a_report_that_names_no_compiled_method() {
+    let profile = &json(&["json", "tests/corpus/depot-user.zip"])["benchmarks"][1]["profiles"][0];
+    assert!(profile["hottest_methods"].as_array().unwrap().iter().all(|row| row["compile_id"].is_null()));
+    assert!(!profile["decisions"].as_array().unwrap().is_empty());
+    assert!(profile["verdict"].as_str().unwrap().contains("in the compilers"), "{}", profile["verdict"]);
+}

@@ -13,7 +13,7 @@ use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_hotloop");
-const DEMO: &str = "www/demo.log";
+const DEMO: &str = "tests/logs/demo.log";
 const SINGLE: &str = "tests/logs/own/single-default.log";
 /// A real run on a JDK without hsdis: two benchmarks of two forks each, with every fork's side files, trimmed.
 const REPLAY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/replay");

@@ -103,8 +103,7 @@ fn the_demo_has_exact_heat_decisions_causes_and_source() {
     let folder = Folder::new();
     let page = folder.path("demo.html");
     succeeds(&["--demo", "--no-open", "-o", &page]);
-    assert_eq!(names(&payload(&page)["sources"]), ["Frames.java"]);
-    assert_eq!(names(&payload(&page)["logs"]).last(), Some(&"demo.log"));
+    assert_eq!(names(&payload(&page)["sources"]), ["Checkout.java", "Dot.java", "Frames.java"]);
 
     let model = json(&["json", &page]);
     let slow = &model["benchmarks"][1]["profiles"][0];
@@ -112,6 +111,8 @@ fn the_demo_has_exact_heat_decisions_causes_and_source() {
     let ledger: f64 = items(&slow["ledger"]).iter().map(|line| line["share"].as_f64().unwrap()).sum();
     assert!((ledger - 100.0).abs() < 1e-9, "{ledger}");
     assert_eq!(slow["causes"][0]["source"]["method"].as_str().unwrap().split("::").next(), Some("lib.Frames"));
+    assert_eq!(slow["causes"][0]["experiment"]["outcome"], "confirmed");
+    assert_eq!(model["benchmarks"][2]["profiles"][0]["causes"][0]["mistake"], "list_contains");
 
     // The first region's samples give the total that JMH printed for it.
     let region = &slow["regions"][0];

@@ -10,8 +10,6 @@ use serde::Serialize;
 
 /// A smaller change is not worth a user's work, even if it is established.
 const LEAST_EFFECT: f64 = 1.1;
-/// With less of the samples in page faults, touching the heap would not show.
-const PAGE_FAULTS: Share = Share(10.0);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
@@ -62,9 +60,9 @@ impl Change {
         }
     }
 
-    /// The others take away only a part of their cause, which then stands even if they change nothing.
+    /// The others take away only a part of their cause, or put another cost in its place. It then stands if they gain nothing.
     fn can_refute(&self) -> bool {
-        matches!(self, Self::Inline(_) | Self::DoNotInline(_) | Self::NoStackTraces | Self::NoConditionalMoves)
+        matches!(self, Self::Inline(_) | Self::DoNotInline(_) | Self::NoStackTraces)
     }
 
     fn of(analysis: &Analysis, cause: &Cause) -> Option<Self> {
@@ -100,7 +98,7 @@ impl Change {
             }
             Locking if has_threads && contention(analysis).is_some() => Self::OneThread,
             Atomics | FalseSharing | SupertypeScan if has_threads => Self::OneThread,
-            Allocation | Boxing | Zeroing | Copying if analysis.ledger().page_faults() >= PAGE_FAULTS => {
+            Allocation | Boxing | Zeroing | Copying if analysis.ledger().page_faults() >= Share::SUBSTANTIAL => {
                 Self::TouchHeap(findings::pretouch(benchmark))
             }
             _ => return None,

@@ -8,7 +8,8 @@ use crate::model::{FrameId, IndexVec, Share, StackId, class_of, short_method};
 use serde::Deserialize;
 use std::sync::LazyLock;
 
-/// Without it the benchmark would be about one and a half times as fast.
+/// Without it the benchmark would be about one and a half times as fast. Within a dominant call, half of it is still
+/// the best lead.
 const COSTLY: Share = Share(30.0);
 /// Nothing is known to be wrong with the call, so it is named only if it outweighs all the rest.
 const DOMINANT: Share = Share(50.0);
@@ -48,6 +49,10 @@ pub static MISTAKES: LazyLock<Vec<Mistake>> =
 
 /// Puts a mistake before the ledger's causes, or else a dominant call before any that says less.
 pub(super) fn add(analysis: &Analysis, causes: &mut Vec<Cause>) {
+    // Most samples can be other threads', and leave few stacks.
+    if analysis.stacks().count.is_some_and(|count| count < super::LEAST_SAMPLES) {
+        return;
+    }
     let first_kind = causes.first().map(|first| first.kind);
     let is_kind = |mistake: &Mistake| first_kind.is_some_and(|kind| mistake.kinds.contains(&kind));
     let possible = MISTAKES.iter().filter(|mistake| !mistake.only_as_kind || is_kind(mistake));
@@ -133,7 +138,10 @@ impl Mistake {
         let share: Share = found.iter().map(|call| call.share).sum();
         let (first, last, _) = whole.max_by(|one, other| one.2.total_cmp(&other.2))?;
         let inner = (first != last).then(|| stacks.top(last).method.clone());
-        (share >= COSTLY).then(|| (Call { share, ..largest.clone() }, inner))
+        let is_in_dominant =
+            dominant(analysis).is_some_and(|call| (&call.source, &call.callee) == (&largest.source, &largest.callee));
+        (share >= COSTLY.times(if is_in_dominant { 0.5 } else { 1.0 }))
+            .then(|| (Call { share, ..largest.clone() }, inner))
     }
 }
 
@@ -164,14 +172,13 @@ fn is_in_loop(analysis: &Analysis, source: &SourceLine) -> bool {
 
 /// Time under a constructor, and under the first use of what it built. Collections, strings and streams are data.
 fn repeated_setup(analysis: &Analysis) -> Option<Cause> {
-    /// A constructor that only fills in fields takes less.
-    const BUILDING: Share = Share(10.0);
     let is_data = |class: &str| {
         let package = class.rsplit_once('.').map_or("", |(package, _)| package);
         ["java.lang", "java.util", "java.io", "java.math", "java.util.concurrent"].contains(&package)
     };
     let calls = &analysis.calls().all;
-    calls.iter().take_while(|call| call.share >= BUILDING).find_map(|built| {
+    // A constructor that only fills in fields takes less.
+    calls.iter().take_while(|call| call.share >= Share::SUBSTANTIAL).find_map(|built| {
         let class = built.callee.as_ref()?.strip_suffix("::<init>").filter(|class| !is_data(class))?;
         let is_use = |call: &&Call| call.callee.as_deref().map(class_of) == Some(class);
         let share: Share = calls.iter().filter(is_use).map(|call| call.share).sum();

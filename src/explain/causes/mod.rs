@@ -20,7 +20,7 @@ use super::{Analysis, Shortfall};
 use crate::model::{Coverage, Flow, InstRef, Share, Tier, is_harness};
 
 /// Below this many samples, shares are mostly noise.
-const LEAST_SAMPLES: u64 = 200;
+pub(super) const LEAST_SAMPLES: u64 = 200;
 /// A cause holds this part of the benchmark's samples.
 const SUBSTANTIAL: f64 = 0.1;
 /// The first cause holds this part of them, and so does any that only a counter could prove. Else the time is ordinary work, with some overheads.
@@ -308,7 +308,7 @@ impl Analysis {
             Some(work) if unknown <= ledger.share_of(CauseKind::Work) || unknown <= half.times(0.5) => {
                 Verdict::Work(work)
             }
-            _ if ledger.benchmark_share() < Share::ALL.times(0.5) => Verdict::OtherThreads,
+            _ if ledger.benchmark_share() + ledger.page_faults() < Share::ALL.times(0.5) => Verdict::OtherThreads,
             _ if self.profile.coverage == Coverage::Partial => Verdict::PartialHeat,
             _ => Verdict::Unlisted,
         })

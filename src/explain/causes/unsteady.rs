@@ -13,10 +13,7 @@ const ORDERED: f64 = 0.85;
 /// State that grows with each operation slows them as the root of the time, so the late iterations differ little.
 const LEAST_FACTOR_MEASURED: f64 = 1.1;
 /// A larger part of the change in one step is a recompilation, or the machine.
-const LARGEST_STEP: f64 = 0.67;
-
-/// This much in the interpreter or in C1 code shows that the compiler had not finished.
-const STILL_COMPILING: Share = Share(5.0);
+const LARGEST_STEP: f64 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Drift {
@@ -68,7 +65,7 @@ fn rises(values: &[f64]) -> bool {
 
 pub(super) fn find(analysis: &Analysis) -> Option<Cause> {
     // Page faults and a machine that calms down make a run faster too. They get a warning.
-    let is_compiling = || analysis.ledger().share_of(CauseKind::NotCompiled) >= STILL_COMPILING;
+    let is_compiling = || analysis.ledger().share_of(CauseKind::NotCompiled) >= Share::NOTABLE;
     let drift = Drift::of(analysis.benchmark()?).filter(|drift| drift.is_slowing || is_compiling())?;
     let hottest = analysis.calls().all.first().map(|call| call.source.clone());
     let growth = if drift.is_slowing { growing_line(analysis) } else { None };

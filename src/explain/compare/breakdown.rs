@@ -12,9 +12,6 @@ const MOST_LOOPS: usize = 4;
 /// A cooler loop is left out.
 const LEAST_LOOP: Share = Share(0.5);
 
-/// A part needs this share on one of the sides.
-const LEAST_PART: Share = Share(1.0);
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PartKind {
     Method,
@@ -126,7 +123,7 @@ impl Breakdown {
 
 /// The largest changes, with each loop after the method that it is a part of.
 fn arranged(mut parts: Vec<Part>) -> Vec<Part> {
-    parts.retain(|part| part.shares.iter().any(|&share| share >= Some(LEAST_PART)));
+    parts.retain(|part| part.shares.iter().any(|&share| share >= Some(Share::NOTICEABLE)));
     parts.sort_by(|one, other| {
         other.change().abs().total_cmp(&one.change().abs()).then(other.values[0].total_cmp(&one.values[0]))
     });

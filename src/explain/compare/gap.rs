@@ -34,23 +34,19 @@ const NOISE: f64 = 0.04;
 /// If a kind's time differs by more than this many gaps, the sides only spend their time differently.
 const MOST_GAPS: f64 = 5.0;
 
-/// A kind stands out if its share is this many times that on the faster side, or larger by that part of the whole.
+/// A kind stands out if its share is this many times that on the faster side.
 const SHARE_FACTOR: f64 = 3.0;
-const SHARE_RISE: f64 = 0.2;
 
 /// A kind that both sides have in like shares must hold this part of the slower side, and take that many times as long.
 const LARGE: f64 = 0.3;
 const GROWTH: f64 = 1.5;
 
-/// The ledger infers a wait from the pattern of the heat, and can see it on one side and miss it on the other. A wait
-/// that only one side really has makes at least this factor.
-const LEAST_FACTOR_OF_WAITS: f64 = 1.4;
-
-/// Checks and spills collect samples whatever the code waits for, so their heat cannot explain a smaller factor.
-const LEAST_FACTOR_OF_CHECKS: f64 = 1.25;
+/// The ledger infers a wait from the pattern of the heat, and checks and spills collect samples whatever the code waits
+/// for. So neither can explain a smaller factor.
+const LEAST_FACTOR_OF_HEAT: f64 = 1.25;
 
 /// Where only the slower side has a cause and what comes with it, each in this part of its time, they count as one.
-const LEAST_ROOT: f64 = 0.05;
+pub(super) const LEAST_ROOT: f64 = 0.05;
 
 #[derive(Clone, Debug)]
 pub struct Gap {
@@ -149,7 +145,7 @@ impl Gap {
 
     fn fit_causes(&mut self, factor: f64) {
         let explained: f64 = self.causes.iter().map(|cause| cause.share_of_gap).sum();
-        self.is_exceeded = explained > 100.0 * GROWTH && factor < LEAST_FACTOR_OF_CHECKS;
+        self.is_exceeded = explained > 100.0 * GROWTH && factor < LEAST_FACTOR_OF_HEAT;
         for cause in &mut self.causes {
             cause.share_of_gap *= (100.0 / explained).min(1.0);
         }
@@ -234,16 +230,16 @@ impl Gap {
         let [slow, fast] = budgets;
         let differs = self.likeness == Likeness::Different;
         let is_possible = match kind {
-            DependencyChain => differs && slow.whole >= LEAST_FACTOR_OF_WAITS && !has_like_chain(budgets),
-            MemoryLatency | BranchMisprediction => slow.whole >= LEAST_FACTOR_OF_WAITS,
-            RangeChecks | TypeChecks | Spills => differs && slow.whole >= LEAST_FACTOR_OF_CHECKS,
+            DependencyChain => differs && slow.whole >= LEAST_FACTOR_OF_HEAT && !has_like_chain(budgets),
+            MemoryLatency | BranchMisprediction => slow.whole >= LEAST_FACTOR_OF_HEAT,
+            RangeChecks | TypeChecks | Spills => differs && slow.whole >= LEAST_FACTOR_OF_HEAT,
             _ => true,
         };
         if !is_possible {
             return false;
         }
         let [own, other] = budgets.map(|budget| budget.fraction_of(kind));
-        if own >= SHARE_FACTOR * other || own >= other + SHARE_RISE {
+        if own >= SHARE_FACTOR * other {
             return true;
         }
         let can_grow = match kind {

@@ -10,9 +10,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// An instruction with this share shows that the method it is from runs.
 const WARM_LINE: Share = Share(0.5);
 
-/// A range check in a cooler loop than this is in a pre- or post-loop, which every counted loop has.
-const HOT_LOOP: Share = Share(10.0);
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct OneSided {
     pub side: usize,
@@ -98,9 +95,10 @@ fn feature_of(idiom: &Idiom) -> Option<Feature> {
 }
 
 fn runs(compiled: Compiled, idiom: &Idiom) -> bool {
+    // A range check in a cool loop is in a pre- or post-loop, which every counted loop has.
     let is_in_cool_loop = || {
         let share = compiled.loop_around(idiom.anchor).and_then(|around| around.own_share());
-        share.is_some_and(|share| share < HOT_LOOP)
+        share.is_some_and(|share| share < Share::SUBSTANTIAL)
     };
     (compiled.runs(idiom.anchor) || compiled.share(&[idiom.anchor]).is_none())
         && !(idiom.kind() == IdiomKind::RangeCheck && is_in_cool_loop())

@@ -45,7 +45,9 @@ impl Ratio {
         };
         let sets_apart = |(first_estimate, second_estimate): (Option<Estimate>, Option<Estimate>)| {
             let [least, most] = first_estimate?.ratio_to(second_estimate?, first.suite.min(second.suite))?;
-            Some((least > 1.0 && one.nanos > other.nanos) || (most < 1.0 && one.nanos < other.nanos))
+            // The scores themselves must be as far apart.
+            let margin = (most / least).sqrt();
+            Some((least > 1.0 && one.nanos > margin * other.nanos) || (most < 1.0 && other.nanos > margin * one.nanos))
         };
         let both = estimates(0, &one).zip(estimates(1, &other));
         let doubt = match both.and_then(|(one, other)| one.into_iter().zip(other).filter_map(sets_apart).max()) {

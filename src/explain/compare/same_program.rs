@@ -3,7 +3,7 @@
 //! In each function the slower side comes first.
 
 use super::budget::Budget;
-use super::gap::GapCause;
+use super::gap::{GapCause, LEAST_ROOT};
 use super::likeness::has_same_instructions;
 use super::settings::{self, Setting};
 use super::trip::{ORDINARY, dominant_loop};
@@ -67,8 +67,6 @@ pub(super) fn unpredictable(budgets: [Budget; 2]) -> Option<GapCause> {
 /// If only the collector differs, so that the Java and its data are the same, then the spills and the other instructions
 /// that the slower side has more of are there for its barriers.
 pub(super) fn other_collector(budgets: [Budget; 2]) -> Option<GapCause> {
-    /// Less than this part of the time in barriers cannot be what the rest hangs on.
-    const LEAST_BARRIERS: f64 = 0.05;
     let [slow, fast] = budgets;
     let [one, other] = budgets.map(|budget| budget.side.benchmark);
     let picks_collector = |option: &String| option.starts_with("-XX:+Use") && option.ends_with("GC");
@@ -79,7 +77,7 @@ pub(super) fn other_collector(budgets: [Budget; 2]) -> Option<GapCause> {
     let positions = budgets.map(|budget| budget.analysis?.main_loop()?.position());
     let is_one_program = one.params == other.params
         && (one.name == other.name || (positions[0].is_some() && positions[0] == positions[1]));
-    if !only_collector_differs || !is_one_program || slow.fraction_of(CauseKind::GcBarriers) < LEAST_BARRIERS {
+    if !only_collector_differs || !is_one_program || slow.fraction_of(CauseKind::GcBarriers) < LEAST_ROOT {
         return None;
     }
     let in_code = |budget: Budget| budget.time_of(&ORDINARY) + budget.time_of(&[CauseKind::GcBarriers]);
@@ -90,18 +88,16 @@ pub(super) fn other_collector(budgets: [Budget; 2]) -> Option<GapCause> {
 
 /// A larger input makes the same code slower, and the extra time stands on a few loads that had little of it before.
 pub(super) fn stalled_loads(budgets: [Budget; 2]) -> Option<GapCause> {
-    const LEAST_FACTOR: f64 = 2.0;
-    /// The loads must gain this part of the time, and hold that much more than the ledger gives to memory already.
+    /// The loads must gain this part of the time.
     const LEAST_RISE: f64 = 0.25;
-    const LEAST_HIDDEN: f64 = 0.1;
     let [slow, fast] = budgets;
     let [one, other] = budgets.map(|budget| budget.side.benchmark);
     let analysis = slow.analysis?;
     let (loads, share) = hot_loads(analysis);
     let (_, on_faster_side) = hot_loads(fast.analysis?);
     let has_risen = slow.fraction(share) >= fast.fraction(on_faster_side) + LEAST_RISE;
-    let is_hidden = slow.fraction(share) >= slow.fraction_of(CauseKind::MemoryLatency) + LEAST_HIDDEN;
-    if one.name != other.name || slow.whole < LEAST_FACTOR || !has_risen || !is_hidden {
+    let is_hidden = slow.fraction(share) > slow.fraction_of(CauseKind::MemoryLatency);
+    if one.name != other.name || !has_risen || !is_hidden {
         return None;
     }
     let difference = WorkDifference::Loads { addresses: loads.iter().map(|&load| analysis.address(load)).collect() };
@@ -111,7 +107,6 @@ pub(super) fn stalled_loads(budgets: [Budget; 2]) -> Option<GapCause> {
 
 /// The loads of the hottest compilation that many samples follow, and those samples.
 fn hot_loads(analysis: &Analysis) -> (Vec<InstRef>, Share) {
-    const LEAST_LOAD: Share = Share(5.0);
     let (mut loads, mut all) = (Vec::new(), Share::NONE);
     let Some(compiled) = analysis.relevant().next() else { return (loads, all) };
     let lines = analysis.ledger().lines();
@@ -119,7 +114,7 @@ fn hot_loads(analysis: &Analysis) -> (Vec<InstRef>, Share) {
         lines.iter().any(|line| MAY_BE_LOADS.contains(&line.kind) && line.insts.binary_search(&inst).is_ok())
     };
     for inst in compiled.code.ids() {
-        if let Some(share) = compiled.share(&[inst]).filter(|&share| share >= LEAST_LOAD)
+        if let Some(share) = compiled.share(&[inst]).filter(|&share| share >= Share::NOTABLE)
             && let Some(skid) = compiled.skid(inst)
             && skid.wait.is_some_and(Wait::is_load)
             && may_be_load(compiled.reference(skid.inst))

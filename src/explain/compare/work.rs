@@ -5,16 +5,13 @@
 use super::budget::Budget;
 use super::gap::GapCause;
 use super::trip::{ORDINARY, Trip, loop_of};
-use crate::explain::causes::{Cause, Change, Sign, source_of};
+use crate::explain::causes::{Cause, Change, Sign, disabling_option, source_of};
 use crate::explain::ledger::{CauseKind, Certainty, Entry, Evidence, Holder};
 use crate::explain::{Analysis, ExplainedLoop, Role};
 use crate::model::{InstId, InstRef, LoopRef, Share};
 
 /// The faster side must spend this part of its time in vector loops.
 const LEAST_VECTOR_TIME: f64 = 0.2;
-
-/// Vectors of 64 bytes cannot explain more than this factor, even with the checks that they drop.
-const MOST_VECTOR_GAIN: f64 = 128.0;
 
 /// Mispredictions, or an index that counts bytes, can make vectors gain this many times what the estimates say.
 const MOST_BEYOND_ESTIMATE: f64 = 16.0;
@@ -92,10 +89,7 @@ pub(super) fn not_vectorised(budgets: [Budget; 2]) -> Option<(GapCause, Vec<Caus
     let analyses = [slow.analysis?, fast.analysis?];
     let vectors = analyses.map(vector_entries);
     let [in_slow, in_fast] = vectors.each_ref().map(|entries| entries.iter().map(|(entry, _)| entry.share).sum());
-    if fast.fraction(in_fast) < LEAST_VECTOR_TIME
-        || 2.0 * slow.time(in_slow) > fast.time(in_fast)
-        || slow.whole > MOST_VECTOR_GAIN
-    {
+    if fast.fraction(in_fast) < LEAST_VECTOR_TIME || 2.0 * slow.time(in_slow) > fast.time(in_fast) {
         return None;
     }
     let mut kinds = vec![CauseKind::Work, CauseKind::RangeChecks, CauseKind::Spills];
@@ -114,7 +108,8 @@ pub(super) fn not_vectorised(budgets: [Budget; 2]) -> Option<(GapCause, Vec<Caus
     let entries: Vec<&Entry> = analyses[0].ledger().entries.iter().filter(is_scalar_work).collect();
     let mut cause = cause_from(analyses[0], CauseKind::NotVectorised, &entries);
     // The option leaves the Vector API's vectors alone.
-    if fast.side.benchmark.name.is_some() && !analyses[1].runs_through("jdk.incubator.vector.") {
+    let can_change = fast.side.benchmark.name.is_some() && !analyses[1].runs_through("jdk.incubator.vector.");
+    if can_change && disabling_option(analyses[0], cause.kind).is_none() {
         cause.test_by(Change::NoVectors, analyses[1]);
     }
     let extra_time = slow.time(cause.share) - fast.time_of(&kinds);

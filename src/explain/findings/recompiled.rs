@@ -6,9 +6,6 @@ use crate::explain::{Analysis, LoopPosition};
 use crate::model::{Benchmark, CompilationId, InstRef, LoopRef, Share};
 use std::collections::BTreeMap;
 
-/// A compilation counts if the loop has this share in it.
-const LEAST_COPY: Share = Share(5.0);
-
 #[derive(Clone, Debug)]
 pub struct Recompiled {
     /// The hottest copy.
@@ -30,7 +27,7 @@ pub(super) fn find(analysis: &Analysis) -> Option<Finding> {
     let benchmark = analysis.benchmark().unwrap_or(&unnamed);
     let mut loops: Vec<(LoopPosition, Copies)> = Vec::new();
     for explained in analysis.ranked_loops() {
-        let Some(share) = explained.own_share().filter(|&share| share >= LEAST_COPY) else { break };
+        let Some(share) = explained.own_share().filter(|&share| share >= Share::NOTABLE) else { break };
         let Some(position) = explained.position() else { continue };
         // A method that is inlined into two callers has two copies for good.
         let role = CodeRole::of(explained.compiled.owner(), benchmark);

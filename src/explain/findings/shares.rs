@@ -3,6 +3,7 @@
 use super::Fact;
 use crate::explain::Analysis;
 use crate::explain::advice::too_big;
+use crate::explain::causes::LEAST_SAMPLES;
 use crate::explain::ledger::{CauseKind, Entry, Evidence};
 use crate::explain::rerun::{Change, Limits};
 use crate::link::Profile;
@@ -11,19 +12,11 @@ use crate::model::{EventId, Origin, Owner, Share, Table, TableRow, Tier};
 /// JMH warns below the same number.
 const FEW_SAMPLES: u64 = 1000;
 
-/// Below this many samples the tables say nothing at all.
-const NOISE: u64 = 200;
-
-const LEAST_SLOW_TIER: Share = Share(5.0);
-const LEAST_COLLECTOR: Share = Share(5.0);
-const LEAST_KERNEL: Share = Share(10.0);
-
 /// With this part of the benchmark's samples listed, the rest is not worth a warning.
 const ENOUGH_LISTED: f64 = 0.8;
 
-/// A lower threshold aims at this many more regions, each with at least this share.
+/// A lower threshold aims at this many more regions.
 const MORE_REGIONS: usize = 6;
-const LEAST_REGION: Share = Share(1.0);
 
 /// Why code runs in the interpreter or in C1.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +59,7 @@ pub(super) fn find(analysis: &Analysis) -> Vec<Fact> {
     let samples = profile.scale.events.first().and_then(|event| event.samples).unwrap_or(u64::MAX);
     // Of no samples at all, the advice says why.
     facts.extend((1..FEW_SAMPLES).contains(&samples).then_some(Fact::FewSamples(samples)));
-    if samples >= NOISE {
+    if samples >= LEAST_SAMPLES {
         facts.extend([Tier::Interpreter, Tier::C1].into_iter().filter_map(|tier| slow_tier(analysis, tier)));
         facts.extend(collector(analysis).into_iter().chain(kernel(analysis)));
     }
@@ -78,7 +71,7 @@ fn kernel(analysis: &Analysis) -> Option<Fact> {
     let share = in_tier(&analysis.profile, Tier::Kernel);
     let page_faults = analysis.ledger().page_faults();
     let is_pretouched = analysis.setup().is_some_and(|setup| setup.has_option("-XX:+AlwaysPreTouch"));
-    (share - set_aside(analysis, Tier::Kernel) + page_faults >= LEAST_KERNEL).then_some(Fact::KernelShare {
+    (share - set_aside(analysis, Tier::Kernel) + page_faults >= Share::SUBSTANTIAL).then_some(Fact::KernelShare {
         share,
         page_faults,
         is_pretouched,
@@ -108,13 +101,13 @@ fn in_tier(profile: &Profile, tier: Tier) -> Share {
 
 fn slow_tier(analysis: &Analysis, tier: Tier) -> Option<Fact> {
     let profile = &analysis.profile;
-    let share = Some(in_tier(profile, tier)).filter(|&share| share >= LEAST_SLOW_TIER)?;
+    let share = Some(in_tier(profile, tier)).filter(|&share| share >= Share::NOTABLE)?;
     let level_1 = share_of_rows(profile, &profile.distribution, Owner::is_final_c1);
     let why = match crate::explain::causes::disabling_option(analysis, CauseKind::NotCompiled) {
         Some(option) => Slow::Option(option.to_owned()),
         None if tier == Tier::C1 && level_1.times(2.0) > share => return None,
         // The rest is not the benchmark's.
-        None if analysis.ledger().share_of(CauseKind::NotCompiled) < LEAST_SLOW_TIER => return None,
+        None if analysis.ledger().share_of(CauseKind::NotCompiled) < Share::NOTABLE => return None,
         None => Slow::NotYetCompiled,
     };
     Some(Fact::SlowTier { tier, share, why })
@@ -122,7 +115,7 @@ fn slow_tier(analysis: &Analysis, tier: Tier) -> Option<Fact> {
 
 fn collector(analysis: &Analysis) -> Option<Fact> {
     let by_name = analysis.ledger().entries_of(CauseKind::Gc).filter(|entry| matches!(entry.evidence, Evidence::Name));
-    Some(by_name.map(|entry| entry.share).sum()).filter(|&share| share >= LEAST_COLLECTOR).map(Fact::GcShare)
+    Some(by_name.map(|entry| entry.share).sum()).filter(|&share| share >= Share::NOTABLE).map(Fact::GcShare)
 }
 
 fn unlisted(analysis: &Analysis) -> Option<Fact> {
@@ -143,7 +136,7 @@ fn unlisted(analysis: &Analysis) -> Option<Fact> {
     let unprinted = profile.hottest_regions.rows.iter().skip(profile.regions.len());
     let printable = unprinted.filter(|row| row.owner.tier().is_generated());
     let shares = printable.filter_map(|row| profile.scale.main_share_of(&row.counts));
-    let rest = match shares.filter(|&share| share >= LEAST_REGION).take(MORE_REGIONS).last() {
+    let rest = match shares.filter(|&share| share >= Share::NOTICEABLE).take(MORE_REGIONS).last() {
         _ if profile.is_filled_in => UnlistedRest::Native,
         None => UnlistedRest::Scattered,
         Some(coolest) => {

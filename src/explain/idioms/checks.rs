@@ -106,7 +106,6 @@ impl Check<'_> {
         /// Below this lies the mark, which a program does not read.
         const FIRST_FIELD: i32 = 8;
         let Self { scene, test, branch } = self;
-        let reference = scene.zero_tested(test)?.reg()?;
         if !scene.ops[branch].cond.is_equality() {
             return None;
         }
@@ -117,6 +116,7 @@ impl Check<'_> {
                 matches!(failure_at(scene, fail), Some(TrapReason::NullCheck | TrapReason::SpeculatedNonNull));
             return if is_sure { Some(idiom) } else { None };
         }
+        let reference = scene.zero_tested(test)?.reg()?;
         let access = first_access(scene, pass?, reference, MOST_BEFORE_ACCESS)?;
         let mem = scene.ops[access].mem?;
         let is_object = mem.base == Some(reference) || (mem.base.is_some() && mem.base == scene.abi.heap_base);

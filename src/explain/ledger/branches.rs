@@ -19,12 +19,11 @@ use super::{CauseKind, Evidence};
 use crate::explain::counters::Counter;
 use crate::explain::{Compiled, Role};
 use crate::isa::{Class, Kind};
-use crate::model::{BlockId, DecisionKind, Flow, InstId, Share};
+use crate::model::{BlockId, Flow, InstId, Share};
 use rustc_hash::FxHashSet;
 
 /// The delay lands on this many instructions of a path.
 const HEAD: usize = 2;
-const LEAST_BRANCH: Share = Share(1.0);
 /// The mean of the hottest instructions of both heads, against the [peak](super::account::Costs::peak) of the code near them.
 const STANDS_OUT: f64 = 2.0;
 /// Samples are this much more often behind a head's first instruction than on it, if that had to be fetched anew.
@@ -121,22 +120,12 @@ impl Fork {
         let [one, other] = heads.each_ref().map(sampled);
         let both = one + other;
         let goes_both_ways = one.0.min(other.0) >= RARER_WAY * both.0;
-        if both < LEAST_BRANCH || !goes_both_ways || !follows_data(compiled, branch) || was_one_sided(compiled, branch)
-        {
+        if both < Share::NOTICEABLE || !goes_both_ways || !follows_data(compiled, branch) {
             return None;
         }
         let on_first = compiled.share(&[heads[0][0], heads[1][0]])?;
         Some(Self { branch, insts, mean_head: both.times(0.5), waits_for_first: both >= on_first.times(BEHIND_FIRST) })
     }
-}
-
-/// Whether the compiler's own counts say that a branch nearly always goes one way.
-fn was_one_sided(compiled: Compiled, branch: InstId) -> bool {
-    const RARELY: u64 = 100;
-    compiled.analysis.profile.decisions_at(compiled.reference(branch)).any(|decision| match decision.kind {
-        DecisionKind::Branch { taken, not_taken } => taken.min(not_taken) < taken.max(not_taken) / RARELY,
-        _ => false,
-    })
 }
 
 fn is_quick(compiled: Compiled, inst: InstId) -> bool {

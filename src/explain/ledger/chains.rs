@@ -11,8 +11,6 @@ use crate::explain::{Compiled, Role};
 use crate::isa::{Class, Kind};
 use crate::model::{InstId, Origin, Share};
 
-/// Cooler loops are not worth the estimate.
-const LEAST_LOOP: Share = Share(1.0);
 /// The latency must exceed the throughput by this factor, since both are estimates.
 const CLEARLY: f64 = 1.4;
 /// The chain must hold this part of the loop's cost.
@@ -23,7 +21,7 @@ const CHASING: f64 = 0.7;
 pub fn claim(account: &mut Account) {
     let compiled = account.compiled;
     for candidate in compiled.explained_loops() {
-        if account.free_cost(candidate.shape.insts.iter().copied()) >= LEAST_LOOP
+        if account.free_cost(candidate.shape.insts.iter().copied()) >= Share::NOTICEABLE
             && let Some(bound) = candidate.bound()
         {
             claim_chain(account, bound, &candidate.shape.insts, candidate.facts.role);

@@ -16,7 +16,6 @@ use crate::isa::{Kind, Op};
 use crate::model::{InstId, LoopId, Share};
 use rustc_hash::FxHashSet;
 
-const LEAST_LOAD: Share = Share(1.0);
 /// Against the usual instruction near it. Cores retire up to eight at once.
 const STANDS_OUT: f64 = 10.0;
 /// A load that costs an operation less than this, about ten cycles, has not even missed the first cache.
@@ -64,7 +63,7 @@ fn was_just_touched(compiled: Compiled, load: InstId) -> bool {
 
 fn stands_out(account: &Account, load: InstId, factor: f64) -> bool {
     let cost = account.free_cost([load]);
-    cost >= LEAST_LOAD
+    cost >= Share::NOTICEABLE
         && cost >= account.costs_near(load, |other| !reads_heap(account.compiled, other)).mean().times(factor)
 }
 
@@ -107,7 +106,7 @@ pub fn is_element(compiled: Compiled, load: InstId) -> bool {
 /// Whether the heat on a check's load is a wait that the next access to the object would have had in its place.
 pub fn is_first_touch(account: &Account, check: CauseKind, inst: InstId) -> bool {
     match check {
-        _ if !reads_heap(account.compiled, inst) || account.cost(inst) < LEAST_LOAD => false,
+        _ if !reads_heap(account.compiled, inst) || account.cost(inst) < Share::NOTICEABLE => false,
         CauseKind::RangeChecks => stands_out(account, inst, STANDS_OUT / 2.0),
         _ => addressing(account, inst) == Addressing::Chased,
     }

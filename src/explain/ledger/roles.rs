@@ -10,10 +10,6 @@ use crate::model::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A name counts as hot from this share on.
-const NOTICEABLE: Share = Share(1.0);
-/// JMH's loop proves something about the score only if it holds this much.
-const STEADY: Share = Share(10.0);
 /// An inline cache holds one class, and C2 inlines for two.
 const MEGAMORPHIC: usize = 3;
 
@@ -52,9 +48,10 @@ impl<'a> Roles<'a> {
             benchmark: benchmark_name(analysis, &hot),
             megamorphic: FxHashSet::default(),
             recursive: FxHashSet::default(),
-            has_dispatch_stubs: has_nameless_stub || share_of(Family::Of(CauseKind::MegamorphicCall)) >= NOTICEABLE,
-            has_open_handles: share_of(Family::Of(CauseKind::NonConstantHandle)) >= NOTICEABLE,
-            has_scalar_vectors: share_of(Family::Of(CauseKind::NotVectorised)) >= NOTICEABLE,
+            has_dispatch_stubs: has_nameless_stub
+                || share_of(Family::Of(CauseKind::MegamorphicCall)) >= Share::NOTICEABLE,
+            has_open_handles: share_of(Family::Of(CauseKind::NonConstantHandle)) >= Share::NOTICEABLE,
+            has_scalar_vectors: share_of(Family::Of(CauseKind::NotVectorised)) >= Share::NOTICEABLE,
             allocates_only_boxes: allocates_only_boxes(analysis),
             is_fully_compiled: false,
             is_self_contained: is_self_contained(analysis),
@@ -84,7 +81,7 @@ impl<'a> Roles<'a> {
 
     fn methods_by_name(&self) -> FxHashMap<&'a str, FxHashSet<&'a str>> {
         let mut methods: FxHashMap<&str, FxHashSet<&str>> = FxHashMap::default();
-        for &(owner, _) in self.hot.iter().filter(|(_, share)| *share >= NOTICEABLE) {
+        for &(owner, _) in self.hot.iter().filter(|(_, share)| *share >= Share::NOTICEABLE) {
             methods.entry(bare_name(&owner.name)).or_default().insert(&owner.name);
         }
         methods
@@ -149,7 +146,8 @@ impl<'a> Roles<'a> {
 
     /// The kind of a compiled method that has no listing, if anything is known of it.
     pub fn kind_of_unlisted(&self, owner: &Owner) -> Option<CauseKind> {
-        let calls_benchmark = || self.hot.iter().any(|(other, share)| self.is_benchmark(other) && *share >= STEADY);
+        let calls_benchmark =
+            || self.hot.iter().any(|(other, share)| self.is_benchmark(other) && *share >= Share::SUBSTANTIAL);
         let has_inlined_it =
             || self.analysis.relevant().any(|stub| is_harness(&stub.owner().name) && !self.calls_benchmark(stub));
         if is_harness(&owner.name) && calls_benchmark() && !has_inlined_it() {
@@ -164,7 +162,7 @@ impl<'a> Roles<'a> {
     /// Whether it is C1 code that stands in for optimised code.
     pub fn awaits_compiler(&self, owner: &Owner) -> bool {
         let has_optimised =
-            || self.hot.iter().any(|(other, share)| other.tier() == Tier::Optimised && *share >= NOTICEABLE);
+            || self.hot.iter().any(|(other, share)| other.tier() == Tier::Optimised && *share >= Share::NOTICEABLE);
         owner.tier() == Tier::C1 && !(owner.is_final_c1() && has_optimised())
     }
 
@@ -252,7 +250,7 @@ fn is_self_contained(analysis: &Analysis) -> bool {
     }
     analysis.ranked_loops().any(|candidate| {
         let is_steady = candidate.compiled.owner().tier() == Tier::Optimised
-            && candidate.share().is_some_and(|share| share >= STEADY);
+            && candidate.share().is_some_and(|share| share >= Share::SUBSTANTIAL);
         candidate.facts.role == Role::Measurement
             && is_steady
             && !candidate.shape.is_open()

@@ -15,11 +15,10 @@ const CACHE_LINE: u32 = 64;
 /// A slow core's cycle, and how many of those for each estimated one are too many.
 const NANOS_PER_CYCLE: f64 = 0.5;
 const TOO_SLOW: f64 = 2.0;
-const LEAST_LOOP: Share = Share(10.0);
 
 /// JMH's loops that hold a whole benchmark, with no call, atomic or fence.
 fn plain_loops(analysis: &Analysis) -> impl Iterator<Item = ExplainedLoop<'_>> {
-    let hot = analysis.ranked_loops().take_while(|own| own.own_share() >= Some(LEAST_LOOP));
+    let hot = analysis.ranked_loops().take_while(|own| own.own_share() >= Some(Share::SUBSTANTIAL));
     hot.filter(|own| own.facts.role == Role::Measurement && own.bound().is_some())
 }
 

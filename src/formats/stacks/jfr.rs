@@ -34,6 +34,12 @@ struct Recording {
 
 pub fn read(bytes: &[u8]) -> Result<Stacks, Diagnostic> {
     check_chunks(bytes)?;
+    // jfrs trusts the lengths that it reads, and panics at a negative one.
+    std::panic::catch_unwind(|| read_chunks(bytes))
+        .unwrap_or(Err(Diagnostic::BadStacks("the recording is damaged".to_owned())))
+}
+
+fn read_chunks(bytes: &[u8]) -> Result<Stacks, Diagnostic> {
     let damaged = |error| Diagnostic::BadStacks(format!("the recording is damaged ({error})"));
     let mut recording = Recording { builder: StacksBuilder::new(StackSource::Jfr), ..Recording::default() };
     for chunk in JfrReader::new(std::io::Cursor::new(bytes)).chunks() {

@@ -7,8 +7,10 @@ use crate::input::compress;
 use crate::model::{Benchmark, Text};
 use proptest::prelude::*;
 
+/// Only the whole log tells whether a benchmark is run again.
 fn is_same(one: &[Benchmark], other: &[Benchmark]) -> bool {
-    format!("{one:?}") == format!("{other:?}")
+    let spelled = |own: &Benchmark| format!("{:?}", Benchmark { run: None, ..own.clone() });
+    one.iter().map(spelled).eq(other.iter().map(spelled))
 }
 
 #[test]

@@ -123,9 +123,12 @@ fn a_post_opens_on_its_first_excerpt_and_is_ready_to_compare() {
         crate::session::Document::read("post", &bytes("cases/reading/before-and-after.md"), 1 << 20).unwrap().into(),
     ]);
     let summary = crate::export::summary(&workspace, &[], usize::MAX, None).markdown();
-    assert!(summary.contains("This is a row of scores") && !summary.contains("perfasm"), "{summary}");
+    assert!(!summary.contains("This is a row of scores") && !summary.contains("perfasm"), "{summary}");
     let comparison = crate::export::comparison(&workspace, &workspace.pairs_within(0), &[], &[]).markdown();
-    assert!(comparison.contains("Compare the excerpts.") && !comparison.contains("too few samples"), "{comparison}");
+    assert!(
+        comparison.contains("After is 8.01× faster than Before") && !comparison.contains("too few samples"),
+        "{comparison}"
+    );
     assert!(!comparison.contains("unknown code"), "{comparison}");
     assert!(
         workspace.pairs_within(0).iter().any(|pair| pair.map(|place| workspace.title(place)) == ["Before", "After"])

@@ -173,14 +173,14 @@ fn a_log_keeps_its_name_when_a_namesake_is_closed() {
 #[test]
 fn a_log_takes_the_place_of_its_shared_part() {
     let mut sender = Page::with(&["own/pair-before.log"]);
-    let second = sender.place_of(0, "Sum.ints (size=4096)");
+    let second = Place::new(0, 1);
     sender.act(Action::Go(second));
     sender.write(second, "scalar");
     let mut page = Page::with(&[]);
     page.drop_page(&sender.save(Scope::Current, true));
     page.drop_logs(&["own/pair-before.log"]);
     assert_eq!((names(&page), page.texts()), (vec!["pair-before.log"], vec!["scalar"]));
-    assert_eq!((page.workspace.benchmarks(0).len(), page.notes[0].place), (2, second));
+    assert_eq!((page.workspace.benchmarks(0).len(), page.notes[0].place), (3, second));
 }
 
 #[test]

@@ -56,7 +56,7 @@ pub fn Scores(props: &PlaceProps) -> Html {
     html! {
         <>
             <h2>{"Scores"}<span>{"bars are scaled within each class; whiskers are JMH's 99.9% intervals"}</span></h2>
-            <div class="overflow">{table("scores", &["Benchmark", "Mode", ">Score", ">Error", "Units", "Cause, with its estimated share", "", "Iterations"], shown.clone().map(row))}</div>
+            <div class="overflow">{table("scores", &["Benchmark", "Mode", ">Score", ">Error", "Units", "Cause, with its estimated share", "", "Iterations"], shown.clone().filter(|&number| !benchmarks[number].has_excerpt).map(row))}</div>
             {pager}
         </>
     }

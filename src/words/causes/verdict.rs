@@ -76,10 +76,9 @@ fn by_samples(analysis: &Analysis) -> Option<Worded> {
         Verdict::OtherThreads => {
             let mut remedy = "Warm up for longer.".to_owned();
             let command = rerun(&Change::LongerWarmup, &mut remedy);
-            let share = rough(ledger.share_of(CauseKind::OtherThreads));
-            let detail = format!(
-                "About {share} of the samples are in the compilers, the printing of their code, or page faults."
-            );
+            let share = rough(ledger.share_of(CauseKind::OtherThreads) - ledger.page_faults());
+            let detail =
+                format!("About {share} of the samples are in the compilers, and in the printing of their code.");
             Worded { remedy: Some(remedy), command, ..plain(detail) }
         }
         Verdict::Unlisted => plain(unlisted(analysis, ledger.share_of(CauseKind::Unknown))),
@@ -123,8 +122,8 @@ fn piece_of_work(analysis: &Analysis, entry: &Entry, has_source: bool) -> String
 
 /// A sentence on the line of the ledger that came nearest to being a cause.
 fn largest_overhead(analysis: &Analysis) -> Option<String> {
-    const WORTH_NAMING: Share = Share(10.0);
-    let line = analysis.ledger().lines().into_iter().find(|line| line.kind.is_cause() && line.share >= WORTH_NAMING)?;
+    let line =
+        analysis.ledger().lines().into_iter().find(|line| line.kind.is_cause() && line.share >= Share::SUBSTANTIAL)?;
     analysis.refuted_causes().is_empty().then_some(())?;
     Some(format!(" Another {} are in {}, too few to call that the cause.", rough(line.share), kind_name(line.kind)))
 }
