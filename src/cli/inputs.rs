@@ -27,7 +27,7 @@ pub struct Inputs {
     /// Per document, the bytes that a page takes as they are.
     pub originals: Vec<Option<Vec<u8>>>,
     pub sources: Vec<Arc<SourceFile>>,
-    /// Of the first saved page.
+    /// Of a saved page, unless another input has a run to compare it with.
     pub view: Option<View>,
     pub notes: Vec<Revision>,
     /// How many files of a folder or an archive were meant as logs, and could not be read.
@@ -61,13 +61,17 @@ impl Inputs {
     /// `piped` is standard input, if that has been read already.
     pub fn read_with_piped(paths: &[PathBuf], mut piped: Option<Vec<u8>>, purpose: Purpose) -> Result<Self, Failure> {
         let mut inputs = Self::new(purpose);
+        let mut with_runs = 0;
         for path in paths {
+            let before = inputs.documents.len();
             if is_stdio(path) {
                 inputs.add_stdin(piped.take()).map_err(|why| Failure::input("standard input", &why))?;
             } else {
                 inputs.add_path(path, paths)?;
             }
+            with_runs += usize::from(inputs.documents[before..].iter().any(|file| !file.is_side_file()));
         }
+        inputs.view.take_if(|_| with_runs > 1);
         if inputs.documents.is_empty() {
             return Err(Failure::input(&shown(&paths[0]), &Diagnostic::NoJmhOutput));
         }

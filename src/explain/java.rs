@@ -7,6 +7,8 @@ use nom::character::complete::{anychar, char, multispace1, none_of, not_line_end
 use nom::combinator::{consumed, iterator, opt, rest, value};
 use nom::multi::many0_count;
 use nom::{IResult, Parser};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 const DECLARING_WORDS: [&str; 6] = ["class", "object", "trait", "interface", "enum", "record"];
 
@@ -84,19 +86,22 @@ impl JavaFile {
     /// The tokens between the braces of the first method of that name.
     fn method(&self, name: &str) -> Vec<(&str, u32)> {
         let tokens = self.tokens();
-        let opens_body = |index: usize| {
-            let mut rest = tokens[index..].iter().enumerate().skip_while(|(_, token)| token.0 != ")").skip(1);
-            let (offset, end) = rest.find(|(_, token)| !token.0.starts_with(char::is_alphabetic) && token.0 != ",")?;
-            (tokens[index].0 == name && tokens.get(index + 1)?.0 == "(" && end.0 == "{").then_some(index + offset + 1)
-        };
-        let start =
-            (0..tokens.len()).filter(|&index| tokens[index].0 == name).find_map(opens_body).unwrap_or(tokens.len());
-        let mut depth = 1;
-        let is_inside = |token: &(&str, u32)| {
-            depth += i32::from(token.0 == "{") - i32::from(token.0 == "}");
-            depth > 0
-        };
-        tokens.into_iter().skip(start).take_while(is_inside).collect()
+        bodies(&tokens, name).next().map_or(Vec::new(), |(_, body)| tokens[body].to_vec())
+    }
+
+    /// Whether one of these lines lies outside every method of its bare name, though the file has such a method.
+    pub fn contradicts(&self, lines_by_name: &FxHashMap<&str, Vec<u32>>) -> bool {
+        let tokens = self.tokens();
+        lines_by_name.iter().any(|(name, lines)| {
+            let span = |(start, body): (usize, Range<usize>)| {
+                tokens[start].1..=tokens.get(body.end).map_or(u32::MAX, |end| end.1)
+            };
+            let spans: Vec<_> = bodies(&tokens, name).map(span).collect();
+            // A record's accessor has the line of the record.
+            let fits =
+                |line: &u32| spans.iter().any(|span| span.contains(line)) || self.line(*line).contains("record ");
+            !spans.is_empty() && !lines.iter().all(fits)
+        })
     }
 
     /// The lines of a method that have code.
@@ -166,6 +171,22 @@ impl JavaFile {
             (is_kept && !is_local && !receiver.is_empty()).then_some(line)
         })
     }
+}
+
+/// For each method of that name, the index of the name and those of the tokens between its braces.
+fn bodies<'a>(tokens: &'a [(&str, u32)], name: &'a str) -> impl Iterator<Item = (usize, Range<usize>)> {
+    (0..tokens.len()).filter(move |&index| tokens[index].0 == name).filter_map(move |index| {
+        tokens.get(index + 1).filter(|next| next.0 == "(")?;
+        let mut rest = (index..tokens.len()).skip_while(|&later| tokens[later].0 != ")").skip(1);
+        let is_clause = |word: &str| word.starts_with(char::is_alphabetic) || word == ",";
+        let brace = rest.find(|&later| !is_clause(tokens[later].0)).filter(|&later| tokens[later].0 == "{")?;
+        let mut depth = 1;
+        let is_inside = |token: &&(&str, u32)| {
+            depth += i32::from(token.0 == "{") - i32::from(token.0 == "}");
+            depth > 0
+        };
+        Some((index, brace + 1..brace + 1 + tokens[brace + 1..].iter().take_while(is_inside).count()))
+    })
 }
 
 /// A dotted name or a sign. Blanks, comments and literals are `None`.

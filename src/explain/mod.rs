@@ -26,7 +26,7 @@ mod timing;
 
 pub use analysis::{Analysis, Run};
 pub use compiled::Compiled;
-pub use java::Declarations;
+pub use java::{Declarations, JavaFile};
 pub use loops::{ExplainedLoop, LoopFacts, Role};
 pub use own::{JavaFiles, OwnCode};
 pub use position::{LoopPosition, Stage};

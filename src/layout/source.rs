@@ -1,8 +1,8 @@
 //! Source files beside a profile: which of them hold its code, and the heat of their lines.
 
-use crate::explain::Declarations;
 use crate::explain::inlining::{Attribution, LineHeat, Position};
-use crate::model::{EventId, Frame, IndexVec, StackSource};
+use crate::explain::{Declarations, JavaFile};
+use crate::model::{EventId, Frame, IndexVec, StackSource, bare_name};
 use crate::session::SourceFile;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -23,16 +23,19 @@ pub struct HeatedFile {
     pub lines: BTreeMap<usize, LineHeat>,
     /// The highest total among them.
     pub peak: f64,
+    /// The lines do not fit the profile's.
+    pub is_other_version: bool,
     declarations: Declarations,
 }
 
 impl HeatedFile {
-    /// Whether the profile has code on lines that the file lacks, or that are blank or comments there.
-    pub fn is_other_version(&self) -> bool {
+    /// Whether the profile has code on lines that the file lacks, that are blank or comments there, or another method's.
+    fn is_contradicted(&self, lines_by_name: &FxHashMap<&str, Vec<u32>>) -> bool {
         let texts: Vec<&str> = self.source.text.lines().map(str::trim).collect();
         let has_no_code =
             |text: &&str| text.is_empty() || ["//", "/**", "import "].iter().any(|start| text.starts_with(start));
         self.lines.keys().any(|&number| texts.get(number - 1).is_none_or(has_no_code))
+            || (self.source.name.ends_with(".java") && JavaFile::new("", &self.source.text).contradicts(lines_by_name))
     }
 
     /// The line whose own instructions are hottest.
@@ -54,17 +57,21 @@ impl SourceLayout {
             source: source.clone(),
             lines: BTreeMap::new(),
             peak: 0.0,
+            is_other_version: false,
         };
         let mut layout = Self { files: sources.iter().copied().map(unheated).collect() };
         if sources.is_empty() {
             return layout;
         }
         let mut files_of_methods = FxHashMap::default();
-        let lines = attribution.heat_by(|position| {
-            let file = *files_of_methods.entry(position.method).or_insert_with(|| layout.file_of(position.method));
-            Some(SourceLine { file: file?, number: line_number(position)? })
+        let mut lines_by_name: Vec<FxHashMap<&str, Vec<u32>>> = vec![FxHashMap::default(); sources.len()];
+        let mut lines = attribution.heat_by(|position| {
+            let file = (*files_of_methods.entry(position.method).or_insert_with(|| layout.file_of(position.method)))?;
+            let (number, known) =
+                (line_number(position)?, lines_by_name[file].entry(bare_name(position.method)).or_default());
+            known.extend(position.line.filter(|line| !known.contains(line)));
+            Some(SourceLine { file, number })
         });
-        let mut lines = lines;
         for (line, total) in layout.totals_in_stacks(attribution) {
             lines.entry(line).or_default().total = total;
         }
@@ -72,6 +79,9 @@ impl SourceLayout {
             let file = &mut layout.files[line.file];
             file.peak = file.peak.max(heat.total);
             file.lines.insert(line.number, heat);
+        }
+        for (file, lines) in layout.files.iter_mut().zip(lines_by_name).filter(|(file, _)| !file.lines.is_empty()) {
+            file.is_other_version = file.is_contradicted(&lines);
         }
         layout.files.sort_by(|one, other| {
             one.lines.is_empty().cmp(&other.lines.is_empty()).then(other.peak.total_cmp(&one.peak))

@@ -99,7 +99,7 @@ fn files_that_match_come_first_and_have_the_heat_of_their_lines() {
     let layout = SourceLayout::new(&[&file("Sum.java"), &file("RangeCheck.java")], attribution);
     let matches: Vec<_> = layout.files.iter().map(|file| (file.source.name.as_str(), file.hottest_line())).collect();
     assert_eq!(matches, [("RangeCheck.java", Some(30)), ("Sum.java", None)]);
-    assert!(!layout.files[0].is_other_version());
+    assert!(!layout.files[0].is_other_version);
     let position = Position { method: "demo.RangeCheck::kept", line: Some(30) };
     assert_eq!(layout.line_of(position), Some(SourceLine { file: 0, number: 30 }));
 }
@@ -113,7 +113,7 @@ fn code_without_samples_has_its_source_too() {
     let attribution =
         Attribution { profile: &analysis.profile, compilations: &[CompilationId::new(0)], event: EventId::FIRST };
     let layout = SourceLayout::new(&[&file], attribution);
-    assert!(layout.has_matches() && layout.files[0].is_other_version());
+    assert!(layout.has_matches() && layout.files[0].is_other_version);
 }
 
 #[test]
@@ -195,4 +195,17 @@ fn no_small_input_breaks_a_layout() {
         }
     }
     assert!(laid_out > 70, "{laid_out}");
+}
+
+#[test]
+fn a_source_whose_lines_have_moved_is_another_version() {
+    let analysis = crate::tests::analyse_benchmark("own/single-default.log", "Sum.ints");
+    let is_other_version = |inserted: usize| {
+        let text = "int extra;\n".repeat(inserted) + &crate::tests::text("own/src/Sum.java");
+        let source = std::sync::Arc::new(crate::session::SourceFile::new("Sum.java", text));
+        let compilations = &[CompilationId::new(0)];
+        let attribution = Attribution { profile: &analysis.profile, compilations, event: EventId::FIRST };
+        SourceLayout::new(&[&source], attribution).files[0].is_other_version
+    };
+    assert_eq!([0, 3, 9].map(is_other_version), [false, true, true]);
 }

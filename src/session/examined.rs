@@ -5,7 +5,7 @@ use crate::explain::compare::Side;
 use crate::explain::{Analysis, OwnCode, Run};
 use crate::formats::Source;
 use crate::link::{self, Profile, SideFile};
-use crate::model::{Coverage, Log, Origin, Report};
+use crate::model::{Coverage, Log, Origin, Report, StackSource};
 use crate::words::findings::Remark;
 use crate::words::reading::{self, Message};
 use crate::words::{self, page};
@@ -26,6 +26,11 @@ impl Examined {
             (None, Some(benchmark)) => words::findings::of_run(benchmark),
             (None, None) => Vec::new(),
         })
+    }
+
+    /// Whether a profiler's stacks are at hand, and not only what the listing shows to be inlined.
+    pub fn has_call_stacks(&self) -> bool {
+        self.analysis.as_ref().is_some_and(|analysis| analysis.stacks().source != StackSource::Inlined)
     }
 
     /// What is wrong with the log as a whole, and then why this place has less to show than it could.

@@ -58,6 +58,11 @@ pub struct Session {
 }
 
 impl Session {
+    /// As it is first drawn, before `Action::Start` has told it the address.
+    pub fn starting() -> Self {
+        Self { bookmark: Some(Address::default()), ..Self::default() }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.workspace.documents.is_empty()
     }

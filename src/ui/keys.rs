@@ -3,11 +3,13 @@
 use super::browser;
 use super::hooks::use_commands;
 use super::state::{Action, Dialog, Store, on};
-use crate::session::{Command, keys};
+use crate::session::{Command, Tab, keys};
+use gloo::timers::callback::Timeout;
 use yew::prelude::*;
 
 /// The footer has room for so many.
 const MOST_HINTS: usize = 5;
+const NOTE: &str = "textarea.note";
 
 #[hook]
 pub fn use_global_keys(store: &Store) {
@@ -22,7 +24,14 @@ pub fn use_global_keys(store: &Store) {
             Command::NextBenchmark => dispatcher.dispatch(Action::NextBenchmark),
             Command::Back => dispatcher.dispatch(Action::Back),
             Command::Search => browser::focus("input[type=search]"),
-            Command::AddNote => browser::focus("textarea.note"),
+            Command::AddNote => {
+                // A view without a note of its own leads to the benchmark's.
+                if browser::element(NOTE).is_none() {
+                    dispatcher.dispatch(Action::Tab(Tab::Overview));
+                    Timeout::new(0, || browser::focus(NOTE)).forget();
+                }
+                browser::focus(NOTE);
+            }
             _ => return false,
         }
         true

@@ -158,6 +158,7 @@ fn go_to(store: &Store, target: Target) {
         Target::Benchmark(benchmark) => Action::Go(Place::new(place.log, benchmark)),
         Target::Instruction(inst) => Action::Visit(place, inst),
         Target::Inlined(insts) => Action::Mark(insts),
+        Target::Unlisted if store.current().has_call_stacks() => Action::Tab(Tab::Flame),
         Target::Unlisted => Action::Tab(Tab::Overview),
         Target::Line(line) => Action::Line(line),
         Target::Compilation(id) => {

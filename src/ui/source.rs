@@ -104,7 +104,7 @@ pub fn SourcePane(Props { store, source }: &Props) -> Html {
                 <button class="close" title="Remove this file" aria-label="Remove this file" onclick={remove}>{"×"}</button>
             </div>
             if files[file].lines.is_empty() { <p class="muted">{code_view::NOT_IN_FILE}</p> }
-            if files[file].is_other_version() { <p class="risk">{code_view::OTHER_VERSION}</p> }
+            if files[file].is_other_version { <p class="risk">{code_view::OTHER_VERSION}</p> }
             if source.layout.has_matches() {
                 <Lines source={source.clone()} {file} {current} {callers} {onchoose} />
             }

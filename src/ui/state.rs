@@ -40,7 +40,7 @@ pub struct Shell {
 pub fn use_store() -> Store {
     let redraw = use_force_update();
     let shell = use_memo((), |()| Shell {
-        latest: RefCell::default(),
+        latest: RefCell::new(Rc::new(Session::starting())),
         redraw,
         history: History::default(),
         keeper: Keeper::default(),

@@ -209,6 +209,9 @@ pub fn time_unit(whole: &str) -> String {
     format!("Estimated: each share of the samples times {whole}")
 }
 
+pub const STACKS_WITHOUT_ASSEMBLY: &str = "This profile has call stacks and no assembly. Assembly comes from JMH's \
+    perfasm profiler, which “hotloop record” uses wherever perf works.";
+
 pub fn unlisted(share: Share) -> String {
     format!("{} of samples have no listing", numbers::share(share))
 }

@@ -6,7 +6,7 @@ use crate::explain::Timing;
 use crate::explain::causes::Cause;
 use crate::explain::ledger::{CauseKind, Certainty};
 use crate::link::Profile;
-use crate::model::{Benchmark, Coverage, Event, EventId, Owner, Scale, Share};
+use crate::model::{Benchmark, Coverage, Event, EventId, Owner, Scale, Share, short_method};
 use std::ops::RangeInclusive;
 
 pub const SAVED_LOG: &str = "Saved log";
@@ -249,11 +249,17 @@ pub const IN_FIRST_FORK: &str = " in fork 1";
 /// `dependency chain, 83%`
 pub fn cause_in_brief(cause: Option<&Cause>) -> String {
     let Some(cause) = cause else { return "no cause found".to_owned() };
-    format!("{}, {:.0}%", hedged_kind(cause.kind, cause.certainty), cause.share.0)
+    let name = cause_name(cause.kind, cause.callee.as_deref(), cause.certainty);
+    let is_of_whole_run = matches!(cause.kind, CauseKind::Unsteady | CauseKind::OptimisedAway);
+    if is_of_whole_run { name } else { format!("{name}, {:.0}%", cause.share.0) }
 }
 
-pub fn hedged_kind(kind: CauseKind, certainty: Certainty) -> String {
-    if certainty == Certainty::Likely { format!("likely {}", kind_name(kind)) } else { kind_name(kind).to_owned() }
+pub fn cause_name(kind: CauseKind, callee: Option<&str>, certainty: Certainty) -> String {
+    match callee {
+        Some(callee) if kind == CauseKind::CostlyCall => short_method(callee).to_owned(),
+        _ if certainty == Certainty::Likely => format!("likely {}", kind_name(kind)),
+        _ => kind_name(kind).to_owned(),
+    }
 }
 
 /// What the chart of a gap divides.

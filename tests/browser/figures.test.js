@@ -17,7 +17,7 @@ const huge = (score) => text("pair-after.log").replaceAll("120.577", score);
 
 pageTest("the labels of an axis are whole, and those of runs keep what differs", () => {
   const logs = [17, 21, 25].map((jdk) => file(`jdk${jdk}-results-perfasm.log`, huge(`11${jdk}000000.577`)));
-  return `${pageWith(...logs)}#at=0.1.0&tab=overview`;
+  return `${pageWith(...logs)}#at=0.2.0&tab=overview`;
 }, async (page) => {
   await shows(page, ".plot", "1,200,000,000", "jdk17", "jdk21", "jdk25");
   for (const width of [1440, 400]) {
@@ -71,7 +71,7 @@ pageTest("the page opens on the line that the verdict names, and the blamed call
   await shows(page, ".source-line.current", "25", "decodeBig");
   await page.keyboard.press("/");
   await page.keyboard.type("326 bytes");
-  await clickText(page, ".hits li", "7a2b");
+  await clickText(page, ".hits li", "af0f");
   await shows(page, ".row.cursor", "decodeBig", "not inlined: 326 bytes, over 325");
   const isCut = (all) => all.filter((one) => one.scrollWidth > one.clientWidth + 1).map((one) => one.textContent);
   assert.deepEqual(await page.$$eval(".row.cursor :is(.operands, .idiom)", isCut), []);
@@ -81,16 +81,17 @@ pageTest("the page opens on the line that the verdict names, and the blamed call
   await page.waitForSelector(".source-pane", { hidden: true });
   await page.keyboard.press("c");
   await page.keyboard.press("2");
-  await page.click('.row[data-address$="7a2b"] .mnemonic');
+  await page.click('.row[data-address$="af0f"] .mnemonic');
   await page.keyboard.press("Enter");
   await shows(page, ".region[aria-current]", "decodeBig");
 });
 
 pageTest("Code and Graph share the hottest line and the choice of a loop", frames, async (page) => {
-  await clickText(page, ".region", "decodeBig");
+  await clickText(page, ".region", "jmhStub");
   await page.keyboard.press("g");
   await page.keyboard.press("h");
-  await shows(page, ".instruction-card", "7a40");
+  await shows(page, ".instruction-card", "afc0");
+  await clickText(page, ".region", "jmhStub");
   await page.keyboard.press("l");
   await page.keyboard.press("2");
   await page.waitForSelector(".loop-card");

@@ -64,8 +64,9 @@ const JVM: &[(CauseKind, &[&str])] = &[
     ]),
 ];
 
-/// The runtime reads and writes references through these. They name the collector, and are not its work.
-const ACCESSORS: &[&str] = &["AccessInternal", "oop_access_barrier", "AccessBarrier"];
+/// The runtime reads references through these, and native code asks whether anything was thrown. They name the
+/// collector or exceptions, and are not that work.
+const ACCESSORS: &[&str] = &["AccessInternal", "oop_access_barrier", "AccessBarrier", "jni_Exception"];
 const CLOCKS: &[&str] = &["clock_gettime", "javaTimeNanos", "javaTimeMillis", "gettimeofday", "mach_absolute_time"];
 #[rustfmt::skip]
 const PAGE_FAULTS: &[&str] = &[

@@ -56,7 +56,8 @@ impl Users {
             let is_name = name.len() >= SHORTEST_NAME && name.starts_with(char::is_alphabetic);
             let is_known =
                 NOBODY.split_whitespace().chain(self.names.iter().map(String::as_str)).any(|own| own == name);
-            if is_name && !is_known && self.names.len() < MOST_NAMES {
+            let is_stand_in = name.trim_end_matches(|character: char| character.is_ascii_digit()) == "user";
+            if is_name && !is_stand_in && !is_known && self.names.len() < MOST_NAMES {
                 self.names.push(name.to_owned());
             }
         }

@@ -19,10 +19,12 @@ pub use row::{Look, RowView, heat_style};
 pub use shown::{ROW, ShownListing};
 pub use toolbar::{fold_switch, unit_switch};
 
-use super::state::{Props, Store};
+use super::state::{Action, Props, Store, on};
 use super::{verdict, widgets};
 use crate::explain::Compiled;
 use crate::layout::Gauge;
+use crate::session::Tab;
+use crate::words::code_view;
 use yew::prelude::*;
 
 /// The event and the unit that the user chose, for one compilation.
@@ -44,10 +46,14 @@ pub fn CodeView(Props { store }: &Props) -> Html {
 }
 
 pub fn no_listing(store: &Store) -> Html {
-    let advice = store.current().advice();
+    let examined = store.current();
+    let advice = examined.advice();
     html! {
         <div class="page">
             <h2>{"There is no listing"}</h2>
+            if examined.has_call_stacks() {
+                <p>{code_view::STACKS_WITHOUT_ASSEMBLY}{" "}{widgets::link("Show the flame graph", on(store, || Action::Tab(Tab::Flame)))}</p>
+            }
             {for advice.iter().map(|message| widgets::advice(store, message))}
         </div>
     }

@@ -55,7 +55,7 @@ fn chart(props: &PairProps, gap: &Gap) -> Html {
     };
     let mut rows = Vec::new();
     for cause in &props.comparison.causes {
-        let name = page::hedged_kind(cause.kind, cause.certainty);
+        let name = page::cause_name(cause.kind, cause.callee.as_deref(), cause.certainty);
         let name = match show(props, gap, cause) {
             Some(onclick) => link(name, onclick),
             None => name.into(),

@@ -40,7 +40,7 @@ pub fn Scoreboard(PairProps { workspace, dispatcher, pair, .. }: &PairProps) -> 
     };
     html! {
         <>
-            <h2>{"Scoreboard"}<span>{"a difference is established when JMH's 99.9% intervals do not overlap"}</span></h2>
+            <h2>{"Scoreboard"}<span>{"a difference is established when it exceeds what forks and iterations vary by"}</span></h2>
             <div class="overflow">{table("scoreboard", &["Benchmark", ">A", ">B", "Result"], shown.map(row))}</div>
             {pager}{only_in(first)}{only_in(second)}
         </>

@@ -87,7 +87,7 @@ fn calls(store: &Store, analysis: &Analysis) -> Html {
     };
     html! {
         if !all.is_empty() {
-            <h2>{"Your lines"}<span>{"with all that they call"}</span></h2>
+            <h2>{"Your lines"}<span>{"a row for each call, with all that is under it, and one for a line's own code"}</span></h2>
             <div class="overflow">{table("bars lines", &[">Samples", "", "Line", "Calls", "Source"], all.iter().take(MOST_CALLS).map(row))}</div>
         }
     }

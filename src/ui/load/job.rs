@@ -83,6 +83,7 @@ impl Job {
     pub async fn open(mut self, mut inputs: Vec<Input>) {
         inputs.sort_by_key(|input| crate::formats::archive::is_later(&input_name(input)));
         self.may_preview = matches!(inputs[..], [Input::File(..)]);
+        let mut with_runs = 0;
         for input in inputs {
             let (name, before) = (input_name(&input), self.arrival.documents.len());
             self.allowance = PAGE_LIMIT;
@@ -90,7 +91,10 @@ impl Job {
             if !self.goes_on(&name, before, outcome) {
                 break;
             }
+            with_runs += usize::from(self.arrival.documents[before..].iter().any(|file| !file.is_side_file()));
         }
+        // Runs that are opened together are there to be compared.
+        self.arrival.view.take_if(|_| with_runs > 1);
         self.deliver().await;
     }
 

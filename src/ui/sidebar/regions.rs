@@ -34,7 +34,7 @@ pub fn Regions(Props { store }: &Props) -> Html {
     let (entries, cold) = &*listing;
     let current = analysis.and_then(|analysis| current_entry(store, analysis, entries));
     let (shown, pager) = use_page(current.unwrap_or(0), PAGE, entries.len());
-    let Some(analysis) = analysis else { return html! {} };
+    let Some(analysis) = analysis.filter(|analysis| !analysis.profile.compilations.is_empty()) else { return html! {} };
     let profile = &analysis.profile;
     let listed = if profile.origin == Origin::Fragment { None } else { profile.listed_share(store.view.event) };
     html! {

@@ -45,7 +45,7 @@ pub fn bar(
         }
     }
     html! {
-        if !segments.is_empty() {
+        if lines.iter().any(|line| line.kind != CauseKind::Unknown) {
             <div class="ledger" role="group" aria-label="Where the time goes">
                 <div class="segments" aria-hidden="true">{for segments}</div>
                 <small title={code_view::LEDGER_IS_ESTIMATED}>{"estimated"}</small>

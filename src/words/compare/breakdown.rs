@@ -27,7 +27,7 @@ impl BreakdownText {
     pub(super) fn new(breakdown: &Breakdown, sides: [crate::explain::compare::Side; 2], names: &[String; 2]) -> Self {
         let mut caption = match breakdown.unit {
             Some(unit) => format!("Estimated {}: each share of the samples times the time per operation.", unit.label()),
-            None => "Shares of the samples, because a side has no time per operation. A share can rise while its time falls."
+            None => "Shares of the samples, because those of a side do not measure its time per operation. A share can rise while its time falls."
                 .to_owned(),
         };
         for (side, name) in sides.iter().zip(names).filter(|(_, name)| !name.starts_with("fork ")) {

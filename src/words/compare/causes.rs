@@ -1,7 +1,7 @@
 //! Why one side is slower.
 
 use super::ratio;
-use crate::explain::causes::{Cause, SourceLine, Test};
+use crate::explain::causes::{Cause, Sign, SourceLine, Test};
 use crate::explain::compare::{Comparison, Gap, GapCause as Fact, Likeness, Obstacle, Side, WorkDifference};
 use crate::explain::counters::allocated_bytes;
 use crate::explain::ledger::{CauseKind, Certainty};
@@ -53,7 +53,7 @@ pub(super) fn causes(sides: [Side; 2], gap: &Gap, names: &[String; 2]) -> Vec<Ga
         if let Some(void) = gap.void {
             sentences = vec![format!("That is in {}.", names[void])];
         }
-        sentences.extend(story.opening.filter(|_| gap.void.is_some()));
+        sentences.extend(story.opening.filter(|_| !matches!(cause.sign, Sign::Ledger)));
         if !fact.consequences.is_empty() {
             let kinds: Vec<&str> = fact.consequences.iter().map(|&kind| causes::kind_name(kind)).collect();
             sentences.push(format!("That includes what comes with it: {}.", numbers::listed_with(&kinds, " and ")));
