@@ -5,14 +5,15 @@
 //! return address from which the walk reaches the end.
 //!
 //! Stale return addresses lie there too. A walk from one of them must pass the true one, which follows a call of the
-//! runtime, where it expects a call of Java code. So it fails, and nothing is guessed.
+//! runtime, where it expects a call of Java code, and so it fails. Or it ends in the very slot of a true one, whose call
+//! then names another method.
 
 use super::Profile;
 use super::stacks::{awaited, frames};
 use crate::isa::{self, Kind, Op};
 use crate::model::{
-    Arch, Code, CompilationId, Flow, Frame, InstId, InstRef, SAMPLES_PER_SECOND, Scope, StackId, StackSource, Stacks,
-    StacksBuilder, Tier, is_harness,
+    Arch, Bytecode, Code, CompilationId, Flow, Frame, InstId, InstRef, SAMPLES_PER_SECOND, Scope, StackId, StackSource,
+    Stacks, StacksBuilder, Tier, bare_name, is_harness,
 };
 use rustc_hash::FxHashMap;
 
@@ -204,13 +205,26 @@ impl<'a> Unwinder<'a> {
         let starts = || (2..).map_while(|slot| snapshot.above(snapshot.sp + slot * WORD));
         let from_compiled = starts().find_map(|start| match self.caller(start.pc)? {
             Caller::Compiled { is_java_call, .. } if !is_java_call || self.is_unwinding(snapshot, start) => {
-                self.walk(snapshot, start)
+                self.walk(snapshot, start).filter(|callers| self.are_linked(callers))
             }
             _ => None,
         });
         from_compiled.or_else(|| {
             let start = starts().find(|start| self.caller(start.pc).is_some())?;
-            self.walk(snapshot, start)
+            self.walk(snapshot, start).filter(|callers| self.are_linked(callers))
+        })
+    }
+
+    /// Whether each call that names a method names the frame below it. A method handle can lead anywhere.
+    fn are_linked(&self, callers: &[Caller]) -> bool {
+        callers.windows(2).all(|pair| {
+            let [Caller::Compiled { call: inner, .. }, Caller::Compiled { call, .. }] = *pair else { return true };
+            let (code, callee) = (self.code(call.compilation), &self.profile.compilations[inner.compilation].owner);
+            code.member(code.instructions[call.inst].scope, Bytecode::Invoke).is_none_or(|name| {
+                bare_name(&callee.name).starts_with(name)
+                    || callee.name.starts_with("java.lang.invoke.")
+                    || ["linkTo", "invoke"].iter().any(|handle| name.starts_with(handle))
+            })
         })
     }
 

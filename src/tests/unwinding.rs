@@ -85,3 +85,20 @@ fn a_stale_return_address_in_native_code_is_no_caller() {
     assert_eq!(unwound(&profile, NATIVE, None, &[JUNK, JUNK, FROM_CLOCK], 4), "[unknown] < B::run_avgt_jmhStub");
     assert_eq!(unwound(&profile, NATIVE, None, &stale, 4), "[unknown] < [incomplete]");
 }
+
+#[test]
+fn the_frames_of_an_earlier_call_are_not_put_under_a_later_one() {
+    let under = |called: &str| {
+        let call = format!(
+            "call 0x7f0000001000 ;*invokestatic {called}\n ; - a.B::run_avgt_jmhStub@1 (line 3)\n ; {{static_call}}"
+        );
+        let profile = profile([
+            "push %rbp / sub $0x10,%rsp / call *%r10 / nop",
+            &format!("push %rbp / sub $0x10,%rsp / {call} / nop"),
+            "push %rbp / sub $0x10,%rsp / call 0x7f0000002000 ; {static_call} / nop",
+        ]);
+        unwound(&profile, NATIVE, None, &[JUNK, JUNK, CODE + 0x100c, JUNK, JUNK, JUNK, FROM_WORK], 4)
+    };
+    assert_eq!(under("work"), format!("[unknown] < {WHOLE}"));
+    assert_eq!(under("sleep"), "[unknown] < [incomplete]");
+}
