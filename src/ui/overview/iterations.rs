@@ -15,7 +15,7 @@ const MOST_DOTS: usize = 200;
 /// A cold first iteration can be a hundred times the rest, and would flatten them. The axis ends at this multiple.
 const TALLEST_WARMUP: f64 = 3.0;
 
-const LARGE: Frame = Frame { width: 520.0, height: 170.0, left: 100.0, right: 0.0, top: 10.0, bottom: 28.0 };
+const LARGE: Frame = Frame { width: 520.0, height: 170.0, left: 108.0, right: 0.0, top: 10.0, bottom: 28.0 };
 const SPARK: Frame = Frame { width: 120.0, height: 22.0, left: 0.0, right: 0.0, top: 2.0, bottom: 2.0 };
 
 struct Chart<'a> {

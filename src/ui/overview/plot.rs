@@ -8,7 +8,7 @@ use crate::ui::state::{Action, Dispatcher};
 use crate::words::numbers::{self, counted, grouped};
 use yew::prelude::*;
 
-const FRAME: Frame = Frame { width: 520.0, height: 220.0, left: 100.0, right: 0.0, top: 20.0, bottom: 26.0 };
+const FRAME: Frame = Frame { width: 520.0, height: 220.0, left: 108.0, right: 0.0, top: 20.0, bottom: 26.0 };
 /// The points keep this fraction of the axis clear at each end, for their labels.
 const INSET: f64 = 0.08;
 /// About how wide a character of a label is.
