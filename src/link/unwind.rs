@@ -12,8 +12,8 @@ use super::Profile;
 use super::stacks::{awaited, frames};
 use crate::isa::{self, Kind, Op};
 use crate::model::{
-    Arch, Bytecode, Code, CompilationId, Flow, Frame, InstId, InstRef, SAMPLES_PER_SECOND, Scope, StackId, StackSource,
-    Stacks, StacksBuilder, Tier, bare_name, is_harness,
+    Arch, Code, CompilationId, Flow, Frame, InstId, InstRef, SAMPLES_PER_SECOND, Scope, StackId, StackSource, Stacks,
+    StacksBuilder, Tier, bare_name, is_harness,
 };
 use rustc_hash::FxHashMap;
 
@@ -220,7 +220,7 @@ impl<'a> Unwinder<'a> {
         callers.windows(2).all(|pair| {
             let [Caller::Compiled { call: inner, .. }, Caller::Compiled { call, .. }] = *pair else { return true };
             let (code, callee) = (self.code(call.compilation), &self.profile.compilations[inner.compilation].owner);
-            code.member(code.instructions[call.inst].scope, Bytecode::Invoke).is_none_or(|name| {
+            code.invoked(call.inst).is_none_or(|name| {
                 bare_name(&callee.name).starts_with(name)
                     || callee.name.starts_with("java.lang.invoke.")
                     || ["linkTo", "invoke"].iter().any(|handle| name.starts_with(handle))

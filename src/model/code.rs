@@ -173,6 +173,11 @@ impl Code {
         Some(name)
     }
 
+    /// The bare name of the method that an instruction's run invokes. From JDK 21 a call's scope is on the no-op after it.
+    pub fn invoked(&self, inst: InstId) -> Option<&str> {
+        self.member(self.instructions[inst].run_scope, Bytecode::Invoke)
+    }
+
     /// Innermost first.
     pub fn frames(&self, scope: Option<Scope>) -> impl Iterator<Item = &InlineSite> {
         let innermost = scope.and_then(|scope| scope.site);

@@ -88,9 +88,9 @@ fn a_stale_return_address_in_native_code_is_no_caller() {
 
 #[test]
 fn the_frames_of_an_earlier_call_are_not_put_under_a_later_one() {
-    let under = |called: &str| {
+    let under = |called: &str, after_call: &str| {
         let call = format!(
-            "call 0x7f0000001000 ;*invokestatic {called}\n ; - a.B::run_avgt_jmhStub@1 (line 3)\n ; {{static_call}}"
+            "call 0x7f0000001000 ; {{static_call}}{after_call} ;*invokestatic {called}\n ; - a.B::run_avgt_jmhStub@1 (line 3)"
         );
         let profile = profile([
             "push %rbp / sub $0x10,%rsp / call *%r10 / nop",
@@ -99,6 +99,9 @@ fn the_frames_of_an_earlier_call_are_not_put_under_a_later_one() {
         ]);
         unwound(&profile, NATIVE, None, &[JUNK, JUNK, CODE + 0x100c, JUNK, JUNK, JUNK, FROM_WORK], 4)
     };
-    assert_eq!(under("work"), format!("[unknown] < {WHOLE}"));
-    assert_eq!(under("sleep"), "[unknown] < [incomplete]");
+    // From JDK 21 the scope is on a no-op.
+    for after_call in ["\n", " / nop"] {
+        assert_eq!(under("work", after_call), format!("[unknown] < {WHOLE}"));
+        assert_eq!(under("sleep", after_call), "[unknown] < [incomplete]");
+    }
 }

@@ -7,7 +7,7 @@
 
 use super::scene::Scene;
 use super::{Call, Callee, Idiom, Matches, Meaning, Target};
-use crate::model::{Annotation, Bytecode, CompilationId, Flow, InstId, Role, Tier, is_harness};
+use crate::model::{Annotation, CompilationId, Flow, InstId, Role, Tier, is_harness};
 use rustc_hash::FxHashMap;
 use std::cell::LazyCell;
 
@@ -44,8 +44,7 @@ pub fn find(scene: Scene, matches: &mut Matches) {
 }
 
 fn target(scene: Scene, call: InstId) -> Target {
-    // From JDK 21 the scope is on the no-op after the call.
-    let method = scene.code.member(scene.code.instructions[call].run_scope, Bytecode::Invoke).map(str::to_owned);
+    let method = scene.code.invoked(call).map(str::to_owned);
     let kind = scene.annotations(call).iter().find_map(|annotation| match annotation {
         Annotation::Call(kind) => Some(*kind),
         _ => None,

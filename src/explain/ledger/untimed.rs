@@ -16,12 +16,12 @@
 
 use super::calls::{is_in_harness, warm_calls};
 use crate::explain::Compiled;
-use crate::model::{Bytecode, InstId, bare_name, benchmark_of_stub};
+use crate::model::{InstId, bare_name, benchmark_of_stub};
 use rustc_hash::FxHashSet;
 
 /// The sampled calls of `System.nanoTime` in JMH's own code.
 pub fn timestamps(stub: Compiled) -> Vec<InstId> {
-    let reads_clock = |&call: &InstId| invoked_at(stub, call) == Some("nanoTime") && is_in_harness(stub, call);
+    let reads_clock = |&call: &InstId| stub.code.invoked(call) == Some("nanoTime") && is_in_harness(stub, call);
     warm_calls(stub).map(|call| call.anchor).filter(reads_clock).collect()
 }
 
@@ -30,7 +30,7 @@ pub fn instructions(stub: Compiled) -> Vec<InstId> {
     let Some(benchmark) = benchmark_of_stub(&stub.owner().name) else { return Vec::new() };
     let is_benchmark = |&inst: &InstId| {
         stub.code.attributed(inst).any(|frame| bare_name(stub.code.method(frame)) == benchmark)
-            || invoked_at(stub, inst) == Some(benchmark)
+            || stub.code.invoked(inst) == Some(benchmark)
     };
     let timestamps = timestamps(stub);
     let stretches = timestamps.iter().map(|&start| stretch(stub, start, &timestamps));
@@ -46,8 +46,4 @@ fn stretch(stub: Compiled, start: InstId, timestamps: &[InstId]) -> FxHashSet<In
         pending.extend(stub.graph.successors(inst).filter(|next| !timestamps.contains(next) && reached.insert(*next)));
     }
     reached
-}
-
-fn invoked_at(stub: Compiled<'_>, inst: InstId) -> Option<&str> {
-    stub.body.code.member(stub.code.instructions[inst].run_scope, Bytecode::Invoke)
 }
