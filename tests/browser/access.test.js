@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DEMO, drop, own, pageWith } from "./harness.js";
-import { audit, clickText, inFreshProfile, pageTest, shows } from "./support.js";
+import { audit, click, clickText, inFreshProfile, pageTest, shows } from "./support.js";
 
 for (const dark of [false, true]) {
   test(`axe finds nothing serious in the ${dark ? "dark" : "light"} theme`, () =>
@@ -13,7 +13,7 @@ for (const dark of [false, true]) {
       await drop(page, own("src/RangeCheck.java"));
       await shows(page, ".source-line", "consume");
       for (const tab of ["inlining", "overview", "compare", "raw", "graph", "code"]) {
-        await page.click(`[data-tab=${tab}]`);
+        await click(page, `[data-tab=${tab}]`);
         await page.waitForSelector(`[data-tab=${tab}][aria-current]`);
         await audit(page, tab);
       }
@@ -42,7 +42,7 @@ pageTest("no view is wider than a small laptop or a phone", () => pageWith(own("
   for (const width of [1024, 390]) {
     await page.setViewport({ width, height: 760 });
     for (const tab of ["overview", "inlining", "compare", "raw", "graph", "code"]) {
-      await page.click(`[data-tab=${tab}]`);
+      await click(page, `[data-tab=${tab}]`);
       await page.waitForSelector(`[data-tab=${tab}][aria-current]`);
       assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width, `${tab} at ${width}`);
     }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { DEMO, ROOT, drop, own, pageWith } from "./harness.js";
-import { audit, clickText, count, file, pageTest, shows } from "./support.js";
+import { audit, click, clickText, count, file, pageTest, shows } from "./support.js";
 
 const demo = (benchmark, ...sources) => () => `${pageWith(DEMO, ...sources.map((name) => own(`src/${name}.java`)))}#at=0.${benchmark}.0`;
 const stock = () => `${pageWith(`${ROOT}/tests/logs/library/jdk25-stock.log.gz`)}#at=0.5.0`;
@@ -25,7 +25,7 @@ pageTest("a small laptop's first screen has the verdict, the ledger, the warning
   for (const selector of [".statement", ".ledger", ".caveats", ".row.cursor", ".source-line.current", ".instruction-card .fact"]) {
     assert.ok(await isInSight(page, selector), selector);
   }
-  await page.click(".caveats summary");
+  await click(page, ".caveats summary");
   await clickText(page, ".answer .link", "Command to check it");
   await shows(page, ".answer .command", "perfnorm");
   assert.ok(await isInSight(page, ".instruction-card .fact"));
@@ -35,7 +35,7 @@ pageTest("a small laptop's first screen has the verdict, the ledger, the warning
 pageTest("a segment of the ledger marks its rows and explains itself", demo(3), async (page) => {
   await clickText(page, ".ledger button", "not the benchmark");
   await shows(page, ".statement", "Not the benchmark.", "The compilers");
-  await page.click(".segments .cause-1");
+  await click(page, ".segments .cause-1");
   await shows(page, ".row.marked", "idiv");
   await shows(page, ".ledger [aria-pressed=true]", "division");
   assert.equal(await count(page, ".statement .link + .link"), 0);
@@ -63,7 +63,7 @@ pageTest("the source follows the selection, and the selection follows the source
   await page.keyboard.press("s");
   await (await page.waitForSelector(".source-head .close")).click();
   await shows(page, ".source-pane", "No listed code of this benchmark is from this file");
-  await page.click(".source-head .close");
+  await click(page, ".source-head .close");
   await page.waitForSelector(".source-pane", { hidden: true });
 });
 
@@ -76,7 +76,7 @@ pageTest("a source with a comment on its package line matches code without sampl
 
 pageTest("the compiler's reason stands on the call, in its card and in the tree", stock, async (page) => {
   await shows(page, ".heads", "exact cpu-clock", "printed");
-  await page.click("[data-tab=inlining]");
+  await click(page, "[data-tab=inlining]");
   await shows(page, ".decisions .refused", "Frames::decodeBig", "326 bytes", "38.60% in the callee", "FreqInlineSize");
   const hot = await count(page, ".decisions tr");
   await clickText(page, ".decided-in .link", "Show all");

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { grown } from "../../benches/synthetic.js";
 import { DEMO, ROOT, download, pageWith } from "./harness.js";
-import { audit, clickText, count, pageTest, session, shows } from "./support.js";
+import { audit, click, clickText, count, pageTest, session, shows } from "./support.js";
 
 const kept = () => `${pageWith(DEMO)}#at=0.9.0&tab=graph`;
 const width = (page) => page.$eval(".picture", (picture) => picture.getBoundingClientRect().width);
@@ -32,7 +32,7 @@ pageTest("a click selects a line or a block, and opens a fold", kept, async (pag
   await page.keyboard.press("0");
   await page.waitForSelector(".place:empty", { hidden: true });
   const blocks = await count(page, ".block:not(.fold)");
-  await page.click(".block.fold");
+  await click(page, ".block.fold");
   await page.waitForFunction((blocks) => document.querySelectorAll(".block:not(.fold)").length > blocks, {}, blocks);
   await page.keyboard.press("z");
   await page.waitForSelector(".block.fold", { hidden: true });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { DEMO, clipboard, drop, own, pageWith } from "./harness.js";
-import { clickText, count, file, pageTest, row, shows } from "./support.js";
+import { click, clickText, count, file, pageTest, row, shows } from "./support.js";
 
 const demo = (benchmark) => () => `${pageWith(DEMO)}#at=0.${benchmark}.0`;
 const kept = demo(9);
@@ -27,7 +27,7 @@ pageTest("the listing keeps its place behind a dialog, and its pinned heading se
   await shows(page, "dialog", "Esc");
   await page.keyboard.press("Escape");
   assert.deepEqual(await list.evaluate((list) => [list.isConnected, list.scrollTop]), [true, top]);
-  await page.click(".pinned .row");
+  await click(page, ".pinned .row");
   await shows(page, ".selection", "91.86%");
 });
 
@@ -75,7 +75,7 @@ pageTest("h and n go through all methods", demo(1), async (page) => {
 pageTest("a range shows its sum, and its rows are selectable text", kept, async (page) => {
   await (await page.waitForSelector(`${row("b555")} .address`)).click();
   await page.keyboard.down("Shift");
-  await page.click(`${row("b568")} .address`);
+  await click(page, `${row("b568")} .address`);
   await page.keyboard.up("Shift");
   await shows(page, ".selection", "5 instructions", "79.18%", "437 ns/op");
   const text = await page.$eval(row("b568"), (one) => (getSelection().selectAllChildren(one), getSelection().toString()));
@@ -120,7 +120,7 @@ pageTest("a unit holds for cards, regions, search and the flame graph, and leave
   await page.keyboard.press("/");
   await page.keyboard.type("b568");
   await shows(page, ".hits", "292.8 ns/op");
-  await page.click("[data-tab=inlining]");
+  await click(page, "[data-tab=inlining]");
   await shows(page, ".flame", "ns/op");
 });
 
@@ -175,7 +175,7 @@ pageTest("the link beside the code has no local path, and reads back with its wa
   await page.goto("about:blank");
   await page.goto(link);
   await shows(page, ".caveats", "hsdis");
-  await page.click("[data-tab=raw]");
+  await click(page, "[data-tab=raw]");
   await shows(page, ".raw", "# VM version: JDK 17", "-Ddata=<masked1>");
   assert.doesNotMatch(await page.$eval(".raw", (raw) => raw.textContent), /zelda/);
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { ROOT, clipboard, drop, own, pageWith } from "./harness.js";
-import { clickText, count, file, pageTest, shows } from "./support.js";
+import { click, clickText, count, file, pageTest, shows } from "./support.js";
 
 const text = (name) => readFileSync(own(name), "utf8");
 const texts = (page, selector) => page.$$eval(selector, (all) => all.map((one) => one.textContent.replace(/\s+/g, " ").trim()));
@@ -40,7 +40,7 @@ pageTest("before is A in any order, and B follows a choice of A", pageWith, asyn
 
 pageTest("two runs in one log are told apart", () => `${pageWith(file("both.log", text("pair-before.log") + text("pair-after.log")))}#at=0.0.0&tab=compare`, async (page) => {
   await shows(page, ".verdict", "run 2 is 3.36× faster than run 1");
-  await page.click("[data-tab=code]");
+  await click(page, "[data-tab=code]");
   await shows(page, ".sidebar", "Escape.local run 1", "Escape.local run 2");
 });
 
@@ -81,7 +81,7 @@ pageTest("the page opens on the line that the verdict names, and the blamed call
   await page.waitForSelector(".source-pane", { hidden: true });
   await page.keyboard.press("c");
   await page.keyboard.press("2");
-  await page.click('.row[data-address$="af0f"] .mnemonic');
+  await click(page, '.row[data-address$="af0f"] .mnemonic');
   await page.keyboard.press("Enter");
   await shows(page, ".region[aria-current]", "decodeBig");
 });

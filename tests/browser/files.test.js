@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { crc32, deflateRawSync, gzipSync } from "node:zlib";
 import { BROWSER, DEMO, ROOT, drop, own, pageWith, paste, scratchFile } from "./harness.js";
-import { chooseLog, clickText, count, file, hasKept, inFreshProfile, pageTest, save, session, shows } from "./support.js";
+import { chooseLog, click, clickText, count, file, hasKept, inFreshProfile, pageTest, save, session, shows } from "./support.js";
 
 const empty = () => pageWith();
 const SAVED_LOG = "savelog.hotspot-annotated.txt.gz";
@@ -108,7 +108,7 @@ pageTest("a reload keeps a large log, the small one after it and source files, u
   await shows(page, ".source-line", "for (");
   assert.deepEqual([await logNames(page), await page.$eval("header select", (list) => list.value)], [["large.log", "single-default.log"], "1"]);
   await chooseLog(page, "large.log");
-  await page.click("header .close");
+  await click(page, "header .close");
   await hasKept(page, 2);
   await page.reload();
   await shows(page, "header .log-name", "single-default.log");
@@ -139,7 +139,7 @@ pageTest("direction overrides in a log, its name or a source file are shown, and
   await drop(page, file("gol.\u202eexe", log), file("Sum.java", readFileSync(own("src/Sum.java"), "utf8").replaceAll("for (", "/*\u202e*/ for (")));
   await shows(page, ".source-line", "for (");
   for (const tab of ["code", "overview", "inlining", "raw"]) {
-    await page.click(`[data-tab=${tab}]`);
+    await click(page, `[data-tab=${tab}]`);
     await page.waitForSelector(`[data-tab=${tab}][aria-current]`);
     assert.ok(!(await page.evaluate(() => document.title + document.querySelector(".frame").outerHTML)).includes("\u202e"), tab);
   }
@@ -191,7 +191,7 @@ pageTest("a later visit is offered the log, and closing it there leaves the firs
   await later.goto(page.url());
   await clickText(later, ".earlier button", "Open single-default.log");
   await hasKept(later, 1);
-  await later.click("header .close");
+  await click(later, "header .close");
   await hasKept(later, 0);
   await later.close();
   await page.bringToFront();

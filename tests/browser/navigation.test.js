@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { DEMO, drop, own, pageWith } from "./harness.js";
-import { audit, chooseLog, clickText, count, pageTest, shows } from "./support.js";
+import { audit, chooseLog, click, clickText, count, pageTest, shows } from "./support.js";
 
 const [BEFORE, AFTER] = [own("pair-before.log"), own("pair-after.log")];
 const HEADLINE = "pair-after.log is 3.36× faster than pair-before.log";
@@ -30,10 +30,10 @@ pageTest("Backspace and the left arrow undo steps, and never leave the page", ()
 pageTest("Back returns to where Overview, the flame graph and Compare were scrolled", () => `${pageWith(DEMO)}#at=0.1.0`, async (page) => {
   await page.setViewport({ width: 1440, height: 360 });
   for (const tab of ["overview", "inlining", "compare"]) {
-    await page.click(`[data-tab=${tab}]`);
+    await click(page, `[data-tab=${tab}]`);
     await isOn(page, tab);
     assert.equal(await page.$eval("main .page", (view) => ((view.scrollTop = 90), view.scrollTop)), 90);
-    await page.click("[data-tab=raw]");
+    await click(page, "[data-tab=raw]");
     await isOn(page, "raw");
     await back(page);
     await isOn(page, tab);
@@ -63,8 +63,8 @@ pageTest("Back passes over a closed log", () => pageWith(), async (page) => {
     await page.waitForFunction((name) => document.querySelector("header option:checked, .log-name")?.textContent.includes(name), {}, name);
   }
   await chooseLog(page, "demo.log");
-  await page.click("[data-tab=compare]");
-  await page.click("header .close");
+  await click(page, "[data-tab=compare]");
+  await click(page, "header .close");
   await page.waitForFunction(() => document.querySelectorAll("header option").length === 2);
   await back(page);
   await page.waitForFunction(() => document.querySelector("header option:checked").textContent.includes("pair-after.log"));
@@ -76,13 +76,13 @@ pageTest("before stays A through a later drop, a visit to B, and choosing B", ()
   await shows(page, "header select", "pair-after.log");
   const detours = [
     async () => {},
-    async () => (await page.click(".pair-bar:has(.b) .link"), await isOn(page, "code")),
+    async () => (await click(page, ".pair-bar:has(.b) .link"), await isOn(page, "code")),
     () => chooseLog(page, "pair-before.log"),
     () => chooseLog(page, "pair-after.log"),
   ];
   for (const detour of detours) {
     await detour();
-    await page.click("[data-tab=compare]");
+    await click(page, "[data-tab=compare]");
     await shows(page, ".verdict h1", HEADLINE);
     await hasSides(page, "pair-before.log", "pair-after.log");
   }
@@ -119,7 +119,7 @@ pageTest("the gap is a chart by cause on the first screen, and a cause leads to 
 });
 
 pageTest("the keys work after a log is chosen in the header", () => pageWith(BEFORE, AFTER), async (page) => {
-  await page.click("[data-tab=code]");
+  await click(page, "[data-tab=code]");
   await page.focus("header select");
   await chooseLog(page, "pair-after.log");
   await shows(page, "header option:checked", "pair-after.log");

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { DEMO, ROOT, clipboard, download, drop, hotloop, own, pageWith, paste, scratchFile } from "./harness.js";
-import { clickText, count, file, hasKept, inFreshProfile, pageTest, row, save, session, shows } from "./support.js";
+import { click, clickText, count, file, hasKept, inFreshProfile, pageTest, row, save, session, shows } from "./support.js";
 
 const MARKUP = "</script><img src=x> <b>vectorised</b>";
 const pair = () => pageWith(own("pair-before.log"), own("pair-after.log"));
@@ -187,7 +187,7 @@ pageTest("a note that one tab corrects or deletes stays so in the other", () => 
 pageTest("a reply to a stripped page joins its log, and a true conflict is marked", () => pageWith(), async (page) => {
   await drop(page, file("ann-run.log", readFileSync(DEMO, "utf8").replaceAll("/opt/jdk-21", "/home/ann/jdk 21")));
   await clickText(page, ".benchmark", "RangeCheck.kept");
-  await page.click("[data-tab=overview]");
+  await click(page, "[data-tab=overview]");
   await clickText(page, "header button", "Share");
   await clickText(page, "dialog label", "only RangeCheck.kept");
   await shows(page, ".removals", "/home/ann/jdk 21/bin/java");

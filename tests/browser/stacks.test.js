@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ROOT, drop, own, pageWith } from "./harness.js";
-import { clickText, count, pageTest, shows } from "./support.js";
+import { click, clickText, count, pageTest, shows } from "./support.js";
 
 const recording = () => pageWith(join(ROOT, "tests/logs/jfr"));
 const saved = (name) => fileURLToPath(pageWith(own(name)));
@@ -12,7 +12,7 @@ const saved = (name) => fileURLToPath(pageWith(own(name)));
 pageTest("a recording shows no empty ledger, and Code leads to its flame graph", recording, async (page) => {
   await shows(page, ".answer", "Search");
   assert.equal(await count(page, ".ledger .unknown:only-child, .regions"), 0);
-  await page.click("[data-tab=code]");
+  await click(page, "[data-tab=code]");
   await clickText(page, "main .page a, main .page button", "Show the flame graph");
   await shows(page, "main", "Your lines");
 });

@@ -49,6 +49,9 @@ export async function shows(page, selector, ...parts) {
   }
 }
 
+/** It waits for the element: on a busy machine, a list draws its rows a task after itself. */
+export const click = async (page, selector) => (await page.waitForSelector(selector)).click();
+
 export async function clickText(page, selector, text) {
   await shows(page, selector, text);
   for (const element of await page.$$(selector)) {

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { DEMO, ROOT, drop, hotloop, own, pageWith, paste } from "./harness.js";
-import { chooseLog, clickText, count, inFreshProfile, pageTest, row, shows } from "./support.js";
+import { chooseLog, click, clickText, count, inFreshProfile, pageTest, row, shows } from "./support.js";
 
 const empty = () => pageWith();
 const kept = () => `${pageWith(DEMO)}#at=0.9.0`;
@@ -45,7 +45,7 @@ pageTest("the demo button and the file picker open logs side by side", empty, as
 
 pageTest("two logs open compared", () => pageWith(own("pair-before.log"), own("pair-after.log")), async (page) => {
   await shows(page, ".verdict", "pair-after.log is 11.3× faster");
-  await page.click(".scoreboard tbody tr:not(.current) .link");
+  await click(page, ".scoreboard tbody tr:not(.current) .link");
   await shows(page, ".verdict", "pair-after.log is 3.36× faster", "The code allocates");
   await clickText(page, ".scoreboard .link", "Sum.ints");
   await shows(page, ".compare", "11.3× faster", "The loop is not vectorised", "512-bit", "-XX:-UseSuperWord");
@@ -101,7 +101,7 @@ pageTest("a large log shows its start while the rest is read, and the view stays
   await shows(page, ".sidebar .pager", `1 of ${Math.ceil(benchmarks / 50)}`);
   assert.equal(await count(page, "header select, .toast, textarea:disabled"), 0);
   assert.equal(await count(page, ".sidebar li:nth-child(2) .benchmark[aria-current]"), 1);
-  await page.click(".sidebar .benchmark");
+  await click(page, ".sidebar .benchmark");
   await shows(page, ".row.cursor", early.row);
 });
 
