@@ -11,8 +11,10 @@ function showCrash(cause) {
   /** @param {string} tag @param {string} text */
   const add = (tag, text) => Object.assign(box.appendChild(document.createElement(tag)), { textContent: text });
   add("h1", "hotloop has stopped");
-  add("p", "This is a fault in hotloop, or the browser ran out of memory. Your notes come back when you open their log again.");
-  add("pre", document.documentElement.dataset.panic ?? cause);
+  const { reading, panic } = document.documentElement.dataset;
+  const why = reading ? `${reading} is damaged, or too large for this browser's memory.` : "This is a fault in hotloop, or the browser ran out of memory.";
+  add("p", `${why} Your notes come back when you open their log again.`);
+  add("pre", panic ?? cause);
   add("p", "The command line may still read the log: hotloop summary perfasm.log");
   add("button", "Reload").onclick = () => location.reload();
   add("button", "Start again without the logs").onclick = () => {

@@ -3,6 +3,7 @@
 
 use crate::explain::ExplainedLoop;
 use crate::model::{InlineSite, is_harness};
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LoopPosition<'a> {
@@ -45,9 +46,21 @@ impl<'a> ExplainedLoop<'a> {
             (false, true) => Some(Stage::Post),
             _ => None,
         };
-        let mut stages: Vec<(Stage, Self)> = copies.iter().filter_map(|own| Some((stage(own)?, *own))).collect();
+        let copies = copies.iter().filter(|own| own.has_code_of(main));
+        let mut stages: Vec<(Stage, Self)> = copies.filter_map(|own| Some((stage(own)?, *own))).collect();
         stages.sort_by_key(|(stage, own)| (*stage as u8, std::cmp::Reverse(step(own))));
-        if stages.len() > 1 { stages } else { Vec::new() }
+        if stages.len() > 1 && stages.iter().any(|own| own.1.id == self.id) { stages } else { Vec::new() }
+    }
+
+    /// Whether most of another loop comes from the same inlined calls. One stray scope gives two loops one position.
+    fn has_code_of(&self, other: &Self) -> bool {
+        let code = self.compiled.body.code;
+        let calls = |own: &Self| -> Vec<_> {
+            let sites = own.shape.insts.iter().filter_map(|&inst| code.frames(code.instructions[inst].scope).next());
+            sites.map(|site| (site.parent, site.method)).collect()
+        };
+        let (own, others) = (FxHashSet::from_iter(calls(self)), calls(other));
+        2 * others.iter().filter(|call| own.contains(call)).count() > others.len()
     }
 
     /// Whether control gets from one loop to another, within one trip of the loops around them.
@@ -55,7 +68,7 @@ impl<'a> ExplainedLoop<'a> {
         let compiled = self.compiled;
         let outer = std::iter::successors(self.shape.parent, |&id| compiled.loops[id].parent)
             .filter(|&id| compiled.loops[id].holds(other.shape.header));
-        let mut seen: rustc_hash::FxHashSet<_> = outer.map(|id| compiled.loops[id].header).collect();
+        let mut seen: FxHashSet<_> = outer.map(|id| compiled.loops[id].header).collect();
         let mut pending = vec![self.shape.header];
         while let Some(inst) = pending.pop() {
             if other.shape.holds(inst) {

@@ -26,7 +26,7 @@ pub struct Flame {
     pub frame: Frame,
     pub is_own: bool,
     pub parent: Option<FlameId>,
-    pub depth: usize,
+    depth: usize,
     pub total: f64,
     /// Without its children.
     pub own: f64,
@@ -40,6 +40,7 @@ pub struct Flame {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rectangle {
     pub id: FlameId,
+    pub depth: usize,
     pub left: f64,
     pub width: f64,
 }
@@ -62,12 +63,10 @@ impl FlameGraph {
                 || exits[stack].is_some_and(|exit| exit.next == Some(stack))
         };
         let mut numbers: FxHashMap<(&str, FrameKind), usize> = FxHashMap::default();
-        let number_of = |(id, frame): (crate::model::FrameId, &'_ Frame)| (id, frame.kind);
         let methods: IndexVec<_, usize> = stacks
             .frames
             .iter_enumerated()
-            .map(number_of)
-            .map(|(id, kind)| *numbers.entry((&stacks.frames[id].method, kind)).or_insert(id.index()))
+            .map(|(id, frame)| *numbers.entry((&frame.method, frame.kind)).or_insert(id.index()))
             .collect();
 
         let mut graph = Self::default();
@@ -140,26 +139,23 @@ impl FlameGraph {
         std::iter::successors(Some(id), |&id| self.flames[id].parent)
     }
 
-    /// Those that are wide enough. A flame that is zoomed to fills the width, as do those above it.
+    /// Those that are wide enough, each before its children. A flame that is zoomed to fills the width, as do those above it.
     pub fn rectangles(&self, zoom: Option<FlameId>) -> Vec<Rectangle> {
         let whole = zoom.map_or_else(
             || self.roots.iter().map(|&root| self.flames[root].total).sum(),
             |zoom| self.flames[zoom].total,
         );
-        let mut placed: Vec<Rectangle> = zoom
-            .into_iter()
-            .flat_map(|zoom| self.ancestry(zoom))
-            .map(|id| Rectangle { id, left: 0.0, width: 1.0 })
-            .collect();
+        let place = |id: FlameId, left, width| Rectangle { id, depth: self.flames[id].depth, left, width };
+        let mut placed: Vec<Rectangle> =
+            zoom.into_iter().flat_map(|zoom| self.ancestry(zoom)).map(|id| place(id, 0.0, 1.0)).collect();
         placed.reverse();
-        let mut pending = vec![(zoom.map_or(&self.roots, |zoom| &self.flames[zoom].children), 0.0)];
-        while let Some((siblings, mut left)) = pending.pop() {
-            for (id, width) in
-                siblings.iter().map(|&id| (id, self.flames[id].total / whole)).take_while(|own| own.1 >= NARROWEST)
-            {
-                placed.push(Rectangle { id, left, width });
-                pending.push((&self.flames[id].children, left));
-                left += width;
+        let mut pending = vec![(&zoom.map_or(&self.roots, |zoom| &self.flames[zoom].children)[..], 0.0)];
+        while let Some((siblings, left)) = pending.pop() {
+            let Some((&id, others)) = siblings.split_first() else { continue };
+            let width = self.flames[id].total / whole;
+            if width >= NARROWEST {
+                placed.push(place(id, left, width));
+                pending.extend([(others, left + width), (&self.flames[id].children[..], left)]);
             }
         }
         placed
@@ -200,6 +196,7 @@ mod tests {
     fn it_folds_to_the_users_calls_and_turns_upside_down() {
         assert_eq!(placed(Shape { is_folded: true, ..Shape::default() }, None), ["B::run 0 1.00", "List::sort 0 0.75"]);
         let inverted = placed(Shape { is_inverted: true, ..Shape::default() }, None);
-        assert_eq!(inverted[..3], ["TimSort::merge 0 0.50", "List::sort 0.5 0.25", "B::run 0.75 0.25"]);
+        assert_eq!(inverted[..3], ["TimSort::merge 0 0.50", "List::sort 0 0.50", "B::run 0 0.50"]);
+        assert_eq!(inverted[3..], ["List::sort 0.5 0.25", "B::run 0.5 0.25", "B::run 0.75 0.25"]);
     }
 }

@@ -73,7 +73,7 @@ fn body(store: &Store) -> Html {
     };
     html! {
         <div class="body">
-            if tab != Tab::Compare { <sidebar::Sidebar store={store.clone()} /> }
+            if tab != Tab::Compare && sidebar::has_content(store) { <sidebar::Sidebar store={store.clone()} /> }
             <main>{view}</main>
             if matches!(tab, Tab::Code | Tab::Graph) { <inspector::Inspector store={store.clone()} /> }
         </div>

@@ -98,12 +98,19 @@ impl Change {
             }
             Locking if has_threads && contention(analysis).is_some() => Self::OneThread,
             Atomics | FalseSharing | SupertypeScan if has_threads => Self::OneThread,
-            Allocation | Boxing | Zeroing | Copying if analysis.ledger().page_faults() >= Share::SUBSTANTIAL => {
-                Self::TouchHeap(findings::pretouch(benchmark))
-            }
+            _ if brings_page_faults(analysis, cause) => Self::TouchHeap(findings::pretouch(benchmark)),
             _ => return None,
         })
     }
+}
+
+/// Whether the heap is fresh, and the cause is what fills it.
+fn brings_page_faults(analysis: &Analysis, cause: &Cause) -> bool {
+    use CauseKind::*;
+    let is_on_its_line =
+        || analysis.calls_of(OtherThreads).first().is_some_and(|call| Some(&call.source) == cause.source.as_ref());
+    analysis.ledger().page_faults() >= Share::SUBSTANTIAL
+        && (matches!(cause.kind, Allocation | Boxing | Zeroing | Copying) || is_on_its_line())
 }
 
 fn can_be_forced(why: InlineReason) -> bool {

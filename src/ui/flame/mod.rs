@@ -2,8 +2,10 @@
 
 mod decisions;
 mod graph;
+mod painter;
 
-pub use graph::{Gains, Graph};
+pub use graph::Graph;
+pub use painter::Gains;
 
 use super::state::{Action, Props, Shared, Store, on};
 use super::widgets::{self, bar, link, table};

@@ -277,7 +277,12 @@ impl Job {
             }
             self.breathe(done).await?;
         }
-        Ok(reader.finish()?)
+        // The reader of JFR traps on some damage. www/guard.js then names the file.
+        let page = gloo::utils::document_element();
+        drop(page.set_attribute("data-reading", &self.name));
+        let source = reader.finish();
+        drop(page.remove_attribute("data-reading"));
+        Ok(source?)
     }
 
     /// The size after decompression.
