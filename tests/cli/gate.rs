@@ -62,5 +62,6 @@ fn one_disturbed_iteration_neither_hides_a_slowdown_nor_makes_one() {
         hotloop(&["compare", &old, &new, "--fail-above", "10%"]).status.code()
     };
     assert_eq!(status([170.0, 171.0, 390.0], [336.0, 341.0, 760.0]), Some(3));
+    assert_eq!(status([170.0, 171.0, 490.0], [336.0, 341.0, 345.0]), Some(3));
     assert_eq!(status([170.0, 171.0, 172.0], [175.0, 380.0, 390.0]), Some(0));
 }

@@ -1,7 +1,8 @@
 //! Whether two sets of measurements differ: Welch's test on their logarithms, so that a difference is a ratio.
 //!
 //! The iterations of one fork share its compilations and its heap, and so tell nothing of how the next fork will fare.
-//! Each fork therefore counts as one measurement, which is never taken to be surer than [`BETWEEN_FORKS`].
+//! Each fork therefore counts as one measurement. Its variance has three parts: the noise of its iterations,
+//! [`BETWEEN_FORKS`], and whatever the forks show beyond both.
 //!
 //! Page faults or another process can double one iteration of three, and hide any gap. But they only ever add time, so the
 //! best iterations of the forks are compared too.
@@ -15,7 +16,7 @@ const FALSE_ALARMS: f64 = 0.05;
 /// The standard deviation between forks of one program, as a fraction. docs/comparing.md has its calibration.
 const BETWEEN_FORKS: f64 = 0.05;
 /// The same for their best iterations, each of which is one measurement.
-const BETWEEN_BEST: f64 = 2.0 * BETWEEN_FORKS;
+pub const BETWEEN_BEST: f64 = 2.0 * BETWEEN_FORKS;
 /// How much these figures are trusted, in degrees of freedom.
 const TRUST: f64 = 30.0;
 /// JMH's error is half of a 99.9% interval.
@@ -26,7 +27,7 @@ const JMHS_QUANTILE: f64 = 0.9995;
 pub struct Estimate {
     mean: f64,
     /// Parts of the mean's variance, each with its degrees of freedom.
-    parts: [(f64, f64); 2],
+    parts: [(f64, f64); 3],
 }
 
 /// Per fork that has an iteration. `None` unless there are two iterations in all.
@@ -49,34 +50,30 @@ fn quantile(freedom: f64, probability: f64) -> Option<f64> {
 impl Estimate {
     /// `None` for a single iteration.
     pub fn of_forks<'a>(forks: impl Iterator<Item = &'a Fork>) -> Option<Self> {
-        let forks = logarithms(forks)?;
-        if let [only] = &forks[..] {
-            let (mean, variance) = mean_and_variance(only);
-            let seen = (variance / only.len() as f64, only.len() as f64 - 1.0);
-            return Some(Self { mean, parts: [seen, (BETWEEN_FORKS.powi(2), TRUST)] });
-        }
-        Some(Self::of_values(&Vec::from_iter(forks.iter().map(|fork| mean_and_variance(fork).0)), BETWEEN_FORKS))
+        Some(Self::of_values(&logarithms(forks)?, BETWEEN_FORKS))
     }
 
     pub fn of_best<'a>(forks: impl Iterator<Item = &'a Fork>, is_rate: bool) -> Option<Self> {
-        let best = |fork: Vec<f64>| fork.into_iter().reduce(if is_rate { f64::max } else { f64::min });
-        Some(Self::of_values(&Vec::from_iter(logarithms(forks)?.into_iter().filter_map(best)), BETWEEN_BEST))
+        let best = |fork: Vec<f64>| Vec::from_iter(fork.into_iter().reduce(if is_rate { f64::max } else { f64::min }));
+        Some(Self::of_values(&Vec::from_iter(logarithms(forks)?.into_iter().map(best)), BETWEEN_BEST))
     }
 
-    /// One value per fork. What they show of their spread is a part of what is assumed.
-    fn of_values(values: &[f64], assumed: f64) -> Self {
-        let ((mean, variance), count) = (mean_and_variance(values), values.len() as f64);
-        let unseen = (assumed.powi(2) - variance).max(0.0);
-        Self { mean, parts: [(variance / count, (count - 1.0).max(1.0)), (unseen / count, TRUST)] }
+    fn of_values(forks: &[Vec<f64>], assumed: f64) -> Self {
+        let count = forks.len() as f64;
+        let (mean, seen) = mean_and_variance(&Vec::from_iter(forks.iter().map(|fork| mean_and_variance(fork).0)));
+        let noise = forks.iter().map(|fork| mean_and_variance(fork).1 / fork.len() as f64).sum::<f64>() / count;
+        let beyond = (seen - noise - assumed.powi(2)).max(0.0);
+        let iterations = forks.iter().flatten().count() as f64;
+        let parts = [(noise, iterations - count), (assumed.powi(2), TRUST), (beyond, count - 1.0)];
+        Self { mean, parts: parts.map(|(variance, freedom)| (variance / count, freedom.max(1.0))) }
     }
 
     /// From JMH's error, where the iterations are not at hand. `between_forks` is assumed on top of it.
     pub fn of_error(score: &Score, iterations: Option<usize>, between_forks: f64) -> Option<Self> {
         let freedom = iterations.filter(|&count| count > 2).map_or(TRUST, |count| count as f64 - 1.0);
         let error = score.error? / score.value / quantile(freedom, JMHS_QUANTILE)?;
-        error
-            .is_finite()
-            .then(|| Self { mean: score.value.ln(), parts: [(error.powi(2), freedom), (between_forks.powi(2), TRUST)] })
+        let parts = [(error.powi(2), freedom), (between_forks.powi(2), TRUST), (0.0, 1.0)];
+        error.is_finite().then(|| Self { mean: score.value.ln(), parts })
     }
 
     pub fn of(benchmark: &Benchmark) -> Option<Self> {
@@ -128,6 +125,17 @@ mod tests {
     fn steady_iterations_do_not_make_one_fork_sure() {
         assert!(!differ(&[&[100.0; 50]], &[&[108.0; 50]], 1));
         assert!(differ(&[&[100.0; 5][..]; 10], &[&[108.0; 5][..]; 10], 1));
+    }
+
+    #[test]
+    fn noisy_forks_whose_means_agree_by_chance_are_not_sure() {
+        let (one, other): (&[f64], &[f64]) = (&[300.0, 133.0, 134.0], &[350.0, 280.0, 133.0]);
+        assert!(!differ(&[one; 3], &[other; 3], 1));
+    }
+
+    #[test]
+    fn a_second_fork_that_differs_a_little_hides_no_gap() {
+        assert!(differ(&[&[100.0; 3], &[109.0; 3]], &[&[150.0; 3], &[150.0; 3]], 6));
     }
 
     #[test]

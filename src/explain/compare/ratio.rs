@@ -1,6 +1,7 @@
 //! Which side is faster, and whether the scores establish that.
 
-use super::{Estimate, Side};
+use super::Side;
+use super::difference::{BETWEEN_BEST, Estimate};
 use crate::explain::{SCORE_STEP, ScoreUnit, Timing, is_coarse};
 use crate::model::Score;
 
@@ -45,8 +46,8 @@ impl Ratio {
         };
         let sets_apart = |(first_estimate, second_estimate): (Option<Estimate>, Option<Estimate>)| {
             let [least, most] = first_estimate?.ratio_to(second_estimate?, first.suite.min(second.suite))?;
-            // The scores themselves must be as far apart.
-            let margin = (most / least).sqrt();
+            // The scores themselves must be apart too, though a disturbed iteration may have drawn them together.
+            let margin = (most / least).sqrt().min(1.0 + BETWEEN_BEST);
             Some((least > 1.0 && one.nanos > margin * other.nanos) || (most < 1.0 && other.nanos > margin * one.nanos))
         };
         let both = estimates(0, &one).zip(estimates(1, &other));
