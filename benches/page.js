@@ -132,7 +132,7 @@ export const flamed = (stacks) =>
     const ZOOMS = 10;
     const before = await busy(page);
     for (let zoom = 0; zoom < ZOOMS; zoom++) {
-      await page.$$eval(FLAME, (all) => /** @type {HTMLElement} */ (all[4]).click());
+      await page.evaluate((selector) => /** @type {HTMLElement} */ (document.querySelectorAll(selector)[4]).click(), FLAME);
       await sleep(100);
     }
     return { time, zoom: ((await busy(page)) - before) / ZOOMS };

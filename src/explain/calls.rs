@@ -58,6 +58,11 @@ impl Calls {
         Share((Share::ALL.0 * weight / self.whole.max(f64::EPSILON)).min(Share::ALL.0))
     }
 
+    /// The share of the samples that have no line of the user's.
+    pub fn without_line(&self) -> Share {
+        Share(Share::ALL.0 - self.all.iter().map(|call| call.share.0).sum::<f64>())
+    }
+
     /// The calls of some stacks with their weights, largest first.
     pub fn among(&self, analysis: &Analysis, weighed: impl Iterator<Item = (StackId, f64)>) -> Vec<Call> {
         let stacks = analysis.stacks();

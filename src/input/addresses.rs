@@ -23,21 +23,22 @@ pub fn restore(text: &str) -> Option<String> {
     if memchr_iter(b':', text.as_bytes()).any(|colon| address_before(text.as_bytes(), colon).is_some()) {
         return None;
     }
-    let lines: Vec<&str> = text.split_inclusive('\n').collect();
+    let lines: Vec<(&str, Option<Row>)> = text.split_inclusive('\n').map(|line| (line, Row::read(line))).collect();
     let mut restored = String::new();
     let mut numbered = 0;
-    for run in lines.chunk_by(|line, next| Row::read(line).is_some() == Row::read(next).is_some()) {
-        let rows: Vec<Row> = run.iter().filter_map(|line| Row::read(line)).collect();
+    for run in lines.chunk_by(|line, next| line.1.is_some() == next.1.is_some()) {
+        let rows: Vec<Row> = run.iter().filter_map(|(_, row)| *row).collect();
         if is_listing(&rows) {
             restored.extend((0..rows.len()).map(|index| with_address(&rows, index, numbered)));
             numbered += rows.len();
         } else {
-            restored.extend(run.iter().copied());
+            restored.extend(run.iter().map(|(line, _)| *line));
         }
     }
     if numbered > 0 { Some(restored) } else { None }
 }
 
+#[derive(Clone, Copy)]
 struct Row<'a> {
     /// Counts and arrows.
     lead: &'a str,

@@ -48,9 +48,14 @@ pub fn is_setting(text: &str) -> bool {
     text.strip_prefix("# ").is_some_and(|rest| starts_with_any(rest, &SETTINGS))
 }
 
+/// Most offsets of a line need no look at the lists above.
+fn can_begin_anchor(byte: u8) -> bool {
+    matches!(byte, b'#' | b'.' | b'A'..=b'Z')
+}
+
 /// The offset of the first anchor in a line.
 pub fn first_in(line: &str) -> Option<usize> {
-    line.char_indices().map(|(offset, _)| offset).find(|&offset| {
+    (0..line.len()).filter(|&offset| can_begin_anchor(line.as_bytes()[offset])).find(|&offset| {
         let (before, rest) = line.split_at(offset);
         // Inside a region HotSpot's headings are margin text, behind JMH's count cells and arrows.
         let is_in_margin = || before.ends_with("   ") || !before.is_ascii();
@@ -76,4 +81,17 @@ pub fn address_before(bytes: &[u8], colon: usize) -> Option<usize> {
     let digits = bytes[..colon].iter().rev().take_while(|byte| byte.is_ascii_hexdigit()).count();
     let start = colon.checked_sub(digits + "0x".len())?;
     if ADDRESS_DIGITS.contains(&digits) && bytes[start..].starts_with(b"0x") { Some(start) } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_anchor_is_found_behind_a_prefix() {
+        let settings = SETTINGS.map(|setting| format!("# {setting}"));
+        for anchor in settings.iter().map(String::as_str).chain(JMH_HEADINGS).chain(HOTSPOT_HEADINGS) {
+            assert_eq!(first_in(&format!("[info] {anchor}")), Some(7), "{anchor}");
+        }
+    }
 }

@@ -155,6 +155,29 @@ fn deep_nests_and_long_frame_chains_need_no_stack() {
     assert_eq!(std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap(), depth * 3);
 }
 
+/// Three counted loops in a row at one line, of which the second is unrolled. Each inlines a call to its method.
+fn stages_of(callees: [&str; 3]) -> Vec<String> {
+    let counted = |(step, callee): (u32, &str)| {
+        let own = "; - a.B::get@5 (line 10)";
+        let inlined = format!("add (%rsi,%rcx,4),%eax ; - a.B::{callee}@1 (line 20) {own}\n").repeat(3);
+        format!("{inlined} add $0x{step},%ecx {own}\n cmp %edx,%ecx\n")
+    };
+    let mut lines = String::new();
+    for (index, body) in [1, 4, 1].into_iter().zip(callees).map(counted).enumerate() {
+        lines += &format!("top{index}: {body} jl @top{index}\n");
+    }
+    let analysis = analyse(Assembly::new(&lines).log.replace(" ; - ", "\n          ; - "));
+    let main = only_compilation(&analysis).explained_loops().find(|own| own.facts.carried.step() == Some(4));
+    main.unwrap().stages().iter().map(|(stage, _)| format!("{stage:?}")).collect()
+}
+
+#[test]
+fn only_copies_of_the_same_code_are_stages_of_one_loop() {
+    assert_eq!(stages_of(["at", "at", "at"]), ["Pre", "Main", "Post"]);
+    assert_eq!(stages_of(["fill", "at", "at"]), ["Main", "Post"]);
+    assert!(stages_of(["fill", "at", "drain"]).is_empty());
+}
+
 #[test]
 fn the_demo_has_these_main_loops() {
     // Addresses, step, vector bits, loads, range checks, and the longest chain.

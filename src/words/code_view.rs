@@ -23,7 +23,8 @@ pub const PRINTED_HEAT: &str = "As JMH printed it";
 pub const NO_TIME: &str = "There is no time per operation for this event and benchmark";
 pub const NO_FRAMES: &str =
     "This profile has no inline frames. They come from the comments in listings of compiled Java code.";
-pub const FLAME_KEY: &str = "Your code is orange, and inlined frames are in italics. Click a frame to zoom.";
+pub const FLAME_KEY: &str = "Your code is orange, and inlined frames are in italics.";
+pub const FLAME_HINT: &str = "Point at a frame for its whole name, and click it to zoom.";
 pub const GAINS_KEY: &str = "Red methods take more time than on the other side, and blue ones less.";
 
 pub fn stacks_are_from(stacks: &crate::model::Stacks) -> String {

@@ -1,10 +1,12 @@
 // A profile that has call stacks and no assembly, and the verdict that stands before the viewer starts.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { ROOT, drop, own, pageWith } from "./harness.js";
-import { click, clickText, count, pageTest, shows } from "./support.js";
+import { ROOT, drop, open, own, pageWith } from "./harness.js";
+import { click, clickText, count, file, pageTest, session, shows } from "./support.js";
 
 const recording = () => pageWith(join(ROOT, "tests/logs/jfr"));
 const saved = (name) => fileURLToPath(pageWith(own(name)));
@@ -15,6 +17,38 @@ pageTest("a recording shows no empty ledger, and Code leads to its flame graph",
   await click(page, "[data-tab=code]");
   await clickText(page, "main .page a, main .page button", "Show the flame graph");
   await shows(page, "main", "Your lines");
+});
+
+/** A wide frame, and three that are too narrow for a name. */
+const narrow = () => `${pageWith(file("a.collapsed", "a/B.run;a/B.wide 94\na/B.run;a/B.x 3\na/B.run;a/B.y 2\na/B.run;a/B.z 1\n"))}#at=0.0.0&tab=inlining`;
+
+pageTest("a frame without room for its name is described under the pointer, and zoomed by a click or a key", narrow, async (page) => {
+  await shows(page, ".flame", "B::wide 94.0%");
+  assert.equal(await count(page, ".flame button, .sidebar"), 2);
+  const box = await (await page.$(".flame")).boundingBox();
+  const place = [box.x + 0.98 * box.width, box.y + 30];
+  await page.mouse.move(...place);
+  await shows(page, ".zoomed", "a.B::y: 2.0%");
+  await page.mouse.click(...place);
+  await shows(page, ".flame", "B::y 2.0%");
+  await clickText(page, ".zoomed .link", "Zoom out");
+  await shows(page, ".flame", "B::wide");
+  await page.focus(".flame button:last-child");
+  await page.keyboard.press("Enter");
+  await shows(page, ".zoomed", "a.B::wide: 94.0%", "Zoom out");
+  await shows(page, ":focus", "B::wide");
+});
+
+test("a recording that stops the viewer is named", async () => {
+  const bytes = readFileSync(join(ROOT, "tests/logs/jfr/search.jfr"));
+  // The metadata's count of strings follows five numbers, each of which ends with a byte below 128.
+  let at = Number(bytes.readBigUInt64BE(24));
+  for (let skipped = 0; skipped < 5; at++) skipped += bytes[at] < 128 ? 1 : 0;
+  bytes.set([0xff, 0xff, 0xff, 0xff, 0x0f], at);
+  const { page } = await open(session.browser, pageWith());
+  await drop(page, file("damaged.jfr", bytes));
+  await shows(page, "#crash", "damaged.jfr is damaged");
+  await page.close();
 });
 
 pageTest("the key for a note works in a view that has none", () => `${pageWith(own("single-default.log"))}#tab=raw`, async (page) => {

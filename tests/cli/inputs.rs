@@ -189,6 +189,18 @@ fn the_stacks_that_a_log_names_are_picked_up_if_they_are_its_benchmarks() {
     assert!(summary("run").contains("TreeMap::get") && !summary("other").contains("TreeMap::get"));
 }
 
+#[test]
+fn a_line_is_called_the_largest_only_if_the_samples_without_one_are_fewer() {
+    let summary = |others: u32| {
+        let lines = (1..=20).map(|line| format!("a/jmh_generated/B_run_jmhTest.run_avgt_jmhStub;a/B.run:{line} 50\n"));
+        let stacks =
+            format!("{}a/jmh_generated/B_run_jmhTest.run_avgt_jmhStub;clear_page {others}\n", String::from_iter(lines));
+        succeeds(&["summary", &Folder::new().write("a.collapsed", stacks)])
+    };
+    assert!(summary(10).contains("no other call or line takes more"), "{}", summary(10));
+    assert!(summary(1000).contains("About 50% have no line of yours"), "{}", summary(1000));
+}
+
 /// The compilers were still busy, so JMH's table of methods has only native code.
 #[test]
 fn a_saved_log_joins_a_report_that_names_no_compiled_method() {

@@ -90,6 +90,8 @@ pub fn Graph(Props { store, place, examined, gains }: &Props) -> Html {
                 } else if let Some(id) = zoomed {
                     {painter.description(id)}{" "}{code_link(store, *place, analysis, &graph.flames[id])}{" "}
                     {link("Zoom out", Callback::from(move |_| zoom.set(None)))}
+                } else {
+                    <span class="muted">{code_view::FLAME_HINT}</span>
                 }
             </p>
         </>

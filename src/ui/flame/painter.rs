@@ -18,6 +18,8 @@ use yew::prelude::*;
 pub const LEVEL: usize = 21;
 /// The picture's width in its own units.
 const ACROSS: f64 = 10_000.0;
+/// About a pixel, as a part of the width.
+const GAP: f64 = 0.0008;
 const LEAST_NAMED: f64 = 0.035;
 /// The opacities of a colour, from a frame whose time is all in its callees to one whose time is all its own.
 const SHADES: [&str; 5] = [".22", ".27", ".32", ".37", ".42"];
@@ -137,7 +139,9 @@ impl Painter<'_> {
     }
 }
 
+/// The gaps are left out of the shape, as a stroke on so many rectangles is slow to draw.
 fn trace(rectangle: &Rectangle, path: &mut String) {
-    let [left, right] = [rectangle.left, rectangle.left + rectangle.width].map(|part| (part * ACROSS).round() as u32);
-    let _ = write!(path, "M{left} {}H{right}v{LEVEL}H{left}z", rectangle.depth * LEVEL);
+    let [left, right] =
+        [rectangle.left, rectangle.left + rectangle.width - GAP].map(|part| (part * ACROSS).round() as u32);
+    let _ = write!(path, "M{left} {}H{right}v{}H{left}z", rectangle.depth * LEVEL, LEVEL - 1);
 }

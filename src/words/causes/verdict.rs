@@ -67,10 +67,11 @@ fn by_samples(analysis: &Analysis) -> Option<Worded> {
             if analysis.profile.stacks.is_some()
                 && let Some(call) = analysis.calls().all.first() =>
         {
-            let detail = format!(
-                "{}, and no other call or line takes more.",
-                super::takes(Some(&call.source), call.callee.as_deref(), call.share)
-            );
+            let takes = super::takes(Some(&call.source), call.callee.as_deref(), call.share);
+            let detail = match analysis.calls().without_line() {
+                rest if rest > call.share => format!("{takes}. About {} have no line of yours.", rough(rest)),
+                _ => format!("{takes}, and no other call or line takes more."),
+            };
             Worded { source: Some(call.source.clone()), ..plain(detail) }
         }
         Verdict::OtherThreads => {
