@@ -56,27 +56,44 @@ pub fn starts(head: &str) -> bool {
 }
 
 pub fn as_console_output(text: &str) -> Result<String, Diagnostic> {
-    let rows = if text.trim_start().starts_with('[') {
+    let rows: Result<Vec<Row>, String> = if text.trim_start().starts_with('[') {
         serde_json::from_str(text).map_err(|error| error.to_string())
     } else {
         csv_rows(text.trim_start())
     };
-    Ok(rows.map_err(Diagnostic::BadResults)?.iter().map(Row::console_output).collect())
+    rows.and_then(|rows| rows.iter().map(|row| Ok(row.checked()?.console_output())).collect())
+        .map_err(Diagnostic::BadResults)
 }
 
 /// Each other profiler's result is a row of its own, after its benchmark's.
 fn csv_rows(text: &str) -> Result<Vec<Row>, String> {
     let delimiter = if text.starts_with("\"Benchmark\";") { b';' } else { b',' };
-    let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).from_reader(text.as_bytes());
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).trim(csv::Trim::All).from_reader(text.as_bytes());
     let headings = reader.headers().map_err(|error| error.to_string())?.clone();
     let mut rows: Vec<Row> = Vec::new();
-    for record in reader.records() {
+    for (index, record) in reader.records().enumerate() {
         let record = record.map_err(|error| error.to_string())?;
-        let cell = |column: usize| record.get(column).unwrap_or("");
-        let number = |column: usize| cell(column).replace(',', ".").parse::<f64>().map_or(Value::Null, Value::from);
-        let metric =
-            Metric { score: number(4), score_error: number(5), score_unit: cell(6).to_owned(), ..Metric::default() };
-        if let Some(((_, label), row)) = cell(0).split_once(':').zip(rows.last_mut()) {
+        if record.iter().all(str::is_empty) {
+            continue;
+        }
+        if record.len() != headings.len() {
+            return Err(format!("row {} has not one cell for each heading", index + 2));
+        }
+        // The error's heading ends in "(99.9%)", with the locale's decimal sign.
+        let column = |heading: &str| headings.iter().position(|own| own.split(" (").next() == Some(heading));
+        let cell = |heading: &str| column(heading).map_or("", |column| &record[column]);
+        let number = |heading: &str| {
+            let finite = cell(heading).replace(',', ".").parse::<f64>().ok().filter(|own| own.is_finite());
+            finite.map_or(Value::from(cell(heading)), Value::from)
+        };
+        let metric = Metric {
+            score: number("Score"),
+            score_error: number("Score Error"),
+            score_unit: cell("Unit").to_owned(),
+            ..Metric::default()
+        };
+        if let Some(((_, label), row)) = cell("Benchmark").split_once(':').zip(rows.last_mut()) {
             row.secondary_metrics.insert(label.to_owned(), metric);
             continue;
         }
@@ -84,10 +101,10 @@ fn csv_rows(text: &str) -> Result<Vec<Row>, String> {
         let params =
             params.filter_map(|(heading, value)| Some((heading.strip_prefix("Param: ")?.to_owned(), value.to_owned())));
         rows.push(Row {
-            benchmark: cell(0).to_owned(),
-            mode: cell(1).to_owned(),
-            threads: cell(2).parse().unwrap_or(1),
-            measurement_iterations: cell(3).parse().unwrap_or(0),
+            benchmark: cell("Benchmark").to_owned(),
+            mode: cell("Mode").to_owned(),
+            threads: cell("Threads").parse().unwrap_or(1),
+            measurement_iterations: cell("Samples").parse().unwrap_or(0),
             params: params.collect(),
             primary_metric: metric,
             ..Row::default()
@@ -97,6 +114,18 @@ fn csv_rows(text: &str) -> Result<Vec<Row>, String> {
 }
 
 impl Row {
+    /// A row that is passed over would pass a gate.
+    fn checked(&self) -> Result<&Self, String> {
+        let score = &self.primary_metric.score;
+        if !MODES.iter().any(|mode| mode.0 == self.mode) {
+            Err(format!("the mode of {:?} is {:?}, which JMH does not have", self.benchmark, self.mode))
+        } else if !score.is_number() && score != "NaN" {
+            Err(format!("the score of {:?} is {score}, which is no number", self.benchmark))
+        } else {
+            Ok(self)
+        }
+    }
+
     fn console_output(&self) -> String {
         let mut lines = Vec::from_iter(self.jmh_version.iter().map(|version| format!("# JMH version: {version}")));
         lines.extend(
@@ -180,5 +209,43 @@ impl Metric {
         let error =
             self.score_error.as_f64().map(|error| format!(" ±(99.9%) {:.3}", error * factor)).unwrap_or_default();
         self.score.as_f64().map(|score| format!("  {:.3}{error} {unit}", score * factor)).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CSV: &str = "\"Benchmark\",\"Mode\",\"Threads\",\"Samples\",\"Score\",\"Score Error (99.9%)\",\"Unit\",\"Param: size\"\r\n\
+                       \"a.B.c\",\"avgt\",1,5,1234.567000,12.500000,\"ns/op\",10\r\n\
+                       \"a.B.c:gc.count\",\"avgt\",1,5,7.000000,NaN,\"counts\",10\r\n";
+
+    #[test]
+    fn a_table_reads_the_same_in_any_locale_and_with_empty_rows() {
+        let clean = as_console_output(CSV).unwrap();
+        for fact in
+            ["# Parameters: (size = 10)", "  1234.567 ±(99.9%) 12.500 ns/op", "a.B.c:gc.count\":\n  7.000 counts"]
+        {
+            assert!(clean.contains(fact), "{clean}");
+        }
+        let german = CSV.replace(',', ";").replace("4.5", "4,5").replace("2.5", "2,5").replace("9.9", "9,9");
+        for text in [german, CSV.replace("\r\n", "\n  \n,,,,,,,\n")] {
+            assert!(starts(&text));
+            assert_eq!(as_console_output(&text).unwrap(), clean);
+        }
+    }
+
+    #[test]
+    fn a_row_that_cannot_be_read_is_refused() {
+        let json = r#"[{"benchmark": "a.B.c", "mode": "avgt", "primaryMetric": {"score": null}}]"#;
+        for (text, cause) in [
+            (CSV.replace("1234.567000", "\"1,234.567\""), "the score of \"a.B.c\" is \"1,234.567\""),
+            (CSV.replace("avgt", "Total"), "the mode of \"a.B.c\""),
+            (CSV.replace(",12.500000", ""), "row 2"),
+            (json.to_owned(), "is null"),
+        ] {
+            let refusal = as_console_output(&text);
+            assert!(matches!(&refusal, Err(Diagnostic::BadResults(why)) if why.contains(cause)), "{refusal:?}");
+        }
     }
 }
