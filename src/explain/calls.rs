@@ -109,9 +109,10 @@ impl Analysis {
         shares
     }
 
-    /// The share of the benchmark's samples in what a call instruction calls, where the stacks tell.
+    /// The share of all samples in what a call instruction calls, where the stacks are of the listing's own samples.
     pub fn callee_total(&self, call: InstRef) -> Option<Share> {
-        let (stacks, code) = (self.profile.stacks.as_ref()?, &self.profile.listing(call.compilation).code);
+        let stacks = self.profile.stacks.as_ref().filter(|own| own.source == StackSource::Unwound)?;
+        let (code, scale) = (&self.profile.listing(call.compilation).code, &self.profile.scale);
         let site = code.frames(code.instructions[call.inst].scope).next()?;
         let is_call = |&(_, &(caller, callee)): &(StackId, &(Option<StackId>, crate::model::FrameId))| {
             let caller = caller.map(|caller| stacks.top(caller));
@@ -123,7 +124,8 @@ impl Analysis {
         let below = stacks.nodes.iter_enumerated().filter(is_call).map(|(stack, _)| stack);
         let outermost =
             below.filter(|&stack| !stacks.callers(stack).skip(1).any(|above| is_call(&(above, &stacks.nodes[above]))));
-        Some(self.calls().share(outermost.map(|stack| totals[stack]).sum())).filter(|&share| share > Share::NONE)
+        let samples: f64 = outermost.map(|stack| totals[stack]).sum();
+        Some(Share::ALL.times(samples / scale.main_event()?.samples? as f64)).filter(|&share| share > Share::NONE)
     }
 
     /// Whether much of the time has no line of the user's, because perf's stacks cannot name interpreted methods.

@@ -1,7 +1,7 @@
 //! Whether the samples cover the time that the score measures. Only then are their shares shares of the score.
 
 use crate::link::Profile;
-use crate::model::{Benchmark, Mode, Origin, Share, Tier};
+use crate::model::{Benchmark, Mode, Origin, Share, StackSource, Tier};
 
 /// Without root, perf does not sample the kernel, and all that is missing may have been spent there.
 const ENOUGH_WITHOUT_KERNEL: Share = Share(85.0);
@@ -25,7 +25,7 @@ pub enum Shortfall {
 impl Shortfall {
     pub fn of(profile: &Profile, benchmark: Option<&Benchmark>) -> Option<Self> {
         if profile.origin == Origin::Stacks {
-            let coverage = profile.stacks.as_ref()?.coverage.map(Share)?;
+            let coverage = profile.stacks.as_ref().filter(|own| own.source == StackSource::Jfr)?.coverage.map(Share)?;
             return (coverage < ENOUGH_WITHOUT_KERNEL).then_some(Self::Dropped(coverage));
         }
         let event = profile.scale.main_event().filter(|event| event.measures_time())?;

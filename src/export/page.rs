@@ -5,12 +5,17 @@ use super::{Bundle, Excerpt, Prose, Received, comparison, summary};
 use crate::model::Diagnostic;
 use crate::session::Tab;
 use crate::words::numbers::counted;
+use crate::words::page::lacking_side_files;
 use memchr::memmem;
 
 /// index.html has these around what a saved page holds. Everything between them is escaped.
 const START: &str = "<!--hotloop:start-->";
 const END: &str = "<!--hotloop:end-->";
 const DATA: &str = "<script type=\"application/json\" id=\"hotloop-data\">";
+
+/// They keep the room of the viewer's own.
+const SWITCHES: &str = "<i></i><i></i>";
+const CODE: &str = "<div class=\"code\"></div>";
 
 /// For readers without script: benchmarks per log, and instructions of the loop.
 const MOST_IN_PREVIEW: usize = 100;
@@ -49,13 +54,27 @@ fn first_sight(Received { workspace, view, .. }: &Received) -> Option<String> {
         }
         tab => {
             let verdict = crate::words::causes::verdict(examined.analysis.as_ref()?)?;
-            let [title, headline, detail] =
-                [&workspace.title(view.place), &verdict.headline, &verdict.detail].map(|text| html(text));
-            let width = if workspace.sources.is_empty() { "" } else { " with-source" };
-            let beside = if tab == Tab::Code { format!("<div class=\"beside{width}\"></div>") } else { String::new() };
+            let (title, facts) = (workspace.title(view.place), workspace.facts(view.place, view.event));
+            let [title, facts, headline, detail] =
+                [&title, &facts, &verdict.headline, &verdict.detail].map(|text| html(text));
+            let certainty = html(verdict.certainty.as_deref().unwrap_or_default());
+            let remedy =
+                verdict.remedy.map(|text| format!("<div class=\"remedy\">{}</div>", html(&text))).unwrap_or_default();
+            let lacking = lacking_side_files(workspace.lacking_side_files(view.place))
+                .map(|text| format!("<p class=\"lacking\"><span>{}</span></p>", html(&text)))
+                .unwrap_or_default();
+            let has_code = !examined.analysis.as_ref()?.profile.compilations.is_empty();
+            let has_sidebar = has_code || !workspace.benchmarks(view.place.log).is_empty();
+            let sidebar = if has_sidebar { "<div class=\"sidebar\"></div>" } else { "" };
+            let [controls, code, beside] = match (tab == Tab::Code && has_code, workspace.sources.is_empty()) {
+                (true, true) => [SWITCHES, CODE, "<div class=\"beside\"></div>"],
+                (true, false) => [SWITCHES, CODE, "<div class=\"beside with-source\"></div>"],
+                (false, _) => [""; 3],
+            };
             format!(
-                "<div class=\"sidebar\"></div><main><div class=\"title\"><h1>{title}</h1></div><section class=\"answer\">\
-                 <div class=\"statement\"><p><b>{headline}</b> {detail}</p></div></section></main>{beside}"
+                "{sidebar}<main><div class=\"title\"><div><h1>{title}</h1><p>{facts}</p></div><div class=\"controls\">{controls}</div>{lacking}</div>\
+                 <section class=\"answer\"><div class=\"statement\"><p><b>{headline}</b> {detail} <span class=\"muted\">{certainty}</span></p>\
+                 {remedy}</div></section>{code}</main>{beside}"
             )
         }
     };

@@ -1,6 +1,7 @@
 //! Scores, verdicts, hot loops and findings.
 
 use super::{Prose, parallel};
+use crate::explain::causes::Cause;
 use crate::explain::{Analysis, ExplainedLoop, Role};
 use crate::model::{Benchmark, Counts, Coverage, EventId, Scale, Share};
 use crate::session::{Examined, Note, Place, Workspace};
@@ -91,7 +92,7 @@ fn details(examined: &Examined) -> Prose {
         calls(&mut prose, analysis);
         methods(&mut prose, analysis);
         loops(&mut prose, analysis);
-        further_causes(&mut prose, analysis);
+        further_causes(&mut prose, analysis, |_| true);
     }
     remarks(&mut prose, examined, examined.findings().iter());
     prose
@@ -101,6 +102,7 @@ fn verdict_and_warnings(examined: &Examined) -> Prose {
     let mut prose = Prose::default();
     if let Some(analysis) = &examined.analysis {
         verdict(&mut prose, analysis);
+        further_causes(&mut prose, analysis, |cause| cause.outcome().is_some());
     }
     remarks(&mut prose, examined, examined.findings().iter());
     prose
@@ -123,8 +125,8 @@ fn verdict(prose: &mut Prose, analysis: &Analysis) {
     }
 }
 
-fn further_causes(prose: &mut Prose, analysis: &Analysis) {
-    for cause in analysis.causes().iter().skip(1) {
+fn further_causes(prose: &mut Prose, analysis: &Analysis, is_wanted: fn(&&Cause) -> bool) {
+    for cause in analysis.causes().iter().skip(1).filter(is_wanted) {
         let worded = words::causes::worded(analysis, cause);
         prose.item(format!("Also: {} {}", worded.headline, worded.rest()), worded.command.as_ref());
     }

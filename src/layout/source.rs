@@ -2,7 +2,7 @@
 
 use crate::explain::inlining::{Attribution, LineHeat, Position};
 use crate::explain::{Declarations, JavaFile};
-use crate::model::{EventId, Frame, IndexVec, StackSource, bare_name};
+use crate::model::{EventId, Frame, IndexVec, Origin, Share, StackSource, bare_name};
 use crate::session::SourceFile;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -89,15 +89,19 @@ impl SourceLayout {
         layout
     }
 
-    /// The samples under each line, with all that it calls, in the unit of the cells.
+    /// The samples under each line, with all that it calls, in the unit of the cells, or else in percent.
     fn totals_in_stacks(&self, Attribution { profile, event, .. }: Attribution) -> FxHashMap<SourceLine, f64> {
         let mut totals: FxHashMap<SourceLine, f64> = FxHashMap::default();
-        // Only these are the samples that the cells count.
-        let Some(stacks) =
-            profile.stacks.as_ref().filter(|own| own.source == StackSource::Unwound && event == EventId::FIRST)
+        let has_no_code = profile.origin == Origin::Stacks;
+        // Only unwound stacks are of the samples that a listing's cells count.
+        let Some(stacks) = profile
+            .stacks
+            .as_ref()
+            .filter(|own| has_no_code || (own.source == StackSource::Unwound && event == EventId::FIRST))
         else {
             return totals;
         };
+        let per_sample = if has_no_code { Share::ALL.0 / stacks.total() } else { profile.scale.count_of(event, 1) };
         let line_of = |frame: &Frame| {
             Some(SourceLine {
                 file: self.file_of(&frame.method)?,
@@ -110,7 +114,7 @@ impl SourceLayout {
                 stacks.callers(stack).skip(1).all(|above| lines[stacks.nodes[above].1] != Some(*line))
             };
             if let Some(line) = lines[stacks.nodes[stack].1].filter(is_outermost) {
-                *totals.entry(line).or_default() += profile.scale.count_of(event, weight as u64);
+                *totals.entry(line).or_default() += weight * per_sample;
             }
         }
         totals

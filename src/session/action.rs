@@ -49,6 +49,10 @@ pub enum Action {
     MarkIn(Place, Vec<InstRef>),
     /// The same without leaving the tab, and without a step in the history.
     Point(Vec<InstRef>),
+    /// Goes to a line in the source of a profile that has no code.
+    ShowSource(Place, SourceLine),
+    /// Goes to the view of what a profile's verdict is about.
+    ShowVerdict(Place),
     /// Goes where this jump or call goes.
     Follow(InstRef),
     Select {

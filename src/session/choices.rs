@@ -1,8 +1,9 @@
 //! What to show and to compare when the user has not chosen.
 
 use super::{Place, Tab, View, Workspace};
+use crate::explain::Analysis;
 use crate::explain::compare::{Pairing, Ratio, nearest_earlier_siblings, pair_logs, siblings};
-use crate::model::{Benchmark, Coverage};
+use crate::model::{Benchmark, Coverage, class_and_method};
 
 impl Workspace {
     /// The files that are shown for their own sake: the logs or, if there is none, the side files.
@@ -18,9 +19,22 @@ impl Workspace {
         Place::new(log, self.benchmarks(log).iter().position(Benchmark::has_regions).unwrap_or(0))
     }
 
-    /// The code of that place, or else its overview.
     pub fn first_view(&self, log: usize) -> View {
         let place = self.first_place(log);
+        View { place, tab: self.first_tab(place), ..View::default() }
+    }
+
+    /// The first benchmark whose verdict has a remedy, or else the first view. It can analyse the whole log.
+    pub fn first_mistake(&self, log: usize) -> View {
+        let has_remedy = |analysis: Analysis| analysis.causes().first().is_some_and(|first| first.has_remedy);
+        let mut places = (0..self.benchmarks(log).len()).map(|benchmark| Place::new(log, benchmark));
+        let place = places.find(|&place| self.examine(place).analysis.is_some_and(has_remedy));
+        place
+            .map_or_else(|| self.first_view(log), |place| View { place, tab: self.first_tab(place), ..View::default() })
+    }
+
+    /// The one that shows what the verdict is about.
+    pub fn first_tab(&self, place: Place) -> Tab {
         let examined = self.open(place);
         let has_code = examined.analysis.as_ref().is_some_and(|analysis| !analysis.profile.compilations.is_empty());
         // A costly call is what the stacks show, and its own instruction tells little.
@@ -28,14 +42,13 @@ impl Workspace {
             analysis.profile.stacks.is_some()
                 && (!has_code || analysis.causes().first().is_some_and(|first| first.callee.is_some()))
         });
-        let tab = if is_about_call {
+        if is_about_call {
             Tab::Flame
         } else if has_code {
             Tab::Code
         } else {
             Tab::Overview
-        };
-        View { place, tab, ..View::default() }
+        }
     }
 
     /// The view of several logs that were opened together: their comparison, if they have anything in common.
@@ -46,10 +59,16 @@ impl Workspace {
     pub(super) fn opening_view_of(&self, logs: &[usize]) -> View {
         if let [first, second, ..] = *logs
             && let Some(pair) = self.most_changed(&self.pairs_across(first, second))
+            && (logs.len() == 2 || self.are_namesakes(pair))
         {
             return View::comparing(pair);
         }
         logs.first().map_or_else(View::default, |&log| self.first_view(log))
+    }
+
+    fn are_namesakes(&self, pair: [Place; 2]) -> bool {
+        let [one, other] = pair.map(|place| self.benchmark(place)?.name.as_deref().map(class_and_method));
+        one.is_some() && one == other
     }
 
     /// The pair whose scores are furthest apart, of those whose difference is established. Or else the first.

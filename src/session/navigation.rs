@@ -18,6 +18,7 @@ impl Session {
     pub(super) fn forget_highlights(&mut self) {
         self.unfolded = Shared::default();
         self.marked = Shared::default();
+        self.source_line = None;
         self.register = None;
     }
 

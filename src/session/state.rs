@@ -3,6 +3,7 @@
 
 use super::{Action, Address, Dialog, Document, Effect, Examined, Message, Note, Notebook, Progress, Setting, Shared};
 use super::{Place, Tab, View, Workspace};
+use crate::explain::causes::SourceLine;
 use crate::isa::RegId;
 use crate::model::InstRef;
 use std::collections::BTreeSet;
@@ -29,6 +30,8 @@ pub struct Session {
     pub unfolded: Shared<BTreeSet<u64>>,
     /// The instructions that a cause, a finding or a chain points at, ascending.
     pub marked: Shared<Vec<InstRef>>,
+    /// What takes their place in a profile that has no code.
+    pub source_line: Option<SourceLine>,
     pub register: Option<RegId>,
     pub notebook: Shared<Notebook>,
     /// The notebook's notes on the open logs.
@@ -129,6 +132,13 @@ impl Session {
             Action::Mark(insts) => self.mark(self.view.place, insts),
             Action::MarkCause(insts, line) => self.mark_cause(insts, line.as_ref()),
             Action::MarkIn(place, insts) => self.mark(place, insts),
+            Action::ShowSource(place, line) => {
+                self.step_to(View { tab: Tab::Code, hide_source: false, ..self.view_of(place) });
+                self.source_line = Some(line);
+            }
+            Action::ShowVerdict(place) => {
+                self.step_to(View { tab: self.workspace.first_tab(place), ..self.view_of(place) })
+            }
             Action::Point(insts) => self.point(insts),
             Action::Follow(inst) => self.follow(inst),
             Action::Select { inst, extend } => self.move_cursor(inst, extend),

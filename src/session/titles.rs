@@ -2,6 +2,7 @@
 
 use super::{Note, Place, Workspace};
 use crate::formats::Source;
+use crate::model::EventId;
 use crate::words::page;
 
 impl Workspace {
@@ -19,7 +20,20 @@ impl Workspace {
         if has_forks { page::with_fork(&title, place.report) } else { title }
     }
 
-    /// The same for what all forks share, such as the score.
+    /// What stands below the title: the score, and what the heat comes from.
+    pub fn facts(&self, place: Place, event: EventId) -> String {
+        let benchmark = self.benchmark(place);
+        let mut facts = Vec::from_iter(benchmark.and_then(|benchmark| page::score_of_fork(benchmark, place.report)));
+        if let Some(analysis) = &self.open(place).analysis {
+            facts.extend(page::samples(&analysis.profile, event));
+        }
+        if self.jdks(place.log).len() > 1 {
+            facts.extend(benchmark.and_then(|benchmark| benchmark.setup.jdk()).map(str::to_owned));
+        }
+        facts.join(" · ")
+    }
+
+    /// [`Self::title`] for what all forks share, such as the score.
     pub fn benchmark_title(&self, place: Place) -> String {
         let document = &self.documents[place.log];
         let Some(benchmark) = self.benchmark(place) else {

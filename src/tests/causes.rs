@@ -456,6 +456,20 @@ fn a_chase_that_never_runs_makes_no_load_a_wait() {
 }
 
 #[test]
+fn the_few_samples_that_the_compilers_leave_name_no_cause() {
+    let run = |samples: u32| {
+        analyse(format!(
+            "# Benchmark: a.B.get\nResult \"a.B.get\":\n 900.000 ns/op\n Column 1: cycles ({samples} events)\n\
+             ....[Hottest Methods (after inlining)]....\n  88.00%  libjvm.so  PhaseChaitin::Split\n  \
+             12.00%  libjvm.so  G1ParScanThreadState::trim_queue\n{}\n 100.00%  <totals>\n",
+            ".".repeat(100)
+        ))
+    };
+    assert_verdict(&run(600), None, "in the compilers");
+    assert_eq!(first_cause(&run(60_000)), Some(Gc));
+}
+
+#[test]
 fn the_kernel_is_no_cause_beside_more_unknown_code() {
     let run = |kernel: u32| {
         analyse(format!(

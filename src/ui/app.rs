@@ -75,7 +75,7 @@ fn body(store: &Store) -> Html {
         <div class="body">
             if tab != Tab::Compare && sidebar::has_content(store) { <sidebar::Sidebar store={store.clone()} /> }
             <main>{view}</main>
-            if matches!(tab, Tab::Code | Tab::Graph) { <inspector::Inspector store={store.clone()} /> }
+            if matches!(tab, Tab::Code | Tab::Graph) && store.compilation().is_some() { <inspector::Inspector store={store.clone()} /> }
         </div>
     }
 }

@@ -1,7 +1,7 @@
 //! The commands that work in every view, and the footer that names the main keys. `session::keys` has the table.
 
 use super::browser;
-use super::hooks::use_commands;
+use super::hooks::{use_commands, use_window_event};
 use super::state::{Action, Dialog, Store, on};
 use crate::session::{Command, Tab, keys};
 use gloo::timers::callback::Timeout;
@@ -13,6 +13,14 @@ const NOTE: &str = "textarea.note";
 
 #[hook]
 pub fn use_global_keys(store: &Store) {
+    // A button that kept the focus after a click would take the next Enter. A key's click has no count.
+    use_window_event("click", |event: &MouseEvent| {
+        if let Some(button) =
+            browser::element(":is(.tabs, .sidebar, .toggles) button:focus").filter(|_| event.detail() > 0)
+        {
+            let _ = button.blur();
+        }
+    });
     let dispatcher = store.dispatcher();
     use_commands(store, move |command, _| {
         match command {
@@ -39,7 +47,9 @@ pub fn use_global_keys(store: &Store) {
 }
 
 pub fn footer(store: &Store) -> Html {
-    let tab = store.view.tab;
+    // Without code, a view has only the keys that all have.
+    let lacks_code = matches!(store.view.tab, Tab::Code | Tab::Graph) && store.compilation().is_none();
+    let tab = if lacks_code { Tab::Overview } else { store.view.tab };
     let hint = |binding: &keys::Binding| {
         let meaning = binding.hint?;
         Some(html! { <span class="hint"><kbd>{keys::caption(binding.keys[0].0)}</kbd>{meaning}</span> })

@@ -5,11 +5,11 @@ use super::code::{gauge, heat_style};
 use super::hooks::{use_scroller, use_window_event};
 use super::state::{Action, Shared, Store, on};
 use super::widgets::Select;
-use crate::explain::inlining::{Attribution, positions};
+use crate::explain::inlining::{Attribution, Position, positions};
 use crate::export::printable;
 use crate::layout::{Gauge, HeatedFile, SourceLayout, SourceLine, SourceRow, source_rows};
-use crate::model::InstRef;
-use crate::words::code_view;
+use crate::model::{EventId, InstRef, Share};
+use crate::words::{code_view, numbers};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -23,11 +23,18 @@ const MARGIN: f64 = 1.0;
 
 pub struct ShownSource {
     pub layout: SourceLayout,
-    gauge: Gauge,
+    /// `None` without code.
+    gauge: Option<Gauge>,
     has_heat: bool,
 }
 
-/// `None` when there is no source or no code, or the source is switched off.
+impl ShownSource {
+    fn cell(&self, weight: f64) -> String {
+        self.gauge.as_ref().map_or_else(|| numbers::share(Share(weight)), |gauge| gauge.cell(gauge.event, weight))
+    }
+}
+
+/// `None` when there is no source or no profile, or the source is switched off.
 #[hook]
 pub fn use_source(store: &Store) -> Option<Shared<ShownSource>> {
     let view = &store.view;
@@ -37,9 +44,10 @@ pub fn use_source(store: &Store) -> Option<Shared<ShownSource>> {
         }
         let examined = store.current();
         let analysis = examined.analysis.as_ref()?;
-        let gauge = gauge(store, store.compiled(analysis)?);
-        let compilations = gauge.summed_compilations(analysis);
-        let attribution = Attribution { profile: &analysis.profile, compilations: &compilations, event: gauge.event };
+        let gauge = store.compiled(analysis).map(|compiled| gauge(store, compiled));
+        let compilations = gauge.as_ref().map(|gauge| gauge.summed_compilations(analysis)).unwrap_or_default();
+        let event = gauge.as_ref().map_or(EventId::FIRST, |gauge| gauge.event);
+        let attribution = Attribution { profile: &analysis.profile, compilations: &compilations, event };
         let layout = SourceLayout::new(&store.workspace.sources_of(view.place.log), attribution);
         Some(Shared::new(ShownSource { layout, gauge, has_heat: !analysis.profile.scale.events.is_empty() }))
     });
@@ -73,7 +81,15 @@ pub fn SourcePane(Props { store, source }: &Props) -> Html {
             let positions = positions(&analysis.profile, cursor).into_iter();
             positions.filter_map(|position| source.layout.line_of(position)).collect()
         }
-        _ => Vec::new(),
+        (Some(analysis), None) => {
+            let blamed = || analysis.causes().first()?.source.as_ref();
+            let named =
+                store.source_line.as_ref().or_else(blamed).or_else(|| Some(&analysis.calls().all.first()?.source));
+            Vec::from_iter(
+                named.and_then(|own| source.layout.line_of(Position { method: &own.method, line: own.line })),
+            )
+        }
+        (None, _) => Vec::new(),
     };
     let (file, current) = shown_line(&source.layout, choice.as_ref(), &stack, cursor);
     let callers: Vec<usize> = stack.iter().filter(|line| line.file == file).map(|line| line.number).collect();
@@ -153,9 +169,8 @@ struct LinesProps {
 #[function_component]
 fn Lines(props: &LinesProps) -> Html {
     let file = &props.source.layout.files[props.file];
-    let gauge = &props.source.gauge;
     let digits = file.source.text.lines().count().max(1).ilog10() as usize + 2;
-    let count_width = if props.source.has_heat { gauge.cell(gauge.event, file.peak).len() + 1 } else { 0 };
+    let count_width = if props.source.has_heat { props.source.cell(file.peak).len() + 1 } else { 0 };
     let width = use_state_eq(|| 0);
     let columns = ((f64::from(*width) / GLYPH) as usize).saturating_sub(digits + count_width + PADDING);
     let rows = use_memo((Shared(file.source.clone()), columns), |(file, columns)| match columns {
@@ -235,7 +250,7 @@ fn draw(props: &LinesProps, index: usize, row: &SourceRow) -> Html {
     html! {
         <div key={index} {class} role="option" aria-selected={is_current.to_string()} data-line={row.number.to_string()}
             style={heat_style(total / file.peak)}>
-            <span class="count">if is_first && total > 0.0 { {source.gauge.cell(source.gauge.event, total)} }</span>
+            <span class="count">if is_first && total > 0.0 { {source.cell(total)} }</span>
             <span class="line-number">if is_first { {row.number} }</span>
             <span>{printable(&row.text)}{" "}</span>
         </div>

@@ -9,16 +9,6 @@ use yew::prelude::*;
 pub fn title(store: &Store, controls: Option<Html>) -> Html {
     let place = store.view.place;
     let benchmark = store.workspace.benchmark(place);
-    let examined = store.current();
-    let profile = examined.analysis.as_ref().map(|analysis| &analysis.profile);
-    let mut facts = Vec::new();
-    facts.extend(benchmark.and_then(|benchmark| page::score_of_fork(benchmark, place.report)));
-    if let Some(profile) = profile {
-        facts.extend(page::samples(profile, store.view.event));
-    }
-    if store.workspace.jdks(place.log).len() > 1 {
-        facts.extend(benchmark.and_then(|benchmark| benchmark.setup.jdk()).map(str::to_owned));
-    }
     let lacking = page::lacking_side_files(store.workspace.lacking_side_files(place));
     let name = store.workspace.title(place);
     let (class, rest) = name.split_at(name.find('.').map_or(0, |dot| dot + 1));
@@ -26,7 +16,7 @@ pub fn title(store: &Store, controls: Option<Html>) -> Html {
         <div class="title">
             <div>
                 <h1 title={benchmark.and_then(|benchmark| benchmark.name.clone())}>{class}<wbr />{rest}</h1>
-                <p>{facts.join(" · ")}</p>
+                <p>{store.workspace.facts(place, store.view.event)}</p>
             </div>
             <div class="controls">{controls}</div>
             if let Some(request) = lacking {

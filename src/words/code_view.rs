@@ -24,13 +24,15 @@ pub const NO_TIME: &str = "There is no time per operation for this event and ben
 pub const NO_FRAMES: &str =
     "This profile has no inline frames. They come from the comments in listings of compiled Java code.";
 pub const FLAME_KEY: &str = "Your code is orange, and inlined frames are in italics.";
+pub const KINDS_KEY: &str = "A frame has the colour of its largest kind in the bar above.";
+pub const INTERPRETED_ROOT: &str = "JMH's loop and other interpreted callers";
 pub const FLAME_HINT: &str = "Point at a frame for its whole name, and click it to zoom.";
 pub const GAINS_KEY: &str = "Red methods take more time than on the other side, and blue ones less.";
 
 pub fn stacks_are_from(stacks: &crate::model::Stacks) -> String {
     use crate::model::StackSource::*;
     let source = match stacks.source {
-        Unwound => "These are the stacks of the benchmark's threads, from the same samples as the heat.",
+        Unwound => "These stacks are perf's. The shares are of the benchmark's threads, without the JVM's others.",
         Jfr => "These stacks are JFR's.",
         Collapsed => "These stacks are those of the file.",
         Inlined => {

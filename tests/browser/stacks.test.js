@@ -4,11 +4,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { ROOT, drop, open, own, pageWith } from "./harness.js";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { ROOT, drop, hotloop, open, own, pageWith, scratchFile } from "./harness.js";
 import { click, clickText, count, file, pageTest, session, shows } from "./support.js";
 
-const recording = () => pageWith(join(ROOT, "tests/logs/jfr"));
+const recording = () => pageWith(join(ROOT, "tests/logs/jfr/search.jfr"));
 const saved = (name) => fileURLToPath(pageWith(own(name)));
 
 pageTest("a recording shows no empty ledger, and Code leads to its flame graph", recording, async (page) => {
@@ -76,3 +76,55 @@ pageTest("the verdict is in view from the first paint until the viewer has its o
   await page.waitForSelector("#app .answer");
   assert.equal(await page.evaluate(() => window.gaps), 0);
 });
+
+const application = () => pageWith(join(ROOT, "tests/corpus/shop-jfr.zip"));
+
+pageTest("without assembly, a cause leads to its stacks, and a line to the source with its time", application, async (page) => {
+  await page.keyboard.press("1");
+  await clickText(page, ".scores .link", "ArrayList::sort");
+  await shows(page, ".flame", "AuctionClose::two");
+  assert.ok(!(await page.$eval(".flame-tools", (tools) => tools.textContent.includes("By kind"))));
+  await page.keyboard.press("2");
+  await shows(page, ".source-line.current", "43", ".sort(", "94.");
+  await page.keyboard.press("3");
+  await clickText(page, ".lines .link", "AuctionClose::eligible:33");
+  await shows(page, ".source-line.current", "33", "out.add(b)");
+});
+
+function demo() {
+  const path = scratchFile("demo.html");
+  hotloop("--demo", "--no-open", "-o", path);
+  return pathToFileURL(path).href;
+}
+
+pageTest("a call has its callee's share of all samples, and Enter follows it after a click on a tab", demo, async (page) => {
+  await shows(page, ".flame", "JMH's loop and other interpreted callers");
+  await clickText(page, ".sidebar .benchmark", "Frames.slow");
+  await click(page, "[data-tab=code]");
+  await shows(page, ".row.cursor", "call", "37.", "% in Frames::decodeBig");
+  await page.keyboard.press("Enter");
+  await shows(page, ".heads", "Frames::decodeBig");
+});
+
+pageTest("a benchmark without a partner offers the log's pair", demo, async (page) => {
+  await clickText(page, ".sidebar .benchmark", "Dot.slow");
+  await page.keyboard.press("4");
+  await clickText(page, ".verdict .link", "Compare Checkout");
+  await shows(page, ".verdict h1", "× faster");
+});
+
+for (const [view, url] of [["stacks", demo], ["code", () => pageWith(own("single-default.log"))]]) {
+  pageTest(`the verdict on ${view} stays in its place when the viewer starts`, url, async (page) => {
+    await page.evaluateOnNewDocument(() => {
+      window.corner = (selector) => (({ x, y }) => [x, y])(document.querySelector(selector).getClientRects()[0]);
+      addEventListener("DOMContentLoaded", () => (window.before = corner("#first-sight .statement b")));
+    });
+    for (const width of [1440, 390]) {
+      await page.setViewport({ width, height: 844 });
+      await page.reload();
+      await page.waitForSelector("#app .answer");
+      const [before, after] = await page.evaluate(() => [window.before, corner("#app .statement b")]);
+      assert.ok(before.every((value, axis) => Math.abs(value - after[axis]) <= 2), `${width}: ${before} to ${after}`);
+    }
+  });
+}

@@ -209,3 +209,11 @@ fn a_saved_log_joins_a_report_that_names_no_compiled_method() {
     assert!(!profile["decisions"].as_array().unwrap().is_empty());
     assert!(profile["verdict"].as_str().unwrap().contains("in the compilers"), "{}", profile["verdict"]);
 }
+
+#[test]
+fn a_wait_is_counted_on_the_benchmarks_own_threads_and_perf_is_not_taken_for_jfr() {
+    let summary = |benchmark: &str| succeeds(&["summary", "tests/corpus/shop.zip", "-b", benchmark]);
+    // It has 61 samples in 1.5 s. The other 347 are those of its executor and of the compilers.
+    assert!(summary("PaymentGate.two").contains("blocked for about 96% of the time"));
+    assert!(!summary("SignupForm.two").contains("JFR"));
+}

@@ -5,6 +5,7 @@ use super::raw::RawFiles;
 use super::run;
 use crate::cli::{Interrupts, tell};
 use crate::explain::causes::{Cause, Change};
+use crate::explain::{TimeUnit, finer_unit, is_coarse};
 use crate::export::compared;
 use crate::formats::{self, Source, StackFile, experiment};
 use crate::input::CLI_LIMIT;
@@ -95,7 +96,7 @@ impl Again<'_> {
         let total: f64 =
             plan.iter().map(|(benchmark, _)| 2.0 * ROUNDS as f64 * (seconds(benchmark) + START_SECONDS)).sum();
         tell(format!(
-            "{}, each {ROUNDS} times in turns with its control, will take about {total:.0} s:",
+            "{} will take about {total:.0} s, in {ROUNDS} turns with a control:",
             counted(plan.len(), "experiment")
         ));
         for (benchmark, own) in &plan {
@@ -147,11 +148,16 @@ impl Again<'_> {
 /// JMH's three options for the JVM each replace their twin in `@Fork`. So all are given, with what the first run printed.
 fn arguments(given: &[String], benchmark: &Benchmark, change: Option<&Change>) -> Vec<String> {
     let has_one_thread = change == Some(&Change::OneThread);
+    // A score that JMH prints as "≈ 10⁻³" cannot be compared.
+    let unit =
+        benchmark.score.as_ref().filter(|score| is_coarse(score)).and_then(finer_unit).and_then(TimeUnit::option);
     let mut words = Vec::new();
     let mut given = given.iter();
     while let Some(word) = given.next() {
         let name = word.trim_start_matches('-').split('=').next().unwrap_or("");
-        if !(word.starts_with('-') && (REPLACED.contains(&name) || (name == "t" && has_one_thread))) {
+        let is_replaced =
+            REPLACED.contains(&name) || (name == "t" && has_one_thread) || (name == "tu" && unit.is_some());
+        if !(word.starts_with('-') && is_replaced) {
             words.push(word.clone());
         } else if !word.contains('=') {
             given.next();
@@ -161,6 +167,7 @@ fn arguments(given: &[String], benchmark: &Benchmark, change: Option<&Change>) -
     add("-e", format!(r"^(?!\Q{}\E$)", benchmark.name.as_deref().unwrap_or_default()));
     add("-f", "1".to_owned());
     benchmark.mode.into_iter().for_each(|mode| add("-bm", mode.label().to_owned()));
+    unit.into_iter().for_each(|unit| add("-tu", unit.to_owned()));
     // JMH would split a value at its commas, so such a one can only have come from the annotation.
     for (name, value) in benchmark.params.iter().filter(|(_, value)| !value.contains(',')) {
         add("-p", format!("{name}={value}"));
@@ -197,6 +204,15 @@ fn vm_options(benchmark: &Benchmark) -> Vec<String> {
 mod tests {
     use super::*;
     use crate::model::{Mode, Setup};
+
+    #[test]
+    fn an_experiment_gets_a_unit_that_shows_its_score() {
+        let log =
+            "# Benchmark mode: Average time, time/op\n# Benchmark: a.B.run\n\nResult \"a.B.run\":\n  ≈ 10⁻³ us/op\n";
+        let benchmark = &crate::tests::reading::log(log).benchmarks[0];
+        let words = arguments(&["-tu", "us"].map(str::to_owned), benchmark, None).join(" ");
+        assert!(words.contains("-tu ns") && !words.contains("-tu us"), "{words}");
+    }
 
     #[test]
     fn an_experiment_has_all_of_the_runs_options_and_only_its_parameters() {

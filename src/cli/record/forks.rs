@@ -39,9 +39,9 @@ pub struct Forks<'a> {
 pub struct Kept {
     /// Each has only what its profile uses.
     pub side_files: Vec<Document>,
-    /// How many reports name a saved log, and how many of those have none that fits.
+    /// How many reports name a saved log, and the titles of those that have none that fits.
     pub saved_logs: usize,
-    pub unfit: usize,
+    pub unfit: Vec<String>,
     /// The signatures of the forks whose data could not be unwound.
     pub without_stacks: Vec<String>,
 }
@@ -124,7 +124,9 @@ impl<'a> Forks<'a> {
                     .extend(benchmark.signature(fork).filter(|_| stacks.is_none() && !data.is_empty()));
                 self.keep_stacks(benchmark, fork, stacks);
                 self.kept.saved_logs += usize::from(report.saved_log.is_some());
-                self.kept.unfit += usize::from(report.saved_log.is_some() && !profile.has_decisions());
+                self.kept
+                    .unfit
+                    .extend((report.saved_log.is_some() && !profile.has_decisions()).then(|| benchmark.title()));
                 self.keep_trimmed(benchmark, &profile, &waiting);
             }
             let is_own =

@@ -162,7 +162,8 @@ impl Recorded {
         }
         let trouble = trouble.or(interrupts.has_come().then(|| "the run was interrupted".to_owned()));
         let workspace = inputs.workspace();
-        inputs.view = Some(workspace.most_changed(&pairs).map_or_else(|| workspace.first_view(log), View::comparing));
+        inputs.view =
+            Some(workspace.most_changed(&pairs).map_or_else(|| workspace.first_mistake(log), View::comparing));
         let target = if super::is_stdio(&path) { Output::Stdout } else { Output::File(path.clone()) };
         interrupts.hold();
         let written = pages::page(inputs, arguments.keep_private)
@@ -247,11 +248,13 @@ fn read_baseline(paths: &[PathBuf]) -> Result<Inputs, Failure> {
 }
 
 /// They are deleted with the temporary folder, so the page cannot get them later.
-fn tell_of_unfit_saved_logs(&Kept { saved_logs, unfit, .. }: &Kept) {
-    if unfit > 0 {
+fn tell_of_unfit_saved_logs(Kept { saved_logs, unfit, .. }: &Kept) {
+    if !unfit.is_empty() {
         tell(format!(
-            "in {unfit} of {saved_logs} forks the saved log does not fit the report. The page lacks their compiler's \
-             decisions, and the code that JMH did not print"
+            "in {} of {saved_logs} forks the saved log does not fit the report: {}. The page lacks their compiler's \
+             decisions, and the code that JMH did not print. Another run usually has them",
+            unfit.len(),
+            unfit.join(", ")
         ));
     }
 }

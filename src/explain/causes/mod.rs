@@ -138,7 +138,11 @@ impl Cause {
         let not_inlined = if kind == CauseKind::CallOverhead { proofs(analysis, kind) } else { Vec::new() };
         let calls_library =
             not_inlined.first().and_then(|call| call.kind.callee()).is_some_and(|own| !analysis.own.holds(own));
-        cause.is_in_library = !kind.traits().is_about_use && (in_library >= share.times(0.25) || calls_library);
+        // A generic class returns an Object, and its caller cannot do without the cast.
+        let mut on_its_line = analysis.calls().all.iter().filter(|call| Some(&call.source) == cause.source.as_ref());
+        let casts_result = kind == CauseKind::TypeChecks && on_its_line.any(|call| is_in_library(&call));
+        cause.is_in_library =
+            !kind.traits().is_about_use && (in_library >= share.times(0.25) || calls_library || casts_result);
         cause.has_remedy = !cause.is_in_library;
         Some(cause)
     }
@@ -213,6 +217,12 @@ fn of_ledger(analysis: &Analysis) -> Vec<Cause> {
     let is_excerpt = analysis.profile.table_of_methods().rows.is_empty() && analysis.profile.regions.len() == 1;
     let benchmark =
         ledger.benchmark_share() - if is_excerpt { ledger.share_of(CauseKind::Unknown) } else { Share::NONE };
+    // Most samples can be other threads'.
+    let own = (ledger.benchmark_share() + ledger.page_faults()).0 / Share::ALL.0;
+    let samples = analysis.profile.scale.main_event().and_then(|event| event.samples);
+    if samples.is_some_and(|all| own * (all as f64) < LEAST_SAMPLES as f64) {
+        return Vec::new();
+    }
     let is_listed = |line: &Line| {
         let least = if line.kind.traits().counter.is_some() { LEADING } else { SUBSTANTIAL };
         line.kind.is_cause()

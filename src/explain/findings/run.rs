@@ -107,8 +107,10 @@ fn wide_error(benchmark: &Benchmark, score: &Score) -> Option<RunWarning> {
     if error <= NOTABLE * score.value || error <= SCORE_STEP {
         return None;
     }
-    let measured: usize = benchmark.forks.iter().map(|fork| fork.iterations.len()).sum();
-    let few_iterations = if (1..ENOUGH_ITERATIONS).contains(&measured) { Some(measured) } else { None };
+    let measured = Vec::from_iter(benchmark.forks.iter().flat_map(|fork| &fork.iterations).map(|own| own.value));
+    let Range { low, high } = Range::of(&measured);
+    let few_iterations =
+        Some(measured.len()).filter(|count| (1..ENOUGH_ITERATIONS).contains(count) && high <= low * (1.0 + LARGE));
     Some(RunWarning::WideError { percent: 100.0 * error / score.value, few_iterations })
 }
 

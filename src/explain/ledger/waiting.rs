@@ -5,7 +5,7 @@
 
 use super::{CauseKind, Entry, Evidence, Holder};
 use crate::explain::{Analysis, Shortfall};
-use crate::model::{Frame, IndexVec, Owner, Share, StackId, Stacks};
+use crate::model::{Frame, IndexVec, Owner, Share, StackId, StackSource, Stacks};
 use rustc_hash::FxHashMap;
 
 const MOSTLY_WAITING: Share = Share(50.0);
@@ -19,15 +19,26 @@ const BLOCKING: [&str; 16] = [
     "JVM_Sleep", "Unsafe_Park", "Parker", "PlatformEvent", "pthread_cond_", "futex", "nanosleep", "finish_task_switch", "hrtimer",
 ];
 
+/// These wake another thread, through the same functions of the system.
+const WAKING: [&str; 7] = ["unpark", "Unpark", "::notify", "::interrupt", "_signal", "_broadcast", "futex_wake"];
+
 fn blocks(name: &str) -> bool {
-    BLOCKING.iter().any(|part| name.contains(part))
+    !wakes(name) && BLOCKING.iter().any(|part| name.contains(part))
+}
+
+fn wakes(name: &str) -> bool {
+    WAKING.iter().any(|part| name.contains(part))
 }
 
 /// The stacks that go through a sleep, a lock or a read, with their weights.
 pub fn blocked(stacks: &Stacks) -> impl Iterator<Item = (StackId, f64)> {
-    let blocking: IndexVec<_, bool> = stacks.frames.iter().map(|frame| blocks(&frame.method)).collect();
-    let is_blocked = stacks.scan(false, |&above, stack| above || blocking[stacks.nodes[stack].1]);
-    stacks.samples.iter().filter(move |sample| is_blocked[sample.stack]).map(|sample| (sample.stack, sample.weight))
+    let telling =
+        |frame: &Frame| if blocks(&frame.method) { Some(true) } else { wakes(&frame.method).then_some(false) };
+    let blocking: IndexVec<_, Option<bool>> = stacks.frames.iter().map(telling).collect();
+    // The outermost frame that tells decides.
+    let is_blocked = stacks.scan(None, |&above: &Option<bool>, stack| above.or(blocking[stacks.nodes[stack].1]));
+    let samples = stacks.samples.iter().filter(move |sample| is_blocked[sample.stack] == Some(true));
+    samples.map(|sample| (sample.stack, sample.weight))
 }
 
 /// Makes room in a ledger for the time that has no samples. Its shares are then shares of the time.
@@ -50,12 +61,20 @@ pub(super) fn add(analysis: &Analysis, entries: &mut Vec<Entry>) {
     {
         return;
     }
+    // The other threads run on while the benchmark's wait.
+    let counts =
+        analysis.profile.stacks.as_ref().filter(|own| own.source == StackSource::Unwound).and_then(|own| own.count);
+    let running =
+        sampled.times(match counts.zip(analysis.profile.scale.main_event().and_then(|event| event.samples)) {
+            Some((own, all)) => (own as f64 / all as f64).min(1.0),
+            None => 1.0 - share_of(&|entry| entry.kind == CauseKind::OtherThreads),
+        });
     for entry in entries.iter_mut() {
-        entry.share = entry.share.times(sampled.0 / Share::ALL.0);
+        entry.share = entry.share.times(running.0 / Share::ALL.0);
     }
     entries.push(Entry {
         kind: CauseKind::Waiting,
-        share: Share::ALL - sampled,
+        share: Share::ALL - running,
         holder: Holder::Rest,
         evidence: Evidence::None,
     });
@@ -87,6 +106,15 @@ pub(super) fn of_stacks(stacks: &Stacks) -> Vec<Entry> {
 mod tests {
     use crate::explain::ledger::CauseKind;
     use crate::explain::testing::first_cause;
+
+    #[test]
+    fn to_wake_a_thread_is_no_wait() {
+        let file = "a.B.run:3;java.lang.Thread.interrupt;pthread_cond_signal;do_futex 5\n\
+                    a.B.run:4;jdk.internal.misc.Unsafe.unpark;Parker::unpark;do_futex 7\n\
+                    a.B.run:5;jdk.internal.misc.Unsafe.park;pthread_mutex_unlock;futex_wake 2";
+        let stacks = crate::formats::stacks::collapsed::read(file).unwrap();
+        assert_eq!(Vec::from_iter(super::blocked(&stacks).map(|(_, weight)| weight)), [2.0]);
+    }
 
     #[test]
     fn a_wait_names_its_call_and_only_a_sleep_has_a_remedy() {

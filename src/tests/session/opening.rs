@@ -196,3 +196,17 @@ fn each_folder_has_its_own_source_and_only_the_one_on_screen_closes() {
     page.act(Action::RemoveSource("after/A.java".to_owned()));
     assert_eq!(shown(&page, 0), "before");
 }
+
+#[test]
+fn only_two_nameless_snippets_are_taken_for_a_comparison() {
+    let snippets = ["pasted/bare-loop.txt", "pasted/java-comment.txt", "pasted/riscv.txt"];
+    assert_eq!(Page::with(&snippets[..2]).view.tab, Tab::Compare);
+    assert_eq!(Page::with(&snippets).view.tab, Tab::Code);
+}
+
+#[test]
+fn a_recorded_run_opens_on_its_first_mistake() {
+    let workspace = Page::with(&["demo"]).workspace.clone();
+    let opened = [workspace.first_view(0), workspace.first_mistake(0)].map(|view| view.place.benchmark);
+    assert_eq!(opened, [0, 1], "the first has one receiver class, and the second three");
+}

@@ -19,6 +19,7 @@ pub use row::{Look, RowView, heat_style};
 pub use shown::{ROW, ShownListing};
 pub use toolbar::{fold_switch, unit_switch};
 
+use super::source::{SourcePane, use_source};
 use super::state::{Action, Props, Store, on};
 use super::{verdict, widgets};
 use crate::explain::Compiled;
@@ -40,8 +41,17 @@ pub fn CodeView(Props { store }: &Props) -> Html {
         <>
             {widgets::title(store, compiled.map(|compiled| toolbar::controls(store, compiled)))}
             <verdict::Verdict store={store.clone()} />
-            if compiled.is_some() { <listing::Listing store={store.clone()} /> } else { {no_listing(store)} }
+            if compiled.is_some() { <listing::Listing store={store.clone()} /> } else { <WithoutListing store={store.clone()} /> }
         </>
+    }
+}
+
+/// The stacks still give each line of the source its time.
+#[function_component]
+fn WithoutListing(Props { store }: &Props) -> Html {
+    match use_source(store).filter(|source| source.layout.has_matches()) {
+        Some(source) => html! { <SourcePane store={store.clone()} {source} /> },
+        None => no_listing(store),
     }
 }
 

@@ -29,12 +29,12 @@ pub fn causes(store: &Store, props: &PairProps) -> Html {
     html! { <div class="by-cause"><div>{for comparison.causes.iter().map(story)}</div>{chart(props, gap)}</div> }
 }
 
-/// Marks a cause's code, on the slower side.
+/// Marks a cause's code on the slower side, or goes to the stacks that show its call.
 fn show(props: &PairProps, gap: &Gap, cause: &GapCause) -> Option<Callback<MouseEvent>> {
-    if cause.insts.is_empty() {
-        return None;
-    }
     let (place, insts) = (props.pair[gap.slower], cause.insts.clone());
+    if insts.is_empty() {
+        return cause.callee.as_ref().map(|_| props.dispatcher.on(move || Action::ShowVerdict(place)));
+    }
     Some(props.dispatcher.on(move || Action::MarkIn(place, insts.clone())))
 }
 

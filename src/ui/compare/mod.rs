@@ -60,10 +60,26 @@ pub fn CompareView(Props { store }: &Props) -> Html {
                 if let Some(props) = &*props {
                     {comparison(store, props)}
                 } else {
-                    <div class="verdict"><h1>{"Nothing to compare with yet"}</h1><p>{"Drop a second log anywhere on this page, or choose another benchmark above."}</p></div>
+                    {without_partner(store)}
                 }
             </div>
         </>
+    }
+}
+
+fn without_partner(store: &Store) -> Html {
+    let workspace = &store.workspace;
+    let offer = |pair| {
+        widgets::link(format!("Compare {}", workspace.pair_title(pair)), on(store, move || Action::Compare(pair)))
+    };
+    html! {
+        <div class="verdict">
+            <h1>{"Nothing to compare with yet"}</h1>
+            <p>
+                {"Drop a second log anywhere on this page, or choose another benchmark above. "}
+                {workspace.most_changed(&workspace.pairs_within(store.view.place.log)).map(offer)}
+            </p>
+        </div>
     }
 }
 

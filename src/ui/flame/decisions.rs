@@ -34,9 +34,10 @@ pub fn section(store: &Store, shown: Compiled, compilations: &[CompilationId]) -
     let tree = |compilation: CompilationId| {
         html! { <Tree key={format!("{} {}", store.view.place.whole(), compilation.index())} store={store.clone()} {compilation} /> }
     };
+    let measure = gauge(store, shown).measure(shown).map(|measure| format!(" · {measure}"));
     html! {
         <>
-            <h2>{"The compiler's decisions"}<span>{code_view::DECISIONS_ARE_FROM}</span></h2>
+            <h2>{"The compiler's decisions"}<span>{code_view::DECISIONS_ARE_FROM}{measure}</span></h2>
             <>{for listed.into_iter().map(tree)}</>
         </>
     }

@@ -2,10 +2,12 @@
 
 use super::painter::{Gains, LEVEL, Painter};
 use crate::explain::Analysis;
+use crate::explain::causes::SourceLine;
 use crate::layout::{Flame, FlameGraph, FlameId, Rectangle, Shape};
+use crate::model::Origin;
 use crate::session::{Examined, Place, Unit};
 use crate::ui::browser::{target, target_number};
-use crate::ui::state::{Action, Shared, Store, on};
+use crate::ui::state::{Shared, Store};
 use crate::ui::verdict::colours;
 use crate::ui::widgets::{link, toggle};
 use crate::words::code_view;
@@ -38,6 +40,7 @@ pub fn Graph(Props { store, place, examined, gains }: &Props) -> Html {
     let painter = Painter {
         analysis,
         graph: &graph,
+        is_inverted: shape.is_inverted,
         colours: by_kind.then(|| colours(&analysis.ledger().lines())),
         gains: gains.as_deref(),
         query: query.to_lowercase(),
@@ -77,11 +80,11 @@ pub fn Graph(Props { store, place, examined, gains }: &Props) -> Html {
                 <div class="toggles">
                     {toggle("Your code", "Show only your frames, and the calls that leave them", is_folded, reshape(Shape { is_folded: !is_folded, ..*shape }))}
                     {toggle("Upside down", "Start from where the samples fell", is_inverted, reshape(Shape { is_inverted: !is_inverted, ..*shape }))}
-                    if gains.is_none() { {toggle("By kind", "Colour each frame as its largest line of the ledger", *by_kind, Some(recolour))} }
+                    if gains.is_none() && analysis.profile.origin != Origin::Stacks { {toggle("By kind", "Colour each frame as its largest line of the ledger", *by_kind, Some(recolour))} }
                 </div>
                 <input type="search" aria-label="Find a method in the graph" placeholder="Find a method" value={(*query).clone()} {oninput} />
                 if !query.is_empty() { <span role="status">{painter.amount(graph.weight_where(|flame| painter.matches(flame)))}{" found"}</span> }
-                <small>{if gains.is_some() { code_view::GAINS_KEY } else { code_view::FLAME_KEY }}</small>
+                <small>{if gains.is_some() { code_view::GAINS_KEY } else if *by_kind { code_view::KINDS_KEY } else { code_view::FLAME_KEY }}</small>
             </div>
             <div class="flame" {onclick} {onmousemove} {onmouseleave}>{painter.picture(&rectangles, [zoomed, pointed_at])}</div>
             <p class="zoomed">
@@ -98,14 +101,15 @@ pub fn Graph(Props { store, place, examined, gains }: &Props) -> Html {
     }
 }
 
-fn code_link(store: &Store, place: Place, analysis: &Analysis, flame: &Flame) -> Html {
-    let insts = super::instructions_of(analysis, &flame.frame.method, None);
-    let text = if analysis.own.file_of(&flame.frame.method).is_some() {
-        "Show its source and assembly"
-    } else {
-        "Show its assembly"
+fn code_link(store: &Store, place: Place, analysis: &Analysis, flame: &Flame) -> Option<Html> {
+    let method = &flame.frame.method;
+    let text = match (analysis.own.file_of(method), analysis.profile.origin) {
+        (Some(_), Origin::Stacks) => "Show its source",
+        (Some(_), _) => "Show its source and assembly",
+        (None, _) => "Show its assembly",
     };
-    html! { if !insts.is_empty() { {link(text, on(store, move || Action::MarkIn(place, insts.clone())))} } }
+    let line = flame.frame.line.filter(|_| analysis.profile.origin == Origin::Stacks);
+    Some(link(text, super::show(store, place, analysis, &SourceLine { method: method.clone(), line })?))
 }
 
 /// A button stands for its frame, also when a key presses it. Any other frame is found by its place.

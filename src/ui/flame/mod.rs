@@ -11,8 +11,10 @@ use super::state::{Action, Props, Shared, Store, on};
 use super::widgets::{self, bar, link, table};
 use crate::explain::Analysis;
 use crate::explain::calls::Call;
+use crate::explain::causes::SourceLine;
 use crate::export::printable;
-use crate::model::{Coverage, InstRef, StackSource, short_method};
+use crate::model::{Coverage, InstRef, Origin, StackSource, short_method};
+use crate::session::Place;
 use crate::words::{code_view, numbers};
 use yew::prelude::*;
 
@@ -48,6 +50,16 @@ pub fn FlameView(Props { store }: &Props) -> Html {
     }
 }
 
+/// Goes to the instructions of a method or of one of its lines. Without any code, it goes to the source.
+fn show(store: &Store, place: Place, analysis: &Analysis, source: &SourceLine) -> Option<Callback<MouseEvent>> {
+    if analysis.profile.origin == Origin::Stacks {
+        let source = analysis.own.file_of(&source.method).map(|_| source.clone())?;
+        return Some(on(store, move || Action::ShowSource(place, source.clone())));
+    }
+    let insts = instructions_of(analysis, &source.method, source.line);
+    (!insts.is_empty()).then(|| on(store, move || Action::MarkIn(place, insts.clone())))
+}
+
 /// The listed instructions that come from a method, or from one line of it.
 fn instructions_of(analysis: &Analysis, method: &str, line: Option<u32>) -> Vec<InstRef> {
     let mut insts = Vec::new();
@@ -74,14 +86,14 @@ fn calls(store: &Store, analysis: &Analysis) -> Html {
             short_method(&source.method),
             source.line.map(|line| format!(":{line}")).unwrap_or_default()
         ));
-        let insts = instructions_of(analysis, &source.method, source.line);
+        let onclick = show(store, store.view.place, analysis, source);
         let text =
             analysis.own.file_of(&source.method).zip(source.line).map(|(file, line)| printable(file.line(line).trim()));
         html! {
             <tr>
                 <td class="number"><b>{numbers::share(*share)}</b></td>
                 <td class="share">{bar(share.0 / all[0].share.0)}</td>
-                <td class="name">if insts.is_empty() { {place} } else { {link(place, on(store, move || Action::Mark(insts.clone())))} }</td>
+                <td class="name">if let Some(onclick) = onclick { {link(place, onclick)} } else { {place} }</td>
                 <td class="name">{callee.as_deref().map(|callee| printable(short_method(callee)))}</td>
                 <td><code>{text}</code></td>
             </tr>

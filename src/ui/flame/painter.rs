@@ -7,7 +7,7 @@ use crate::explain::ledger::CauseKind;
 use crate::explain::{Analysis, Timing};
 use crate::export::printable;
 use crate::layout::{Flame, FlameGraph, FlameId, Rectangle};
-use crate::model::{FrameKind, Share};
+use crate::model::{Frame, FrameKind, Share, StackSource};
 use crate::words::causes::kind_name;
 use crate::words::{code_view, numbers};
 use rustc_hash::FxHashMap;
@@ -46,6 +46,7 @@ impl Gains {
 pub struct Painter<'a> {
     pub analysis: &'a Analysis,
     pub graph: &'a FlameGraph,
+    pub is_inverted: bool,
     pub colours: Option<Vec<(CauseKind, String)>>,
     pub gains: Option<&'a Gains>,
     /// In small letters.
@@ -71,7 +72,8 @@ impl Painter<'_> {
     pub fn description(&self, id: FlameId) -> String {
         let flame = &self.graph.flames[id];
         let inlined = if flame.frame.kind == FrameKind::Inlined { ", inlined" } else { "" };
-        let kind = flame.kind.map(|kind| format!(", most of all {}", kind_name(kind))).unwrap_or_default();
+        let kind = flame.kind.filter(|&kind| kind != CauseKind::Unknown);
+        let kind = kind.map(|kind| format!(", most of all {}", kind_name(kind))).unwrap_or_default();
         let gain = self.gain(flame).zip(self.gains).map(|(gain, gains)| {
             let time = numbers::time(gains.timing, Share(gain.abs()));
             format!(
@@ -79,8 +81,19 @@ impl Painter<'_> {
                 if gain < 0.0 { "less" } else { "more" }
             )
         });
-        let (method, amount) = (&flame.frame.method, self.amount(flame.total));
+        let (method, amount) = (self.method(flame), self.amount(flame.total));
         printable(&format!("{method}{inlined}: {amount}{kind}.{}", gain.unwrap_or_default()))
+    }
+
+    /// JMH's loop runs for so long without returning that it often stays in the interpreter.
+    fn method<'a>(&self, flame: &'a Flame) -> &'a str {
+        let is_outermost =
+            flame.parent.is_none() && !self.is_inverted && self.analysis.stacks().source == StackSource::Unwound;
+        if is_outermost && flame.frame.method == Frame::INTERPRETED {
+            code_view::INTERPRETED_ROOT
+        } else {
+            &flame.frame.method
+        }
     }
 
     fn gain(&self, flame: &Flame) -> Option<f64> {
@@ -133,7 +146,7 @@ impl Painter<'_> {
         let style = format!("left:{:.2}%;width:{:.2}%;top:{}px", left * 100.0, width * 100.0, depth * LEVEL);
         html! {
             <button key={id.index()} class={classes!((flame.frame.kind == FrameKind::Inlined).then_some("inlined"))} {style} data-flame={id.index().to_string()}>
-                {format!("{} {}", printable(&code_view::method(&flame.frame.method)), self.amount(flame.total))}
+                {format!("{} {}", printable(&code_view::method(self.method(flame))), self.amount(flame.total))}
             </button>
         }
     }

@@ -65,10 +65,13 @@ impl Cards<'_> {
         let compiled = self.compiled;
         let sources = compiled.graph.jumps_to(inst);
         let count = sources.len();
+        // Such a call was printed before it was linked, and its address is that of the stub that links it.
+        let is_unlinked =
+            compiled.idioms.of(inst).is_some_and(|idiom| matches!(idiom.callee(), Some(Callee::Candidates(_))));
         let source = |jump: InstId| html! { <>{" "}{self.address_link(compiled.reference(jump))}</> };
         html! {
             <>
-                if let Some(target) = compiled.destination(inst) { <p>{"Goes to "}{self.address_link(target)}</p> }
+                if let Some(target) = compiled.destination(inst).filter(|_| !(is_unlinked && compiled.is_java_call(inst))) { <p>{"Goes to "}{self.address_link(target)}</p> }
                 if count > 0 {
                     <p>
                         {"Jumped to from"}{for sources.take(MOST_JUMPS).map(source)}

@@ -41,8 +41,10 @@ impl Brief {
     pub fn cell(&self, dispatcher: &Dispatcher, place: Place) -> Html {
         let verdict = &self.verdict;
         let insts = verdict.insts.clone();
-        let label = if verdict.kind.is_none() || insts.is_empty() {
+        let label = if verdict.kind.is_none() {
             self.label.clone().into()
+        } else if insts.is_empty() {
+            link(self.label.clone(), dispatcher.on(move || Action::ShowVerdict(place)))
         } else {
             link(self.label.clone(), dispatcher.on(move || Action::MarkIn(place, insts.clone())))
         };

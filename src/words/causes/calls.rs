@@ -19,8 +19,10 @@ pub fn inside(analysis: &Analysis, source: Option<&SourceLine>, callee: Option<&
     const MOST: usize = 3;
     let path = source.zip(callee).map(|(source, callee)| analysis.hottest_path(source, callee)).unwrap_or_default();
     let mut methods: Vec<&str> = path.iter().map(|(method, _)| short_method(method)).collect();
+    // An overload has the same name.
+    methods.retain(|&method| Some(method) != callee.map(short_method));
     methods.dedup();
-    let Some((_, share)) = path.last() else { return String::new() };
+    let Some((_, share)) = path.last().filter(|_| !methods.is_empty()) else { return String::new() };
     let skipped = if methods.len() > MOST { "… → " } else { "" };
     format!(", and {} is under {skipped}{}", rough(*share), methods[methods.len().saturating_sub(MOST)..].join(" → "))
 }
@@ -46,13 +48,14 @@ pub(super) fn told(case: Case, cause: &Cause) -> Option<Story> {
                 }
                 _ if whole >= share.times(0.98) => format!("{}.", takes(source, callee, whole)),
                 _ => format!(
-                    "{}. With the like calls elsewhere and what they call back, that is {}.",
+                    "{}. Counting all such calls, and your own methods that they run, it is {}.",
                     takes(source, callee, whole),
                     rough(*share)
                 ),
             };
             Story::new(&mistake.headline, name).opening(opening).remedy(&mistake.remedy)
         }
+        Sign::Call if case.analysis.shortfall.is_some() => of_call(&format!("Most of the samples are in {name}.")),
         Sign::Call => of_call(&format!("Most of the time is in {name}.")),
         Sign::Setup => of_call("An object that is costly to build is built on every call.")
             .remedy("If it does not depend on the call's input, build it once and keep it."),
@@ -66,7 +69,7 @@ pub(super) fn told(case: Case, cause: &Cause) -> Option<Story> {
 fn waiting(case: Case, cause: &Cause) -> Story {
     let call = cause.callee.as_deref().map(|callee| format!(", in {}", short_method(callee))).unwrap_or_default();
     let is_counted = case.analysis.stacks().source == StackSource::Jfr;
-    let how = if is_counted { "" } else { " That is the time for which there are no samples." };
+    let how = if is_counted { "" } else { " That is the time for which they have no samples." };
     Story::new("The benchmark mostly waits.", "waiting")
         .opening(format!(
             "Its threads are blocked for about {} of the time{call}{}.{how}",

@@ -6,7 +6,7 @@ use crate::explain::bound::CriticalChain;
 use crate::explain::idioms::{Idiom, IdiomKind, Meaning, SpillPlace};
 use crate::explain::ledger::{Evidence, invoked, listed_callees, reads_of_new_result, takers_of_quotient};
 use crate::isa::{Class, Kind};
-use crate::model::{InstId, Tier};
+use crate::model::{InstId, Tier, lambda_class};
 use crate::words::decisions::simple_class;
 use crate::words::loops::mnemonics;
 use crate::words::numbers::{counted, grouped, listed, short_address};
@@ -152,7 +152,10 @@ pub fn range_checks(case: Case) -> Story {
 }
 
 fn checked_classes(case: Case) -> Option<String> {
-    some_of(case.idioms().filter_map(|(_, idiom)| idiom.class().map(str::to_owned)))
+    some_of(
+        case.idioms()
+            .filter_map(|(_, idiom)| idiom.class().map(|class| lambda_class(class).unwrap_or(class).to_owned())),
+    )
 }
 
 pub fn type_checks(case: Case) -> Story {

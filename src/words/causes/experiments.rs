@@ -49,7 +49,9 @@ pub fn sentence(test: &Test) -> String {
             match outcome {
                 Outcome::Confirmed => format!("Confirmed. {result}. {}", meaning(own)),
                 Outcome::Refuted => format!("Refuted. {result}, so that is not the cause."),
-                Outcome::Unclear => format!("The test is unclear. {result}, which settles nothing."),
+                Outcome::Unclear => {
+                    format!("The test is unclear. {result}, which neither confirms nor refutes the cause.")
+                }
             }
         }
     }

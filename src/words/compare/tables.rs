@@ -58,7 +58,9 @@ pub(super) fn main_loops(sides: [Side; 2], main_loops: &[Option<MainLoop>; 2]) -
     };
     let mut rows = vec![row("Kind", &|explained, _| kind(explained).to_owned())];
     if loops.iter().flatten().all(|(explained, _)| explained.own_share().is_some()) {
-        rows.push(row("Samples", &|explained, _| explained.own_share().map(numbers::share).unwrap_or_default()));
+        let has_inner = loops.iter().flatten().any(|(explained, _)| explained.shape.has_children);
+        let label = if has_inner { "Samples without inner loops" } else { "Samples" };
+        rows.push(row(label, &|explained, _| explained.own_share().map(numbers::share).unwrap_or_default()));
     }
     rows.extend([
         row("Instructions", &|explained, _| explained.shape.insts.len().to_string()),

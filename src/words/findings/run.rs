@@ -29,7 +29,9 @@ pub(super) fn warning(benchmark: Option<&Benchmark>, warning: &RunWarning) -> Re
         RunWarning::Shift(shift) => shifted(shift, unit),
         RunWarning::WideError { percent: error, few_iterations } => {
             let why = match few_iterations {
-                Some(iterations) => format!("With {iterations} iterations, JMH's 99.9% interval is always wide."),
+                Some(iterations) => {
+                    format!("With {iterations} iterations, JMH's 99.9% interval is wide even if they nearly agree.")
+                }
                 None => "The iterations disagree.".to_owned(),
             };
             let title = format!("The error is {} of the score", percent(*error));
