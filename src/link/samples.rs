@@ -20,6 +20,9 @@ const SLACK: f64 = 1e-9;
 /// JMH names a library by the range of its samples, so a few can go to a neighbour.
 const LIBRARY_TOLERANCE: Share = Share(0.5);
 
+/// JMH merges samples that are this many bytes apart into one region, also those on a line that it does not print.
+const MERGE_MARGIN: u64 = 32;
+
 /// The samples that JMH counted.
 pub struct Counted {
     file: Samples,
@@ -146,7 +149,8 @@ impl Counted {
         else {
             return Ok(false);
         };
-        let there = self.weights(&addresses, scale)[0].unwrap_or(0.0);
+        let widened = addresses.start.saturating_sub(MERGE_MARGIN)..addresses.end.saturating_add(MERGE_MARGIN);
+        let there = self.weights(&widened, scale)[0].unwrap_or(0.0);
         // The margins can add to the total.
         if there + rounding(scale, EventId::FIRST, there) >= here {
             return Ok(true);

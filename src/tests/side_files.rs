@@ -117,6 +117,24 @@ c2, level 4, a.B::c, version 1, compile id 5
 }
 
 #[test]
+fn a_hex_dumps_total_can_hold_samples_just_behind_its_last_line() {
+    let joins = |stray: u64| {
+        let report = format!(
+            "# Benchmark: a.B.get\nSecondary result \"a.B.get:asm\":\nPerf output processed (skipped 0.000 seconds):\n \
+             Column 1: cpu-clock (4 events)\n....[Hottest Region 1]....\nruntime stub, StubRoutines::jbyte_arraycopy\n\n          \
+             [MachCode]\n            0x00007f0000001000: 5548 8bec | 488b cac3\n{}\n 100.00%  <total for region 1>\n",
+            ".".repeat(100)
+        );
+        let sample = |(time, offset): (usize, &u64)| {
+            format!(" 1.00{time}000: cpu-clock:      {:x} [unknown] (/tmp/perf-7.map)\n", 0x7f00_0000_1000 + offset)
+        };
+        let samples: String = [1, 4, 4, stray].iter().enumerate().map(sample).collect();
+        !join(&log(report), "get", &[("a.perf".to_owned(), source(samples))]).joined.is_empty()
+    };
+    assert!(joins(0x21) && !joins(0x400));
+}
+
+#[test]
 fn samples_that_do_not_give_the_printed_counts_are_refused_with_the_reason() {
     let log = log(bytes(STOCK));
     let own_name = "lib.Dot.fast-AverageTime.perf";
