@@ -53,14 +53,35 @@ function instrument() {
   Object.assign(window, { whenShown });
 }
 
-/** Milliseconds from the navigation to a page until an element is drawn. @param {string} path */
-export const opened = (path, selector = HOT_LOOP, hash = "") =>
+/** Milliseconds from the navigation to a page until its hot loop is drawn. @param {string} path @param {string} hash */
+export const opened = (path, hash) =>
   inBrowser(async (page) => {
     await page.evaluateOnNewDocument((selector) => {
       Object.assign(window, { shown: /** @type {Probes} */ (/** @type {unknown} */ (window)).whenShown(selector) });
-    }, selector);
+    }, HOT_LOOP);
     await sleep(SETTLING);
     await page.goto(pathToFileURL(path).href + hash);
+    return /** @type {Promise<number>} */ (page.evaluate("shown"));
+  });
+
+/**
+ * Milliseconds from the navigation to the first paint with content, which must be `selector`. No script of ours could tell
+ * that time, as it would wait behind the page's own.
+ * @param {string} path @param {string} selector
+ */
+export const painted = (path, selector) =>
+  inBrowser(async (page) => {
+    await page.evaluateOnNewDocument((selector) => {
+      const painted = new Promise((done) => {
+        new PerformanceObserver((paints) => paints.getEntriesByName("first-contentful-paint").forEach((paint) => done(paint.startTime))).observe({ type: "paint" });
+      });
+      const parsed = new Promise((done) => {
+        new MutationObserver(() => document.querySelector(selector) && done(performance.now())).observe(document, { childList: true, subtree: true });
+      });
+      Object.assign(window, { shown: Promise.all([painted, parsed]).then(([paint, parse]) => (parse <= paint ? paint : NaN)) });
+    }, selector);
+    await sleep(SETTLING);
+    await page.goto(pathToFileURL(path).href);
     return /** @type {Promise<number>} */ (page.evaluate("shown"));
   });
 

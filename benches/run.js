@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { ROOT, scratchFile } from "../tests/browser/harness.js";
 import { cost, inTurns, median, sizeOf } from "./command.js";
 import { collapsedStacks, crowdedPage, demoFiles, printAssembly, recording, repeatedDemo, savedLog, withSideFiles } from "./inputs.js";
-import { asPlainText, dropped, flamed, graphed, opened, typed } from "./page.js";
+import { asPlainText, dropped, flamed, graphed, opened, painted, typed } from "./page.js";
 import { grown } from "./synthetic.js";
 
 const HOTLOOP = resolve(ROOT, process.env.HOTLOOP_BIN ?? "target/release/hotloop");
@@ -144,8 +144,8 @@ const GROUPS = {
     writeFileSync(blank, "<!doctype html><p>blank</p>");
     const files = demoFiles();
     const [page, baseline] = [saved(HOTLOOP, ...files), saved(BASELINE, ...files.filter((path) => !/\.(stacks|experiment)$/.test(path)))];
-    await openingRow("A saved page, to its verdict", 3, " a blank page", () => opened(page, ".statement"), () => opened(blank, "p"));
-    const code = (/** @type {string} */ path) => () => opened(path, undefined, "#at=0.0.0&tab=code");
+    await openingRow("A saved page, to its verdict", 3, " a blank page", () => painted(page, ".statement"), () => painted(blank, "p"));
+    const code = (/** @type {string} */ path) => () => opened(path, "#at=0.0.0&tab=code");
     await openingRow("The same, to the hot loop", 1, ` release ${BASELINE_COMMIT}`, code(page), code(baseline));
   },
 
