@@ -3,13 +3,17 @@
 use crate::model::{Library, Owner, Symbol, Tier, is_kernel};
 
 const C_LIBRARIES: [&str; 6] = ["libc.", "libc-", "libpthread", "libstdc++", "ld-", "libsystem"];
-const JIT_TOOLS: [&str; 6] = ["hsdis", "libcapstone", "libopcodes", "libLLVM", "libjvmcicompiler", "liborca"];
+const JIT_TOOLS: [&str; 7] =
+    ["hsdis", "libhsdis", "libcapstone", "libopcodes", "libLLVM", "libjvmcicompiler", "liborca"];
 
 impl Owner {
     pub fn new(source: &str, name: &str) -> Self {
         let symbol = Symbol {
             tier: tier(source, name),
-            level: source.split_once(", level ").and_then(|(_, level)| level.parse().ok()),
+            level: source
+                .rsplit_once(' ')
+                .filter(|(start, _)| start.ends_with(", level"))
+                .and_then(|(_, level)| level.parse().ok()),
             library: library(source),
             is_named: !matches!(name, "" | "[unknown]" | Self::NAMELESS_STUB | "<kernel>"),
         };
@@ -41,7 +45,8 @@ fn tier(source: &str, name: &str) -> Tier {
 }
 
 fn library(source: &str) -> Library {
-    let has_any = |parts: &[&str]| parts.iter().any(|part| source.contains(part));
+    let file = source.rsplit(['/', '\\']).next().unwrap_or(source);
+    let has_any = |starts: &[&str]| starts.iter().any(|start| file.starts_with(start));
     if has_any(&JIT_TOOLS) {
         Library::JitTool
     } else if has_any(&C_LIBRARIES) {
@@ -65,6 +70,7 @@ mod tests {
         assert_eq!(symbol("", ""), Symbol::default());
         assert!(matches!(symbol("c1, level 1", "a.B::c"), Symbol { tier: Tier::C1, level: Some(1), .. }));
         assert!(matches!(symbol("libc.so.6", "[unknown]"), Symbol { library: Library::C, is_named: false, .. }));
+        assert!(matches!(symbol("libworld-map.so", "x"), Symbol { library: Library::Other, .. }));
         assert!(matches!(symbol("libjvmcicompiler.so", "x"), Symbol { library: Library::JitTool, .. }));
     }
 }

@@ -5,6 +5,7 @@ use crate::explain::Analysis;
 use crate::explain::calls::{Call, Exit};
 use crate::explain::ledger::{CauseKind, Certainty};
 use crate::model::{FrameId, IndexVec, Share, StackId, class_of, short_method};
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use std::sync::LazyLock;
 
@@ -55,7 +56,11 @@ pub(super) fn add(analysis: &Analysis, causes: &mut Vec<Cause>) {
     }
     let first_kind = causes.first().map(|first| first.kind);
     let is_kind = |mistake: &Mistake| first_kind.is_some_and(|kind| mistake.kinds.contains(&kind));
-    let possible = MISTAKES.iter().filter(|mistake| !mistake.only_as_kind || is_kind(mistake));
+    let entered = analysis.calls().exits.iter().filter_map(|exit| exit.as_ref()?.next);
+    let entered: FxHashSet<&str> = entered.map(|stack| short_method(&analysis.stacks().top(stack).method)).collect();
+    let possible = MISTAKES.iter().filter(|mistake| {
+        (!mistake.only_as_kind || is_kind(mistake)) && entered.iter().any(|method| fits(&mistake.path[0], method))
+    });
     let known = possible.filter_map(|mistake| Some((mistake, mistake.find(analysis)?))).rev();
     if let Some((mistake, (call, inner))) = known.max_by(|(_, one), (_, other)| one.0.share.total_cmp(&other.0.share)) {
         let mut cause = at(&call, Sign::Mistake { mistake, share: call.share, inner });

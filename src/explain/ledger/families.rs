@@ -156,8 +156,10 @@ pub fn is_box(class: &str) -> bool {
 
 /// The methods that make a box, or that need one opened.
 pub fn is_boxing(method: &str) -> bool {
-    let Some((class, name)) = method.split_once("::") else { return false };
-    is_box(class) && (["valueOf", "<init>", "equals"].contains(&name) || name.ends_with("Value"))
+    let Some((class, name)) = method.strip_prefix("java.lang.").and_then(|rest| rest.split_once("::")) else {
+        return false;
+    };
+    BOXES.contains(&class) && (["valueOf", "<init>", "equals"].contains(&name) || name.ends_with("Value"))
 }
 
 pub fn kind_of_routine(role: Role) -> CauseKind {
