@@ -87,7 +87,7 @@ async function openingRow(what, most, of, measure, base) {
 const GROUPS = {
   size() {
     const bytes = execFileSync(HOTLOOP, ["html", "-o", "-"], { stdio: ["ignore", "pipe", "inherit"], maxBuffer: 1 << 26 }).length;
-    row("The empty page", "under 2 MB", `${(bytes / MEGABYTE).toFixed(2)} MB`, bytes < 2 * MEGABYTE);
+    row("The empty page", "under 2 MB", `${(bytes / MEGABYTE).toFixed(3)} MB`, bytes < 2 * MEGABYTE);
   },
 
   summary() {

@@ -130,7 +130,8 @@ impl Analysis {
 
     /// Whether much of the time has no line of the user's, because perf's stacks cannot name interpreted methods.
     pub fn lacks_interpreted_lines(&self) -> bool {
-        const MUCH: f64 = 0.5;
+        // Other frames then lack their names too, and no mistake can be told.
+        const MUCH: f64 = 0.25;
         let stacks = self.stacks();
         let is_interpreted =
             stacks.scan(false, |&above, stack| above || stacks.top(stack).method == Frame::INTERPRETED);

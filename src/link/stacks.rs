@@ -6,7 +6,7 @@ use crate::model::{
     Benchmark, Code, Coverage, Event, Frame, FrameKind, InstId, Log, Origin, Owner, Scale, Scope, StackSource, Stacks,
     StacksBuilder, TableRow, Tier, index_vec, lambda_class,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// As in JMH's own table.
@@ -98,8 +98,10 @@ pub fn inlined(profile: &Profile) -> Stacks {
         }
     }
     let coverage = profile.scale.main_share(0.0).filter(|_| has_heat).map(|_| builder.stacks.total().min(100.0));
-    let is_listed = |owner: &Owner| profile.compilations.iter().any(|listed| listed.owner.name == owner.name);
-    for row in profile.hottest_methods.rows.iter().filter(|row| coverage.is_some() && !is_listed(&row.owner)) {
+    let listed: FxHashSet<&str> = profile.compilations.iter().map(|listed| &*listed.owner.name).collect();
+    for row in
+        profile.hottest_methods.rows.iter().filter(|row| coverage.is_some() && !listed.contains(&*row.owner.name))
+    {
         let frames = [Frame::native(Frame::UNLISTED), Frame::native(&row.owner.name)];
         if let Some((stack, share)) = builder.extend(None, frames).zip(profile.scale.main_share_of(&row.counts)) {
             builder.sample(stack, share.0, None);

@@ -138,12 +138,13 @@ impl Cause {
         let not_inlined = if kind == CauseKind::CallOverhead { proofs(analysis, kind) } else { Vec::new() };
         let calls_library =
             not_inlined.first().and_then(|call| call.kind.callee()).is_some_and(|own| !analysis.own.holds(own));
-        // A generic class returns an Object, and its caller cannot do without the cast.
+        cause.is_in_library = !kind.traits().is_about_use && (in_library >= share.times(0.25) || calls_library);
+        // What a collection returns has to be cast, and its first use waits for it even if it is in the cache.
+        let is_first_use =
+            kind == CauseKind::TypeChecks || (kind == CauseKind::MemoryLatency && cause.certainty == Certainty::Likely);
         let mut on_its_line = analysis.calls().all.iter().filter(|call| Some(&call.source) == cause.source.as_ref());
-        let casts_result = kind == CauseKind::TypeChecks && on_its_line.any(|call| is_in_library(&call));
-        cause.is_in_library =
-            !kind.traits().is_about_use && (in_library >= share.times(0.25) || calls_library || casts_result);
-        cause.has_remedy = !cause.is_in_library;
+        let uses_result = is_first_use && on_its_line.any(|call| is_in_library(&call));
+        cause.has_remedy = !cause.is_in_library && !uses_result;
         Some(cause)
     }
 
