@@ -35,8 +35,7 @@ struct Recording {
 pub fn read(bytes: &[u8]) -> Result<Stacks, Diagnostic> {
     check_chunks(bytes)?;
     // jfrs trusts the lengths that it reads, and panics at a negative one.
-    std::panic::catch_unwind(|| read_chunks(bytes))
-        .unwrap_or(Err(Diagnostic::BadStacks("the recording is damaged".to_owned())))
+    std::panic::catch_unwind(|| read_chunks(bytes)).unwrap_or_else(|_| Err(damaged()))
 }
 
 fn read_chunks(bytes: &[u8]) -> Result<Stacks, Diagnostic> {
@@ -46,13 +45,8 @@ fn read_chunks(bytes: &[u8]) -> Result<Stacks, Diagnostic> {
         let (mut reader, chunk) = chunk.map_err(damaged)?;
         let tick = 1.0 / chunk.header.ticks_per_second.max(1) as f64;
         let mut known = FxHashMap::default();
-        let mut last_offset = None;
         for event in reader.events(&chunk) {
             let event = event.map_err(damaged)?;
-            // An event whose size is 0 would come again for ever.
-            if last_offset.replace(event.byte_offset) >= Some(event.byte_offset) {
-                return Err(damaged(jfrs::reader::Error::InvalidFormat));
-            }
             if event.class.name() == "jdk.ActiveSetting" {
                 let of = number(&event.value(), "id").and_then(|id| chunk.metadata.type_pool.get(id));
                 recording.take_setting(of.map_or("", |class| class.name()), &event.value());
@@ -69,11 +63,31 @@ fn check_chunks(mut bytes: &[u8]) -> Result<(), Diagnostic> {
     while !bytes.is_empty() {
         let size =
             bytes.get(8..).and_then(<[u8]>::first_chunk).and_then(|size| u64::from_be_bytes(*size).try_into().ok());
-        let rest =
-            size.filter(|&size: &usize| size >= HEADER && bytes.starts_with(MAGIC)).and_then(|size| bytes.get(size..));
-        bytes = rest.ok_or(Diagnostic::BadStacks("the recording is cut off, or was still being written".to_owned()))?;
+        let parts = size
+            .filter(|&size: &usize| size >= HEADER && bytes.starts_with(MAGIC))
+            .and_then(|size| bytes.split_at_checked(size));
+        let (chunk, rest) =
+            parts.ok_or(Diagnostic::BadStacks("the recording is cut off, or was still being written".to_owned()))?;
+        check_events(&chunk[HEADER..]).ok_or_else(damaged)?;
+        bytes = rest;
     }
     Ok(())
+}
+
+/// Each event begins with its size too, in groups of seven bits. jfrs would read one of size 0 for ever.
+fn check_events(mut events: &[u8]) -> Option<()> {
+    // The JVM pads the size of a constant pool to eight bytes.
+    const LONGEST_SIZE: usize = 9;
+    while !events.is_empty() {
+        let last = events.iter().take(LONGEST_SIZE).position(|&byte| byte < 0x80)?;
+        let size = events[..=last].iter().rfold(0u64, |size, byte| size << 7 | u64::from(byte & 0x7f));
+        events = events.get(usize::try_from(size).ok().filter(|&size| size > 0)?..)?;
+    }
+    Some(())
+}
+
+fn damaged() -> Diagnostic {
+    Diagnostic::BadStacks("the recording is damaged".to_owned())
 }
 
 fn number(object: &Accessor, field: &str) -> Option<i64> {
@@ -210,6 +224,13 @@ impl Recording {
 mod tests {
     use proptest::prelude::Rng;
     use proptest::test_runner::{RngAlgorithm, TestRng};
+
+    #[test]
+    fn an_event_of_size_zero_is_refused() {
+        let mut bytes = include_bytes!("../../../tests/logs/jfr/search.jfr").to_vec();
+        bytes[super::HEADER..][..9].fill(0);
+        assert_eq!(super::read(&bytes).err(), Some(super::damaged()));
+    }
 
     /// The size stays, for a recording of another size is refused before it is read.
     #[test]
