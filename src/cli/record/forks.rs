@@ -1,64 +1,47 @@
-//! Keeps each fork's side files. JMH overwrites them in the next fork, and prints the reports only after the last.
+//! Takes each fork's side files. JMH overwrites them in the next fork, and prints the reports only after the last.
 
 use super::raw::RawFiles;
 use super::unwinding;
 use crate::cli::failure::tell;
-use crate::cli::side_files::trimmed;
-use crate::formats::{self, Source, StackFile};
+use crate::formats::{self, Source};
 use crate::input::CLI_LIMIT;
-use crate::link::{self, Profile, SideFile};
-use crate::model::{Benchmark, Mode, Stacks, StacksBuilder};
-use crate::session::Document;
+use crate::model::Mode;
 use rustc_hash::FxHashMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
 use std::time::SystemTime;
 
-/// JMH ends the first line once perfasm has saved its files. JFR has no line of its own, and one of the others follows.
-const FORK_ENDS: [&[u8]; 3] = [b"# Processing profiler results", b"# Run progress", b"Result \""];
+/// JMH ends this line once perfasm or JFR has saved its files. At any other line, they may be half written.
+const FORK_END: &[u8] = b"# Processing profiler results";
 const BENCHMARK_START: &[u8] = b"# JMH version";
+
+/// What one benchmark has printed and saved.
+#[derive(Default)]
+pub struct Taken {
+    pub output: Vec<u8>,
+    pub files: Vec<Source>,
+    /// perf's data, in the order of the forks.
+    pub data: Vec<PathBuf>,
+}
 
 pub struct Forks<'a> {
     /// The folders and files to which JMH saves.
     places: Vec<PathBuf>,
     raw: &'a RawFiles,
     last_written: FxHashMap<PathBuf, SystemTime>,
-    /// What JMH has printed since the last benchmark's files were kept, and how much of it has been looked at.
-    output: Vec<u8>,
+    ended: usize,
+    /// Of the benchmark that runs, and how much of its output has been looked at.
+    taken: Taken,
     searched: usize,
-    /// The files that wait for their reports.
-    waiting: Vec<Source>,
-    /// perf's data of the same forks, in their order.
-    data: Vec<PathBuf>,
-    /// How many profiles have got files.
-    profiles: usize,
-    kept: Kept,
-}
-
-#[derive(Default)]
-pub struct Kept {
-    /// Each has only what its profile uses.
-    pub side_files: Vec<Document>,
-    /// How many reports name a saved log, and the titles of those that have none that fits.
-    pub saved_logs: usize,
-    pub unfit: Vec<String>,
-    /// The signatures of the forks whose data could not be unwound.
-    pub without_stacks: Vec<String>,
+    /// Another thread joins and unwinds, which can take longer than the next fork.
+    finished: Sender<Taken>,
 }
 
 impl<'a> Forks<'a> {
-    pub fn new(places: Vec<PathBuf>, raw: &'a RawFiles) -> Self {
-        let mut forks = Self {
-            places,
-            raw,
-            last_written: FxHashMap::default(),
-            output: Vec::new(),
-            searched: 0,
-            waiting: Vec::new(),
-            data: Vec::new(),
-            profiles: 0,
-            kept: Kept::default(),
-        };
+    pub fn new(places: Vec<PathBuf>, raw: &'a RawFiles, finished: Sender<Taken>) -> Self {
+        let (last_written, taken) = Default::default();
+        let mut forks = Self { places, raw, last_written, ended: 0, taken, searched: 0, finished };
         // The files of earlier runs are not news.
         forks.newly_written();
         forks
@@ -66,103 +49,42 @@ impl<'a> Forks<'a> {
 
     /// Takes the next piece of what the run prints.
     pub fn follow(&mut self, piece: &[u8]) {
-        self.output.extend_from_slice(piece);
-        while let Some(length) = memchr::memchr(b'\n', &self.output[self.searched..]) {
-            let line = &self.output[self.searched..][..length];
+        self.taken.output.extend_from_slice(piece);
+        while let Some(length) = memchr::memchr(b'\n', &self.taken.output[self.searched..]) {
+            let line = &self.taken.output[self.searched..][..length];
             let has = |marker: &[u8]| memchr::memmem::find(line, marker).is_some();
-            if FORK_ENDS.iter().any(|end| has(end)) {
+            if has(FORK_END) {
                 self.take_files();
             } else if has(BENCHMARK_START) {
-                let benchmark: Vec<u8> = self.output.drain(..std::mem::take(&mut self.searched)).collect();
-                self.keep(&benchmark);
+                let output = self.taken.output.split_off(std::mem::take(&mut self.searched));
+                self.hand_on(Taken { output, ..Taken::default() });
             }
             self.searched += length + 1;
         }
     }
 
-    pub fn finish(mut self) -> Kept {
-        let last = std::mem::take(&mut self.output);
-        self.keep(&last);
-        self.kept
+    pub fn finish(mut self) {
+        self.hand_on(Taken::default());
+    }
+
+    fn hand_on(&mut self, next: Taken) {
+        // The receiver lives as long as this sender.
+        let _ = self.finished.send(std::mem::replace(&mut self.taken, next));
     }
 
     fn take_files(&mut self) {
-        let data = self.raw.scratch().join(format!("{}.data", self.data.len()));
+        self.ended += 1;
+        let data = self.raw.scratch().join(format!("{}.data", self.ended));
         if fs::rename(unwinding::data_in(&self.raw.scratch()), &data).is_ok() {
-            self.data.push(data);
+            self.taken.data.push(data);
         }
         for path in self.newly_written() {
             // One that cannot be read does not fit its report, and that is told.
-            self.waiting.extend(File::open(&path).ok().and_then(|file| formats::read("", file, CLI_LIMIT).ok()));
+            self.taken.files.extend(File::open(&path).ok().and_then(|file| formats::read("", file, CLI_LIMIT).ok()));
             if self.raw.holds(&path)
                 && let Err(error) = fs::remove_file(&path)
             {
                 tell(format!("cannot delete {}: {error}", path.display()));
-            }
-        }
-    }
-
-    /// `output` is that of the benchmark whose files are waiting.
-    fn keep(&mut self, output: &[u8]) {
-        let Ok(Source::Log(log)) = formats::read_bytes("", output, CLI_LIMIT) else { return };
-        let waiting = std::mem::take(&mut self.waiting);
-        let files: Vec<SideFile> = waiting.iter().map(|source| SideFile { name: "", source }).collect();
-        let data = std::mem::take(&mut self.data);
-        for benchmark in &log.benchmarks {
-            self.keep_stacks(benchmark, 0, merged(&waiting));
-            for (fork, report) in benchmark.reports.iter().enumerate() {
-                let profile = link::join(&log, report, &files);
-                // A fork that failed has left data, and no report.
-                let stacks = data
-                    .iter()
-                    .cycle()
-                    .skip(fork)
-                    .take(data.len())
-                    .find_map(|data| unwinding::stacks(data, &profile, benchmark));
-                self.kept
-                    .without_stacks
-                    .extend(benchmark.signature(fork).filter(|_| stacks.is_none() && !data.is_empty()));
-                self.keep_stacks(benchmark, fork, stacks);
-                self.kept.saved_logs += usize::from(report.saved_log.is_some());
-                self.kept
-                    .unfit
-                    .extend((report.saved_log.is_some() && !profile.has_decisions()).then(|| benchmark.title()));
-                self.keep_trimmed(benchmark, &profile, &waiting);
-            }
-            let is_own =
-                |&file: &usize| benchmark.is_unfinished() && link::unfinished::is_of(benchmark, &waiting[file]);
-            for profile in
-                (0..files.len()).filter(is_own).filter_map(|own| link::unfinished::join(benchmark, own, &files))
-            {
-                self.keep_trimmed(benchmark, &profile, &waiting);
-            }
-        }
-        // The folder goes at the end in any case.
-        data.iter().for_each(|path| _ = fs::remove_file(path));
-    }
-
-    fn keep_stacks(&mut self, benchmark: &Benchmark, fork: usize, stacks: Option<Stacks>) {
-        let stacks = stacks.map(|stacks| Stacks { fork: benchmark.signature(fork), ..stacks });
-        let Some(file) = stacks.filter(|stacks| stacks.fork.is_some()).and_then(|stacks| StackFile::new(stacks).ok())
-        else {
-            return;
-        };
-        let name = format!("{}-{}.stacks", benchmark.short_name(), self.kept.side_files.len() + 1);
-        let document = Document::new(&name, Source::Stacks(file));
-        self.raw.add(&document);
-        self.kept.side_files.push(document);
-    }
-
-    /// A number stands for the parameters, which can be long or private.
-    fn keep_trimmed(&mut self, benchmark: &Benchmark, profile: &Profile, files: &[Source]) {
-        self.profiles += 1;
-        for source in profile.joined.iter().map(|&file| &files[file]) {
-            let ending = if matches!(source, Source::SavedLog(_)) { "log" } else { "perf" };
-            let mode = benchmark.mode.map_or("", Mode::name);
-            let name = format!("{}-{mode}-{}.{ending}", benchmark.short_name(), self.profiles);
-            if let Some(document) = trimmed(&name, source, profile) {
-                self.raw.add(&document);
-                self.kept.side_files.push(document);
             }
         }
     }
@@ -181,18 +103,6 @@ impl<'a> Forks<'a> {
     }
 }
 
-/// JFR's recordings of all forks, as one.
-fn merged(files: &[Source]) -> Option<Stacks> {
-    let all: Vec<&Stacks> = files
-        .iter()
-        .filter_map(|file| if let Source::Stacks(own) = file { Some(&*own.stacks) } else { None })
-        .collect();
-    let mut builder = StacksBuilder::new(all.first()?.source);
-    all.iter().for_each(|stacks| builder.add_all(stacks));
-    let coverage = all.iter().map(|stacks| stacks.coverage).sum::<Option<f64>>().map(|sum| sum / all.len() as f64);
-    Some(Stacks { coverage, count: all.iter().map(|stacks| stacks.count).sum(), ..builder.stacks })
-}
-
 fn side_files_at(place: &Path) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(place) else { return vec![place.to_owned()] };
     let is_side_file = |name: &str| {
@@ -207,4 +117,24 @@ fn side_files_at(place: &Path) -> Vec<PathBuf> {
         }
     };
     entries.flatten().filter_map(|entry| file_of(entry.path())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_taken_only_when_its_fork_has_ended() {
+        let raw = RawFiles::new().ok().unwrap();
+        let (finished, benchmarks) = std::sync::mpsc::channel();
+        let file = raw.scratch().join("fork.log");
+        let mut forks = Forks::new(vec![file.clone()], &raw, finished);
+        fs::write(&file, "a.B.c;a.B.d 1\n").unwrap();
+        forks.follow(b"# JMH version: 1.37\n# Run progress: 0%\nResult \"a.B.c\":\n# Processing profiler results: ");
+        assert!(file.exists());
+        forks.follow(b"LinuxPerfAsmProfiler\n# JMH version: 1.37\n");
+        assert!(!file.exists());
+        forks.finish();
+        assert_eq!(benchmarks.iter().map(|taken| taken.files.len()).collect::<Vec<_>>(), [0, 1, 0]);
+    }
 }

@@ -5,6 +5,7 @@
 mod again;
 mod command;
 mod forks;
+mod keeping;
 mod raw;
 mod run;
 mod sampler;
@@ -25,11 +26,14 @@ use crate::session::{self, Place, SourceFile, View, Workspace};
 use crate::words::numbers::counted;
 use again::Again;
 use command::{Recording, UserCommand};
-use forks::{Forks, Kept};
+use forks::Forks;
+use keeping::Kept;
 use raw::RawFiles;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
 
 const DEFAULT_PAGE: &str = "hotloop.html";
 
@@ -86,16 +90,15 @@ impl Recorded {
     /// `copies` get the output too: first the raw log, and then the file of JMH's `-o`.
     fn of(
         recording: &Recording,
-        environment: &[(&str, std::ffi::OsString)],
+        environment: &[(&str, OsString)],
         mut copies: Vec<File>,
         raw: &RawFiles,
         echo: &Echo,
         interrupts: &Interrupts,
     ) -> Result<Self, Failure> {
-        let mut forks = Forks::new(recording.side_file_places.clone(), raw);
         let mut output = Some(Vec::new());
         let mut trouble = None;
-        let status = run::run(&recording.words, environment, interrupts, |piece| {
+        let copy = |piece: &[u8]| {
             output.take_if(|text| text.len() + piece.len() > PAGE_LIMIT);
             output.iter_mut().for_each(|text| text.extend_from_slice(piece));
             for (index, copy) in copies.iter_mut().enumerate() {
@@ -106,15 +109,15 @@ impl Recorded {
                     trouble = Some(format!("the file of JMH's -o could not be written: {error}"));
                 }
             }
-            forks.follow(piece);
             echo.send(piece);
-        })?;
+        };
+        let (status, kept) = run_and_keep(recording, environment, raw, interrupts, copy)?;
         if interrupts.has_come() {
             trouble = Some("the run was interrupted".to_owned());
         } else if !status.success() {
             trouble = Some(format!("the run failed ({status})"));
         }
-        Ok(Self { program: recording.words[0].clone(), output, kept: forks.finish(), trouble })
+        Ok(Self { program: recording.words[0].clone(), output, kept, trouble })
     }
 
     fn write(
@@ -175,6 +178,28 @@ impl Recorded {
         let (path, sources) = written?;
         Ok(Finished { workspace, log, pairs, siblings, sources, path, trouble })
     }
+}
+
+/// `on_piece` gets the output of a fork after its files have been taken.
+fn run_and_keep(
+    recording: &Recording,
+    environment: &[(&str, OsString)],
+    raw: &RawFiles,
+    interrupts: &Interrupts,
+    mut on_piece: impl FnMut(&[u8]),
+) -> Result<(ExitStatus, Kept), Failure> {
+    let (finished, benchmarks) = std::sync::mpsc::channel();
+    std::thread::scope(|scope| {
+        let keeper = scope.spawn(|| keeping::keep(benchmarks, raw));
+        let mut forks = Forks::new(recording.side_file_places.clone(), raw, finished);
+        let status = run::run(&recording.words, environment, interrupts, |piece| {
+            forks.follow(piece);
+            on_piece(piece);
+        });
+        forks.finish();
+        let kept = keeper.join().map_err(|_| Failure::new("the side files could not be read."))?;
+        Ok((status?, kept))
+    })
 }
 
 /// A run whose page is written.
@@ -252,7 +277,7 @@ fn tell_of_unfit_saved_logs(Kept { saved_logs, unfit, .. }: &Kept) {
     if !unfit.is_empty() {
         tell(format!(
             "in {} of {saved_logs} forks the saved log does not fit the report: {}. The page lacks their compiler's \
-             decisions, and the code that JMH did not print. Another run usually has them",
+             decisions, and the code that JMH did not print",
             unfit.len(),
             unfit.join(", ")
         ));
