@@ -71,7 +71,8 @@ mod viewer {
 
         let style = style()?;
         let guard = read("www/guard.js")?;
-        let script = format!("{}\n{}", output.js(), read("www/loader.js")?);
+        let glue: Vec<&str> = output.js().lines().map(str::trim_start).collect();
+        let script = format!("{}\n{}", glue.join("\n"), read("www/loader.js")?);
         let parts = [
             ("version", env::var("CARGO_PKG_VERSION")?),
             ("script-hashes", format!("{} {}", policy_hash(&guard), policy_hash(&script))),

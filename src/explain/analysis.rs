@@ -113,7 +113,7 @@ impl Analysis {
     pub fn ranked_loops(&self) -> impl Iterator<Item = ExplainedLoop<'_>> {
         let ranked = self.ranked_loops.get_or_init(|| {
             let mut compilations: Vec<Compiled> = self.relevant().collect();
-            compilations.sort_by_key(|compiled| compiled.code.instructions.first().map(|first| first.address));
+            compilations.sort_by_cached_key(|compiled| compiled.code.instructions.first().map(|first| first.address));
             let mut loops: Vec<ExplainedLoop> = compilations.into_iter().flat_map(Compiled::explained_loops).collect();
             // A stub that is not linked yet jumps to itself.
             loops.retain(|candidate| candidate.shape.insts.len() > 1);

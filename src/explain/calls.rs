@@ -111,7 +111,7 @@ impl Analysis {
 
     /// The share of all samples in what a call instruction calls, where the stacks are of the listing's own samples.
     pub fn callee_total(&self, call: InstRef) -> Option<Share> {
-        let stacks = self.profile.stacks.as_ref().filter(|own| own.source == StackSource::Unwound)?;
+        let stacks = self.profile.unwound_stacks()?;
         let (code, scale) = (&self.profile.listing(call.compilation).code, &self.profile.scale);
         let site = code.frames(code.instructions[call.inst].scope).next()?;
         let is_call = |&(_, &(caller, callee)): &(StackId, &(Option<StackId>, crate::model::FrameId))| {

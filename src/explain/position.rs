@@ -48,7 +48,7 @@ impl<'a> ExplainedLoop<'a> {
         };
         let copies = copies.iter().filter(|own| own.has_code_of(main));
         let mut stages: Vec<(Stage, Self)> = copies.filter_map(|own| Some((stage(own)?, *own))).collect();
-        stages.sort_by_key(|(stage, own)| (*stage as u8, std::cmp::Reverse(step(own))));
+        stages.sort_by_cached_key(|(stage, own)| (*stage as u8, std::cmp::Reverse(step(own))));
         if stages.len() > 1 && stages.iter().any(|own| own.1.id == self.id) { stages } else { Vec::new() }
     }
 

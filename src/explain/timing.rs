@@ -77,7 +77,7 @@ pub fn is_coarse(score: &Score) -> bool {
 
 /// The nearest unit of `-tu` in which a coarse score would be at least 1, if there is one that helps.
 pub fn finer_unit(score: &Score) -> Option<TimeUnit> {
-    let unit = ScoreUnit::of(score)?;
+    let unit = ScoreUnit::of(score).filter(|_| is_coarse(score))?;
     let value_in = |other: TimeUnit| {
         let factor = unit.time.nanos() / other.nanos();
         if unit.is_rate { score.value / factor } else { score.value * factor }

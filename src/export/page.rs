@@ -63,10 +63,9 @@ fn first_sight(Received { workspace, view, .. }: &Received) -> Option<String> {
             let lacking = lacking_side_files(workspace.lacking_side_files(view.place))
                 .map(|text| format!("<p class=\"lacking\"><span>{}</span></p>", html(&text)))
                 .unwrap_or_default();
-            let has_code = !examined.analysis.as_ref()?.profile.compilations.is_empty();
-            let has_sidebar = has_code || !workspace.benchmarks(view.place.log).is_empty();
-            let sidebar = if has_sidebar { "<div class=\"sidebar\"></div>" } else { "" };
-            let [controls, code, beside] = match (tab == Tab::Code && has_code, workspace.sources.is_empty()) {
+            let sidebar = if workspace.has_sidebar(view.place) { "<div class=\"sidebar\"></div>" } else { "" };
+            let [controls, code, beside] = match (tab == Tab::Code && examined.has_code(), workspace.sources.is_empty())
+            {
                 (true, true) => [SWITCHES, CODE, "<div class=\"beside\"></div>"],
                 (true, false) => [SWITCHES, CODE, "<div class=\"beside with-source\"></div>"],
                 (false, _) => [""; 3],

@@ -53,7 +53,7 @@ pub fn cycles<Node: Idx, Edges: Iterator<Item = Node>>(
             open.truncate(depth);
         }
     }
-    cycles.sort_by_key(|cycle| cycle[0]);
+    cycles.sort_by_cached_key(|cycle| cycle[0]);
     cycles
 }
 

@@ -30,10 +30,11 @@ pub fn has_byte_order_mark(bytes: &[u8]) -> bool {
     marked(bytes).1 > 0
 }
 
+/// A whole file, with LF at the end of each line.
 pub fn decode(bytes: &[u8]) -> String {
     let mut text = String::new();
     Decoder::default().push(bytes, true, &mut text);
-    text
+    super::escapes::strip_controls(&text).unwrap_or(text)
 }
 
 impl Decoder {

@@ -102,7 +102,7 @@ impl Lane {
 /// Gives arrows their lanes, and returns how many are used. Loops come first, so they always get one,
 /// and short arrows before long ones, so inner loops lie nearest the code. Quiet jumps to one row share a lane.
 pub fn pack(arrows: &mut [Arrow]) -> usize {
-    arrows.sort_by_key(|arrow| (arrow.kind == ArrowKind::Quiet, arrow.from.abs_diff(arrow.to), arrow.from));
+    arrows.sort_by_cached_key(|arrow| (arrow.kind == ArrowKind::Quiet, arrow.from.abs_diff(arrow.to), arrow.from));
     let mut lanes = vec![Lane::default(); MOST_LANES];
     let reserved = arrows.iter().filter(|arrow| arrow.kind == ArrowKind::Hot).count().min(LANES_FOR_HOT_LOOPS);
     for arrow in arrows {
@@ -129,7 +129,7 @@ mod tests {
             .map(|(jump, (from, to, kind))| Arrow { jump: InstId::new(jump), from, to, kind, lane: None })
             .collect();
         pack(&mut arrows);
-        arrows.sort_by_key(|arrow| arrow.jump);
+        arrows.sort_by_cached_key(|arrow| arrow.jump);
         arrows.iter().map(|arrow| arrow.lane).collect()
     }
 

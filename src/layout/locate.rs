@@ -17,7 +17,7 @@ pub fn instruction_at(profile: &Profile, line_start: usize) -> Option<InstRef> {
             begun.push((offset as usize, compilation));
         }
     }
-    begun.sort_by_key(|&(offset, _)| Reverse(offset));
+    begun.sort_by_cached_key(|&(offset, _)| Reverse(offset));
     begun.into_iter().take(MOST_INTERLEAVED).find_map(|(_, compilation)| {
         let instructions = &profile.listing(compilation).code.instructions;
         let inst = instructions.position(|instruction| instruction.offset == Some(line_start as u32))?;

@@ -97,7 +97,7 @@ fn is_folded(compiled: Compiled, cold_run: &[InstId], folding: Folding) -> bool 
 /// By the instruction that they stand above, the outer loop's first.
 fn loop_headings(compiled: Compiled) -> FxHashMap<InstId, Vec<Row>> {
     let mut loops: Vec<LoopId> = compiled.loops.all.indices().collect();
-    loops.sort_by_key(|&id| Reverse(compiled.loops[id].insts.len()));
+    loops.sort_by_cached_key(|&id| Reverse(compiled.loops[id].insts.len()));
     let mut headings: FxHashMap<InstId, Vec<Row>> = FxHashMap::default();
     for id in loops {
         headings.entry(compiled.loops[id].insts[0]).or_default().push(Row::Loop(id));

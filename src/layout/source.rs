@@ -2,7 +2,7 @@
 
 use crate::explain::inlining::{Attribution, LineHeat, Position};
 use crate::explain::{Declarations, JavaFile};
-use crate::model::{EventId, Frame, IndexVec, Origin, Share, StackSource, bare_name};
+use crate::model::{EventId, Frame, IndexVec, Origin, Share, bare_name};
 use crate::session::SourceFile;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -93,14 +93,8 @@ impl SourceLayout {
     fn totals_in_stacks(&self, Attribution { profile, event, .. }: Attribution) -> FxHashMap<SourceLine, f64> {
         let mut totals: FxHashMap<SourceLine, f64> = FxHashMap::default();
         let has_no_code = profile.origin == Origin::Stacks;
-        // Only unwound stacks are of the samples that a listing's cells count.
-        let Some(stacks) = profile
-            .stacks
-            .as_ref()
-            .filter(|own| has_no_code || (own.source == StackSource::Unwound && event == EventId::FIRST))
-        else {
-            return totals;
-        };
+        let stacks = if has_no_code { profile.stacks.as_deref() } else { profile.unwound_stacks() };
+        let Some(stacks) = stacks.filter(|_| has_no_code || event == EventId::FIRST) else { return totals };
         let per_sample = if has_no_code { Share::ALL.0 / stacks.total() } else { profile.scale.count_of(event, 1) };
         let line_of = |frame: &Frame| {
             Some(SourceLine {

@@ -46,7 +46,7 @@ pub fn decode(mut bodies: Vec<&mut PrintedBody>, is_live: bool, profile: &Profil
 
 /// Orders entries by address, and keeps each address once.
 pub fn unite(entries: &mut Vec<Entry>) {
-    entries.sort_by_key(|entry| entry.printed.address);
+    entries.sort_by_cached_key(|entry| entry.printed.address);
     entries.dedup_by(|copy, kept| {
         if copy.printed.address != kept.printed.address {
             return false;

@@ -5,7 +5,7 @@ use super::printout::Unparsed;
 use super::samples::Counted;
 use crate::model::{
     Arch, Compilation, CompilationId, Coverage, Decision, Diagnostic, EventId, Excerpt, IndexVec, InstRef, Listing,
-    Origin, Owner, Region, RegionId, Scale, Share, Table, TableRow,
+    Origin, Owner, Region, RegionId, Scale, Share, StackSource, Stacks, Table, TableRow,
 };
 use std::sync::{Arc, OnceLock};
 
@@ -36,7 +36,7 @@ pub struct Profile {
     pub quoted: Excerpt,
     pub experiments: Vec<crate::model::Experiment>,
     /// From a file. Without one, the inlined frames stand in.
-    pub stacks: Option<Arc<crate::model::Stacks>>,
+    pub stacks: Option<Arc<Stacks>>,
     pub(super) listings: IndexVec<CompilationId, OnceLock<Listing>>,
     /// The addresses printed under the headings of the first regions, ascending. A later region is a whole compilation.
     pub(super) printed: IndexVec<RegionId, Option<Vec<u64>>>,
@@ -47,6 +47,11 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// Only these stacks are of the samples that the listing counts.
+    pub fn unwound_stacks(&self) -> Option<&Stacks> {
+        self.stacks.as_deref().filter(|own| own.source == StackSource::Unwound)
+    }
+
     /// It is parsed when it is first needed.
     pub fn listing(&self, compilation: CompilationId) -> &Listing {
         self.listings[compilation].get_or_init(|| match &self.unparsed {

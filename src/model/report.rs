@@ -49,7 +49,7 @@ impl Report {
     pub fn code_spans(&self) -> Vec<Span> {
         let regions = self.regions.iter().flat_map(|region| region.parts.iter().chain([&region.title, &region.total]));
         let mut spans: Vec<Span> = regions.chain(&self.tables).copied().filter(|span| !span.is_empty()).collect();
-        spans.sort_by_key(|span| span.start);
+        spans.sort_by_cached_key(|span| span.start);
         spans
     }
 }

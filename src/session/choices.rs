@@ -36,7 +36,7 @@ impl Workspace {
     /// The one that shows what the verdict is about.
     pub fn first_tab(&self, place: Place) -> Tab {
         let examined = self.open(place);
-        let has_code = examined.analysis.as_ref().is_some_and(|analysis| !analysis.profile.compilations.is_empty());
+        let has_code = examined.has_code();
         // A costly call is what the stacks show, and its own instruction tells little.
         let is_about_call = examined.analysis.as_ref().is_some_and(|analysis| {
             analysis.profile.stacks.is_some()
@@ -49,6 +49,11 @@ impl Workspace {
         } else {
             Tab::Overview
         }
+    }
+
+    /// Whether there are benchmarks or methods to list beside a place.
+    pub fn has_sidebar(&self, place: Place) -> bool {
+        !self.benchmarks(place.log).is_empty() || self.open(place).has_code()
     }
 
     /// The view of several logs that were opened together: their comparison, if they have anything in common.
@@ -165,7 +170,7 @@ impl Workspace {
         let mut other_logs = self.runs();
         other_logs.retain(|&log| log != place.log);
         // The log just before is the likeliest baseline.
-        other_logs.sort_by_key(|&log| log.abs_diff(place.log));
+        other_logs.sort_by_cached_key(|&log| log.abs_diff(place.log));
         let across = other_logs.into_iter().filter_map(|log| self.partner_in(log, place));
         across.chain(self.siblings(place)).chain(self.other_variants(place)).collect()
     }

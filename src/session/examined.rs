@@ -20,6 +20,10 @@ pub struct Examined {
 }
 
 impl Examined {
+    pub fn has_code(&self) -> bool {
+        self.analysis.as_ref().is_some_and(|analysis| !analysis.profile.compilations.is_empty())
+    }
+
     pub fn findings(&self) -> &[Remark] {
         self.findings.get_or_init(|| match (&self.analysis, self.document.benchmarks().get(self.place.benchmark)) {
             (Some(analysis), _) => words::findings::of_profile(analysis),

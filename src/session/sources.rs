@@ -58,7 +58,7 @@ impl Workspace {
     pub fn sources_of<'a>(&'a self, log: usize) -> Vec<&'a Arc<SourceFile>> {
         let key = self.documents[log].key();
         let mut sources: Vec<&Arc<SourceFile>> = self.sources.iter().rev().collect();
-        sources.sort_by_key(|source| !source.logs.iter().any(|own| own == key));
+        sources.sort_by_cached_key(|source| !source.logs.iter().any(|own| own == key));
         let is_own = |source: &SourceFile| source.logs.iter().any(|own| own == key);
         let base_name = |source: &'a SourceFile| source.name.rsplit('/').next().unwrap_or("");
         let own_names: FxHashSet<&str> =

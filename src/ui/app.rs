@@ -73,7 +73,7 @@ fn body(store: &Store) -> Html {
     };
     html! {
         <div class="body">
-            if tab != Tab::Compare && sidebar::has_content(store) { <sidebar::Sidebar store={store.clone()} /> }
+            if tab != Tab::Compare && store.workspace.has_sidebar(store.view.place) { <sidebar::Sidebar store={store.clone()} /> }
             <main>{view}</main>
             if matches!(tab, Tab::Code | Tab::Graph) && store.compilation().is_some() { <inspector::Inspector store={store.clone()} /> }
         </div>

@@ -142,7 +142,7 @@ pub fn loop_phrases(explained: &ExplainedLoop) -> Vec<loops::Phrase> {
         let text = format!("starts outside the listing, at {}", short_address(address));
         phrases.insert(0, loops::Phrase { text, deserves_attention: true });
     }
-    phrases.sort_by_key(|phrase| !phrase.deserves_attention);
+    phrases.sort_by_cached_key(|phrase| !phrase.deserves_attention);
     phrases
 }
 

@@ -5,7 +5,7 @@ use super::raw::RawFiles;
 use super::run;
 use crate::cli::{Interrupts, tell};
 use crate::explain::causes::{Cause, Change};
-use crate::explain::{TimeUnit, finer_unit, is_coarse};
+use crate::explain::{TimeUnit, finer_unit};
 use crate::export::compared;
 use crate::formats::{self, Source, StackFile, experiment};
 use crate::input::CLI_LIMIT;
@@ -56,6 +56,7 @@ impl Again<'_> {
                 .flatten()
                 .find_map(|own| File::open(own.path().join("profile.jfr")).ok());
             let Some(Ok(Source::Stacks(read))) = recording.map(|file| formats::read("", file, CLI_LIMIT)) else {
+                tell("that run gave no stacks");
                 continue;
             };
             for fork in workspace.places(log, number) {
@@ -149,8 +150,7 @@ impl Again<'_> {
 fn arguments(given: &[String], benchmark: &Benchmark, change: Option<&Change>) -> Vec<String> {
     let has_one_thread = change == Some(&Change::OneThread);
     // A score that JMH prints as "≈ 10⁻³" cannot be compared.
-    let unit =
-        benchmark.score.as_ref().filter(|score| is_coarse(score)).and_then(finer_unit).and_then(TimeUnit::option);
+    let unit = benchmark.score.as_ref().and_then(finer_unit).and_then(TimeUnit::option);
     let mut words = Vec::new();
     let mut given = given.iter();
     while let Some(word) = given.next() {

@@ -89,7 +89,7 @@ fn all_removed(main: ExplainedLoop<'_>) -> Option<(Removal, Option<&Decision>)> 
     }
     // A loop that was compiled while it ran has the benchmark twice.
     let mut methods: Vec<_> = inlined(main).collect();
-    methods.sort_by_key(|&(_, callee, bytes)| (std::cmp::Reverse(bytes), callee));
+    methods.sort_by_cached_key(|&(_, callee, bytes)| (std::cmp::Reverse(bytes), callee));
     methods.dedup_by_key(|(_, callee, _)| *callee);
     let bytes: u32 = methods.iter().map(|(.., bytes)| bytes).sum();
     let &(largest, callee, _) = methods.first().filter(|_| bytes >= LEAST_BYTES + BYTES_PER_READ * reads as u32)?;

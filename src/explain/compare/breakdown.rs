@@ -136,7 +136,7 @@ fn arranged(mut parts: Vec<Part>) -> Vec<Part> {
     }
     let subjects: Vec<Subject> = parts.iter().map(|part| part.subject.clone()).collect();
     let position = |subject: &Subject| subjects.iter().position(|other| other == subject);
-    parts.sort_by_key(|part| match &part.subject {
+    parts.sort_by_cached_key(|part| match &part.subject {
         Subject::SourceLoop { role, .. } | Subject::Loop { role, .. } => {
             (position(&Subject::Method(role.clone())).or(position(&part.subject)), true)
         }

@@ -29,7 +29,7 @@ pub(super) fn add(budgets: [Budget; 2], causes: &mut Vec<GapCause>) -> Option<()
         (own.clone(), whole_call.max(slow.whole * share.0 / Share::ALL.0))
     } else {
         // What the faster side's stacks leave out may be in any call.
-        let unseen = 1.0 - other.calls().all.iter().map(|call| call.share.0).sum::<f64>() / Share::ALL.0;
+        let unseen = fast.whole * other.calls().without_line().0 / Share::ALL.0;
         let call = analysis.calls().all.iter().find(|call| {
             let (own, others) =
                 (time_in(&slow_times, &call.callee), time_in(&fast_times, &call.callee) + unseen.max(0.0));

@@ -54,7 +54,7 @@ pub(super) fn find(sides: [Side; 2]) -> Vec<OneSided> {
 
 fn occurrences(side: Side) -> Vec<Occurrence> {
     let mut code = side.code();
-    code.sort_by_key(|compiled| compiled.code.instructions.first().map(|first| first.address));
+    code.sort_by_cached_key(|compiled| compiled.code.instructions.first().map(|first| first.address));
     let mut occurrences = Vec::new();
     for &compiled in &code {
         for idiom in &compiled.idioms.all {

@@ -68,7 +68,7 @@ pub fn compilation_pairs(sides: [Side; 2]) -> Vec<[Option<CompilationId>; 2]> {
         pairs[0][1] = Some(seconds.remove(0).0);
     }
     pairs.extend(seconds.into_iter().map(|(second, _)| [None, Some(second)]));
-    pairs.sort_by_key(|pair| pair.contains(&None));
+    pairs.sort_by_cached_key(|pair| pair.contains(&None));
     pairs
 }
 
@@ -81,6 +81,6 @@ fn candidates(side: Side) -> Vec<(CompilationId, CodeRole)> {
         None => compilations.indices().filter(|&id| id == 0 || is_sampled(id)).take(MOST_COMPILATIONS).collect(),
     };
     let main = side.main_loop().map(|main| main.compiled.id);
-    ids.sort_by_key(|&id| Some(id) != main);
+    ids.sort_by_cached_key(|&id| Some(id) != main);
     ids.into_iter().map(|id| (id, CodeRole::of(&compilations[id].owner, side.benchmark))).collect()
 }

@@ -92,7 +92,7 @@ pub(super) fn find(analysis: &Analysis) -> Vec<Finding> {
         _ => true,
     });
     for finding in &mut findings {
-        finding.insts.sort_by_key(|&inst| (analysis.address(inst), inst));
+        finding.insts.sort_by_cached_key(|&inst| (analysis.address(inst), inst));
     }
     findings
 }

@@ -146,7 +146,7 @@ impl Idioms {
         for rule in RULES {
             rule(scene, &mut matches);
         }
-        matches.idioms.sort_by_key(|idiom| idiom.anchor);
+        matches.idioms.sort_by_cached_key(|idiom| idiom.anchor);
         let all = IndexVec::<IdiomId, Idiom>::from_vec(matches.idioms);
 
         let mut labelling = index_vec![None; body.ops.len()];

@@ -69,7 +69,7 @@ pub fn claim_cheap(account: &mut Account, roles: &Roles) {
 /// The most specific first, as where they share an instruction.
 fn by_precedence(compiled: Compiled<'_>) -> Vec<(IdiomId, &Idiom)> {
     let mut idioms: Vec<(IdiomId, &Idiom)> = compiled.idioms.all.iter_enumerated().collect();
-    idioms.sort_by_key(|(_, idiom)| std::cmp::Reverse(idiom.kind()));
+    idioms.sort_by_cached_key(|(_, idiom)| std::cmp::Reverse(idiom.kind()));
     idioms
 }
 

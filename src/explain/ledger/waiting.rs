@@ -5,7 +5,7 @@
 
 use super::{CauseKind, Entry, Evidence, Holder};
 use crate::explain::{Analysis, Shortfall};
-use crate::model::{Frame, IndexVec, Owner, Share, StackId, StackSource, Stacks};
+use crate::model::{Frame, IndexVec, Owner, Share, StackId, Stacks};
 use rustc_hash::FxHashMap;
 
 const MOSTLY_WAITING: Share = Share(50.0);
@@ -62,8 +62,7 @@ pub(super) fn add(analysis: &Analysis, entries: &mut Vec<Entry>) {
         return;
     }
     // The other threads run on while the benchmark's wait.
-    let counts =
-        analysis.profile.stacks.as_ref().filter(|own| own.source == StackSource::Unwound).and_then(|own| own.count);
+    let counts = analysis.profile.unwound_stacks().and_then(|own| own.count);
     let running =
         sampled.times(match counts.zip(analysis.profile.scale.main_event().and_then(|event| event.samples)) {
             Some((own, all)) => (own as f64 / all as f64).min(1.0),

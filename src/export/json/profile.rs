@@ -85,7 +85,7 @@ impl Serialize for ProfileJson {
 
 fn by_address(analysis: &Analysis) -> Vec<Compiled<'_>> {
     let mut all: Vec<Compiled> = analysis.profile.compilations.indices().map(|id| analysis.compiled(id)).collect();
-    all.sort_by_key(|compiled| compiled.code.instructions.first().map(|first| first.address));
+    all.sort_by_cached_key(|compiled| compiled.code.instructions.first().map(|first| first.address));
     all
 }
 

@@ -44,7 +44,7 @@ fn edges(graph: &FlowGraph, is_drawn: impl Fn(&Route) -> bool) -> Picture {
     let mut picture = Picture { width: arrangement.width, height: arrangement.height, ..Picture::default() };
     picture.add(&format!(r#"<g font-size="{SIZE}">"#));
     let mut edges: Vec<usize> = (0..graph.edges.len()).filter(|&edge| is_drawn(&arrangement.routes[edge])).collect();
-    edges.sort_by_key(|&edge| (graph.is_hot(edge), arrangement.routes[edge].is_back));
+    edges.sort_by_cached_key(|&edge| (graph.is_hot(edge), arrangement.routes[edge].is_back));
     for edge in edges {
         draw_edge(&mut picture, &arrangement.routes[edge], graph.is_hot(edge));
         draw_label(&mut picture, graph, edge);

@@ -45,18 +45,18 @@ pub fn disassemble(mut lines: Vec<&PrintedInstruction>, arch: Arch, mut starts: 
     let known = lines.iter().filter(|line| !line.lead.cells.is_empty() || !line.label.is_empty());
     starts.extend(known.map(|line| line.address));
     lines.retain(|line| has_bytes(line));
-    lines.sort_by_key(|line| line.address);
+    lines.sort_by_cached_key(|line| line.address);
     lines.dedup_by_key(|line| line.address);
     let runs = runs(lines.into_iter());
     let mut decoded: Vec<Decoded> =
         runs.iter().flat_map(|run| isa::of(arch).disassemble(run.address, &run.bytes, &starts)).collect();
-    decoded.sort_by_key(|piece| piece.address);
+    decoded.sort_by_cached_key(|piece| piece.address);
     decoded
 }
 
 /// Those of the `decoded` instructions that start in these lines, with the lines' counts and comments.
 pub fn instructions<'a>(mut lines: Vec<PrintedInstruction<'a>>, decoded: &[Decoded]) -> Vec<PrintedInstruction<'a>> {
-    lines.sort_by_key(|line| line.address);
+    lines.sort_by_cached_key(|line| line.address);
     let runs = runs(lines.iter());
     let (Some(first), Some(last)) = (runs.first(), runs.last()) else { return Vec::new() };
     let index_of = |address: u64| decoded.partition_point(|piece| piece.address < address);

@@ -118,7 +118,7 @@ fn sampled_leads<'a>(text: &'a str, region: &RegionIndex) -> Vec<(u64, Lead<'a>)
 fn blob(region: RegionIndex, mut sampled: Vec<(u64, Counts)>) -> Blob {
     let Outline { owner, body, first, last, .. } = *region.outline.unwrap_or_default();
     sampled.retain(|(_, counts)| counts.iter().any(Option::is_some));
-    sampled.sort_by_key(|(address, _)| *address);
+    sampled.sort_by_cached_key(|(address, _)| *address);
     // A hex dump repeats an address, and its counts.
     sampled.dedup_by_key(|(address, _)| *address);
     let addresses = first..last.saturating_add(1);

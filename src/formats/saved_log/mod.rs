@@ -36,7 +36,7 @@ impl SavedLog {
     pub fn excerpt(&self, blobs: impl Iterator<Item = usize>, compile_ids: &[u32]) -> String {
         let text = self.text().as_str();
         let mut blobs: Vec<_> = blobs.map(|index| &self.printout.blobs[index]).collect();
-        blobs.sort_by_key(|blob| blob.title.start);
+        blobs.sort_by_cached_key(|blob| blob.title.start);
         let mut out = format!("{ROOT}>\n");
         for blob in blobs {
             out.push_str(blob.title.of(text));

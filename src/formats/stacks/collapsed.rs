@@ -118,7 +118,7 @@ pub fn write(stacks: &Stacks) -> String {
         callees.entry(caller).or_default().push(stack);
     }
     let mut samples = stacks.samples.clone();
-    samples.sort_by_key(|sample| (sample.stack, sample.address));
+    samples.sort_by_cached_key(|sample| (sample.stack, sample.address));
     let totals = stacks.totals();
     let mut numbers: FxHashMap<FrameId, usize> = FxHashMap::default();
     let mut pending: Vec<(StackId, usize)> = callees.get(&None).into_iter().flatten().map(|&root| (root, 0)).collect();
@@ -186,6 +186,14 @@ mod tests {
         assert_eq!(lines(&stacks), expected);
         assert_eq!(lines(&read(&write(&stacks)).unwrap()), expected);
         assert!(starts(FILE, true) && starts(&FILE[..90], false) && starts(&write(&stacks), true));
+    }
+
+    #[test]
+    fn any_line_ending_reads_alike() {
+        for ending in ["\r", "\r\n", "\r\r\n"] {
+            let source = crate::formats::read_bytes("", FILE.replace('\n', ending).as_bytes(), usize::MAX).unwrap();
+            assert_eq!(source.text().unwrap().as_str(), write(&read(FILE).unwrap()));
+        }
     }
 
     #[test]

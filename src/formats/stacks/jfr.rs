@@ -39,14 +39,14 @@ pub fn read(bytes: &[u8]) -> Result<Stacks, Diagnostic> {
 }
 
 fn read_chunks(bytes: &[u8]) -> Result<Stacks, Diagnostic> {
-    let damaged = |error| Diagnostic::BadStacks(format!("the recording is damaged ({error})"));
+    let refused = |error| Diagnostic::BadStacks(format!("the recording is damaged ({error})"));
     let mut recording = Recording { builder: StacksBuilder::new(StackSource::Jfr), ..Recording::default() };
     for chunk in JfrReader::new(std::io::Cursor::new(bytes)).chunks() {
-        let (mut reader, chunk) = chunk.map_err(damaged)?;
+        let (mut reader, chunk) = chunk.map_err(refused)?;
         let tick = 1.0 / chunk.header.ticks_per_second.max(1) as f64;
         let mut known = FxHashMap::default();
         for event in reader.events(&chunk) {
-            let event = event.map_err(damaged)?;
+            let event = event.map_err(refused)?;
             if event.class.name() == "jdk.ActiveSetting" {
                 let of = number(&event.value(), "id").and_then(|id| chunk.metadata.type_pool.get(id));
                 recording.take_setting(of.map_or("", |class| class.name()), &event.value());
@@ -111,11 +111,12 @@ fn pool_index(object: &Accessor, field: &str) -> Option<i64> {
 fn frame(frame: &Accessor) -> Option<Frame> {
     let name = text(frame, &["method", "name", "string"])?;
     let class = text(frame, &["method", "type", "name", "string"]).unwrap_or("");
+    // async-profiler gives a native function this descriptor, and its library in the place of a class.
+    let is_function = class.is_empty() || text(frame, &["method", "descriptor", "string"]) == Some("()L;");
     let kind = match text(frame, &["type", "description"]) {
         Some("Inlined") => FrameKind::Inlined,
         Some("C++" | "Kernel") => return Some(Frame::native(name)),
-        // async-profiler puts the library in the place of the class.
-        _ if class.is_empty() || class.contains(".so") => return Some(Frame::native(name.rsplit('/').next()?)),
+        _ if is_function => return Some(Frame::native(name.rsplit('/').next()?)),
         _ => FrameKind::Real,
     };
     let line = number(frame, "lineNumber").and_then(|line| u32::try_from(line).ok()).filter(|&line| line > 0);
@@ -200,7 +201,7 @@ impl Recording {
             }
             waiting.extend(thread.waiting.iter().filter(|(stack, _)| has_workers && counted.contains(stack)));
         }
-        running.sort_by_key(|&(stack, _)| stack);
+        running.sort_by_cached_key(|&(stack, _)| stack);
         let time: f64 = threads.iter().filter_map(|thread| thread.span).map(|(first, last)| last - first).sum();
         let waited: f64 = waiting.iter().map(|&(_, seconds)| seconds).sum();
         let sampled: f64 = running.iter().map(|(_, weight)| weight).sum();

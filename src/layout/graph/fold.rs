@@ -51,7 +51,7 @@ impl Nodes {
                 groups.push(Group { blocks, is_fold: true });
             }
         }
-        groups.sort_by_key(|group| group.blocks[0]);
+        groups.sort_by_cached_key(|group| group.blocks[0]);
         Self::of(all.len(), groups.into_iter())
     }
 

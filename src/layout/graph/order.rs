@@ -26,7 +26,7 @@ impl Order {
         let leaving = edges_by(node_count, edges, &is_back, |edge| edge.from);
         let entering = edges_by(node_count, edges, &is_back, |edge| edge.to);
         let mut roots: Vec<NodeId> = leaving.indices().collect();
-        roots.sort_by_key(|&node| !entering[node].is_empty());
+        roots.sort_by_cached_key(|&node| !entering[node].is_empty());
 
         let mut visits: IndexVec<NodeId, Visit> = index_vec![Visit::NotYet; node_count];
         let mut nodes = Vec::with_capacity(node_count);

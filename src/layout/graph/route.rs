@@ -50,7 +50,7 @@ impl<Key: Copy + Ord + std::hash::Hash> Lanes<Key> {
     /// The shortest get the first lanes, so that inner loops lie nearest their boxes.
     fn pack(&mut self) {
         let mut pieces: Vec<(Key, (f64, f64))> = self.extents.drain().collect();
-        pieces.sort_by_key(|&(key, (start, end))| ((end - start) as u64, key));
+        pieces.sort_by_cached_key(|&(key, (start, end))| ((end - start) as u64, key));
         let mut taken: Vec<Vec<(f64, f64)>> = Vec::new();
         for (key, (start, end)) in pieces {
             let is_free = |lane: &Vec<(f64, f64)>| lane.iter().all(|&(from, to)| to < start || end < from);

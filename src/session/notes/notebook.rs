@@ -37,7 +37,7 @@ impl Notebook {
             }
         }
         notes.retain(|note| has_places(workspace, note));
-        notes.sort_by_key(|note| note.place);
+        notes.sort_by_cached_key(|note| note.place);
         notes
     }
 
@@ -58,7 +58,7 @@ impl Notebook {
                 has_lost_place: !notes.is_empty(),
             });
         }
-        detached.sort_by_key(|note| !note.has_lost_place);
+        detached.sort_by_cached_key(|note| !note.has_lost_place);
         detached
     }
 

@@ -15,7 +15,7 @@ pub fn arrows(listing: &ShownListing, range: &Range<usize>, is_lit: &dyn Fn(&Arr
         ends_here || (arrow.lane.is_some() && first < range.start && last >= range.end)
     };
     let mut shown: Vec<&Arrow> = layout.arrows.iter().filter(is_visible).collect();
-    shown.sort_by_key(|arrow| (is_lit(arrow), Reverse(arrow.kind)));
+    shown.sort_by_cached_key(|arrow| (is_lit(arrow), Reverse(arrow.kind)));
     // Jumps that share a lane and only pass by look the same.
     shown.dedup_by_key(|arrow| {
         (arrow.lane, arrow.to, is_lit(arrow), arrow.from.clamp(range.start.saturating_sub(1), range.end))

@@ -17,7 +17,7 @@ impl Cards<'_> {
     pub(super) fn loop_card(&self, explained: &ExplainedLoop) -> Html {
         let carried = &explained.facts.carried;
         let mut chains: Vec<&Chain> = carried.chains().unwrap_or_default().iter().collect();
-        chains.sort_by_key(|chain| Reverse(chain.links.len()));
+        chains.sort_by_cached_key(|chain| Reverse(chain.links.len()));
         let unbroken = |phrase: loops::Phrase| phrase.text.replace(' ', "\u{a0}");
         let phrases: Vec<String> = loops::phrases(explained).into_iter().map(unbroken).collect();
         let copies = explained.stages();

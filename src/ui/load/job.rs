@@ -81,7 +81,7 @@ impl Job {
     }
 
     pub async fn open(mut self, mut inputs: Vec<Input>) {
-        inputs.sort_by_key(|input| crate::formats::archive::is_later(&input_name(input)));
+        inputs.sort_by_cached_key(|input| crate::formats::archive::is_later(&input_name(input)));
         self.may_preview = matches!(inputs[..], [Input::File(..)]);
         let mut with_runs = 0;
         for input in inputs {

@@ -15,12 +15,6 @@ use yew::prelude::*;
 
 const PAGE: usize = 50;
 
-/// Stacks that came alone have neither benchmarks nor listings.
-pub fn has_content(store: &Store) -> bool {
-    let has_code = || store.current().analysis.as_ref().is_some_and(|own| !own.profile.compilations.is_empty());
-    !store.workspace.benchmarks(store.view.place.log).is_empty() || has_code()
-}
-
 #[function_component]
 pub fn Sidebar(Props { store }: &Props) -> Html {
     let place = store.view.place;

@@ -58,7 +58,7 @@ pub fn bar(
 /// The class of each kind. Causes come first, each group by size.
 pub fn colours(lines: &[Line]) -> Vec<(CauseKind, String)> {
     let mut lines: Vec<&Line> = lines.iter().collect();
-    lines.sort_by_key(|line| !line.kind.is_cause());
+    lines.sort_by_cached_key(|line| !line.kind.is_cause());
     lines.into_iter().enumerate().map(|(rank, line)| (line.kind, colour(line, rank))).collect()
 }
 
