@@ -84,7 +84,7 @@ impl Calls {
 }
 
 /// The JVM's stubs, and the handles behind a `+` of strings, are the line's own work.
-fn is_callee(frame: &Frame) -> bool {
+pub(super) fn is_callee(frame: &Frame) -> bool {
     let is_adapter = ["$Holder::", "LambdaForm$", "VarHandleGuards"].iter().any(|part| frame.method.contains(part));
     // The compiler's blackhole has no code. What carries its scope computes the value.
     let is_blackhole = frame.kind == FrameKind::Inlined && frame.method.ends_with("Blackhole::consume");

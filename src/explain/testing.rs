@@ -15,3 +15,7 @@ pub fn of_stacks(stacks: &str, source: &str) -> Analysis {
 pub fn first_cause(stacks: &str, source: &str) -> Option<Cause> {
     of_stacks(stacks, source).causes().first().cloned()
 }
+
+pub fn mistake(stacks: &str, source: &str) -> Option<&'static str> {
+    first_cause(stacks, source)?.mistake()
+}

@@ -5,6 +5,7 @@ mod mistakes;
 mod optimised_away;
 mod proof;
 mod source;
+mod thread_starts;
 mod unsteady;
 
 pub use experiments::{Change, Outcome, Test};
@@ -68,6 +69,9 @@ pub enum Sign {
     Call,
     Setup,
     Quadratic,
+    /// An inner loop of the user's own.
+    Search,
+    ThreadStarts,
     Removed(Removal),
     Drift {
         drift: Drift,
@@ -138,7 +142,12 @@ impl Cause {
         let not_inlined = if kind == CauseKind::CallOverhead { proofs(analysis, kind) } else { Vec::new() };
         let calls_library =
             not_inlined.first().and_then(|call| call.kind.callee()).is_some_and(|own| !analysis.own.holds(own));
-        cause.is_in_library = !kind.traits().is_about_use && (in_library >= share.times(0.25) || calls_library);
+        // Samples that land after their instruction are not among the calls, and JFR's have no instruction at all.
+        let is_mostly_inside = match calls.iter().map(|call| call.share).sum() {
+            Share::NONE => cause.source.is_none() && analysis.profile.stacks.is_some(),
+            in_calls => in_library >= in_calls.times(0.25),
+        };
+        cause.is_in_library = !kind.traits().is_about_use && (is_mostly_inside || calls_library);
         // What a collection returns has to be cast, and its first use waits for it even if it is in the cache.
         let is_first_use =
             kind == CauseKind::TypeChecks || (kind == CauseKind::MemoryLatency && cause.certainty == Certainty::Likely);
@@ -153,6 +162,8 @@ impl Cause {
             Sign::Mistake { mistake, .. } => Some(&mistake.id),
             Sign::Setup => Some("setup_per_call"),
             Sign::Quadratic => Some("walk_in_loop"),
+            Sign::Search => Some("search_in_loop"),
+            Sign::ThreadStarts => Some("thread_per_call"),
             _ => None,
         }
     }
@@ -194,7 +205,8 @@ fn suspects(analysis: &Analysis) -> Vec<Cause> {
         return Vec::new();
     }
     let waits = ledger.share_of(CauseKind::Waiting) > ledger.benchmark_share().times(0.5);
-    if let Some(cause) = unsteady::find(analysis).or_else(|| waits.then(|| Cause::of(analysis, CauseKind::Waiting))?) {
+    let waiting = || waits.then(|| Cause::of(analysis, CauseKind::Waiting))?;
+    if let Some(cause) = unsteady::find(analysis).or_else(|| thread_starts::find(analysis)).or_else(waiting) {
         return vec![cause];
     }
     if obstacle(analysis).is_some() {

@@ -61,6 +61,17 @@ pub(super) fn told(case: Case, cause: &Cause) -> Option<Story> {
             .remedy("If it does not depend on the call's input, build it once and keep it."),
         Sign::Quadratic => of_call("A call walks over a collection on every trip of a loop.")
             .remedy("If it is the same collection each time, build a map or a set from it before the loop."),
+        Sign::Search => {
+            Story::new("An inner loop searches for a match on every trip of an outer one.", "an inner loop")
+                .opening(format!("That loop{} takes {} of the benchmark's samples.", place(source), rough(cause.share)))
+                .remedy("Put its elements into a HashMap or a HashSet by their key, before the outer loop.")
+        }
+        Sign::ThreadStarts => Story::new("Threads are started anew for each operation.", "starting threads")
+            .opening(format!(
+                "The stacks show it in {name}{}. The cost is mostly the kernel's work and waiting.",
+                place(source)
+            ))
+            .remedy("Keep one ExecutorService for all calls, or do work this short in the calling thread."),
         Sign::Removed(removal) => removed(case, removal, &place(source)),
         Sign::Drift { drift, shows_growth } => unsteady(case, *drift, *shows_growth, &place(source)),
     })

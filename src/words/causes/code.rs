@@ -240,7 +240,7 @@ pub fn recursion(case: Case) -> Story {
         .find_map(|entry| entry.owner(case.analysis))
         .map_or("A method".to_owned(), |owner| owner.short_name());
     Story::new(format!("{method} calls itself."), "its calls, frames and returns")
-        .remedy("The JIT removes no tail call, and inlines recursion only a little. Write it as a loop.")
+        .remedy("If calls repeat their arguments, keep the results in a table. Otherwise write it as a loop, as the JIT removes no tail call.")
 }
 
 pub fn megamorphic(case: Case) -> Story {

@@ -251,6 +251,9 @@ fn certainty(analysis: &Analysis, cause: &Cause) -> String {
         (Certainty::Likely, _) if cause.kind == CauseKind::FalseSharing => {
             "likely, since the samples do not show which object is written"
         }
+        (Certainty::Likely, _) if cause.kind == CauseKind::CostlyCall => {
+            "likely, since samples do not show how long a start takes"
+        }
         _ if cause.kind == CauseKind::Waiting && cause.source.is_none() => "seen in the number of the samples",
         _ if cause.mistake().is_some() || matches!(cause.kind, CauseKind::CostlyCall | CauseKind::Waiting) => {
             "seen in the stacks"

@@ -1,5 +1,9 @@
 //! What the rules ask of a file of Java, Kotlin or Scala: which classes it has, and a few things about its lines.
 
+mod code;
+
+pub use code::{Code, Loop, assigned, enclosed, statement};
+
 use crate::model::class_of;
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take, take_until, take_while1};
@@ -8,7 +12,7 @@ use nom::combinator::{consumed, iterator, opt, rest, value};
 use nom::multi::many0_count;
 use nom::{IResult, Parser};
 use rustc_hash::FxHashMap;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 const DECLARING_WORDS: [&str; 6] = ["class", "object", "trait", "interface", "enum", "record"];
 
@@ -93,10 +97,7 @@ impl JavaFile {
     pub fn contradicts(&self, lines_by_name: &FxHashMap<&str, Vec<u32>>) -> bool {
         let tokens = self.tokens();
         lines_by_name.iter().any(|(name, lines)| {
-            let span = |(start, body): (usize, Range<usize>)| {
-                tokens[start].1..=tokens.get(body.end).map_or(u32::MAX, |end| end.1)
-            };
-            let spans: Vec<_> = bodies(&tokens, name).map(span).collect();
+            let spans: Vec<_> = spans(&tokens, name).collect();
             // A record's accessor has the line of the record.
             let fits =
                 |line: &u32| spans.iter().any(|span| span.contains(line)) || self.line(*line).contains("record ");
@@ -123,37 +124,9 @@ impl JavaFile {
         self.method(method).windows(2).any(|pair| pair[0].0 == "return" && pair[1].0 != ";")
     }
 
-    /// Whether a line starts a loop, or lies within one.
-    pub fn is_in_loop(&self, line: u32) -> bool {
-        let mut blocks: Vec<bool> = Vec::new();
-        let (mut in_head, mut parentheses) = (false, 0);
-        for (token, at) in self.tokens().into_iter().take_while(|&(_, at)| at <= line) {
-            match token {
-                "for" | "while" | "do" => in_head = true,
-                "(" | ")" => parentheses += if token == "(" { 1 } else { -1 },
-                "{" => blocks.push(std::mem::take(&mut in_head)),
-                "}" => drop(blocks.pop()),
-                ";" if parentheses == 0 => in_head = false,
-                _ => {}
-            }
-            if at == line && (in_head || blocks.contains(&true)) {
-                return true;
-            }
-        }
-        false
-    }
-
-    /// `text += …` or `text = text + …`, where the file declares a `String text`.
-    pub fn appends_to_string(&self, line: u32) -> bool {
-        let tokens = self.tokens();
-        let is_string =
-            |name: &str| tokens.windows(3).any(|own| own[1].0 == name && (own[0].0 == "String" || own[0].0 == "var"));
-        let words: Vec<&str> = tokens.iter().filter(|token| token.1 == line).map(|token| token.0).collect();
-        words.windows(3).any(|words| match *words {
-            [name, "+", "="] => is_string(name),
-            [name, "=", value] => value.split('.').next() == Some(name) && is_string(name),
-            _ => false,
-        })
+    /// The lines of the method of that name that holds a line.
+    pub fn lines_of(&self, name: &str, line: u32) -> Option<RangeInclusive<u32>> {
+        spans(&self.tokens(), name).find(|span| span.contains(&line))
     }
 
     /// The first line of a method that adds to something that it has not declared, and takes nothing from.
@@ -187,6 +160,11 @@ fn bodies<'a>(tokens: &'a [(&str, u32)], name: &'a str) -> impl Iterator<Item = 
         };
         Some((index, brace + 1..brace + 1 + tokens[brace + 1..].iter().take_while(is_inside).count()))
     })
+}
+
+/// The lines of each method of that name.
+fn spans<'a>(tokens: &'a [(&str, u32)], name: &'a str) -> impl Iterator<Item = RangeInclusive<u32>> {
+    bodies(tokens, name).map(|(start, body)| tokens[start].1..=tokens.get(body.end).map_or(u32::MAX, |end| end.1))
 }
 
 /// A dotted name or a sign. Blanks, comments and literals are `None`.

@@ -1,0 +1,105 @@
+//! Calls that are costly: known mistakes from a table, general rules, and any call that holds most of the time.
+
+mod arguments;
+mod conditions;
+mod searches;
+mod table;
+
+pub use table::Mistake;
+
+use super::{Cause, Sign};
+use crate::explain::Analysis;
+use crate::explain::calls::Call;
+use crate::explain::ledger::{CauseKind, Certainty};
+use crate::model::{Share, class_of};
+use table::Found;
+
+/// Without it the benchmark would be about one and a half times as fast. Within a dominant call, half of it is still
+/// the best lead.
+const COSTLY: Share = Share(30.0);
+/// Nothing is known to be wrong with the call, so it is named only if it outweighs all the rest.
+const DOMINANT: Share = Share(50.0);
+
+/// Puts a mistake before the ledger's causes, or else a dominant call before any that says less.
+pub(super) fn add(analysis: &Analysis, causes: &mut Vec<Cause>) {
+    // Most samples can be other threads', and leave few stacks.
+    if analysis.stacks().count.is_some_and(|count| count < super::LEAST_SAMPLES) {
+        return;
+    }
+    let first_kind = causes.first().map(|first| first.kind);
+    let is_kind = |mistake: &Mistake| first_kind.is_some_and(|kind| mistake.kinds.contains(&kind));
+    let general =
+        || repeated_setup(analysis).or_else(|| searches::by_call(analysis)).or_else(|| searches::by_loop(analysis));
+    if let Some(Found { mistake, call, inner }) = table::largest(analysis, |own| !own.only_as_kind || is_kind(own)) {
+        let mut cause = at(&call, Sign::Mistake { mistake, share: call.share, inner });
+        if is_kind(mistake) {
+            let first = causes.remove(0);
+            cause =
+                Cause { kind: first.kind, share: first.share, certainty: first.certainty, insts: first.insts, ..cause };
+        }
+        causes.insert(0, cause);
+    } else if let Some(cause) = general() {
+        causes.insert(0, cause);
+    } else if causes.first().is_none_or(|first| is_minor(analysis, first)) {
+        match dominant(analysis) {
+            Some(call) => causes.insert(0, Cause { has_remedy: false, ..at(call, Sign::Call) }),
+            None => causes.clear(),
+        }
+    }
+}
+
+/// Every library has some of each overhead. Where stacks lead to the user's call, that call says more.
+fn is_minor(analysis: &Analysis, cause: &Cause) -> bool {
+    let least = analysis.ledger().benchmark_share().times(super::LEADING_IF_USUAL);
+    cause.is_in_library && cause.share < least && analysis.profile.stacks.is_some()
+}
+
+fn at(call: &Call, sign: Sign) -> Cause {
+    Cause {
+        source: Some(call.source.clone()),
+        callee: call.callee.clone(),
+        ..Cause::new(CauseKind::CostlyCall, call.share, Certainty::Seen, sign)
+    }
+}
+
+fn dominant(analysis: &Analysis) -> Option<&Call> {
+    let call = analysis.calls().all.first().filter(|call| call.share >= DOMINANT)?;
+    call.callee.as_deref().filter(|callee| !super::is_operator(callee)).map(|_| call)
+}
+
+fn fits(pattern: &str, method: &str) -> bool {
+    let fits_one = |choice: &str| {
+        let mut parts = choice.split('*');
+        let Some(mut rest) = method.strip_prefix(parts.next().unwrap_or("")) else { return false };
+        let Some(last) = parts.next_back() else { return rest.is_empty() };
+        parts.all(|part| rest.split_once(part).map(|(_, after)| rest = after).is_some()) && rest.ends_with(last)
+    };
+    pattern.split('|').any(fits_one)
+}
+
+/// Time under a constructor, and under the first use of what it built. Collections, strings and streams are data.
+fn repeated_setup(analysis: &Analysis) -> Option<Cause> {
+    let is_data = |class: &str| {
+        let package = class.rsplit_once('.').map_or("", |(package, _)| package);
+        ["java.lang", "java.util", "java.io", "java.math", "java.util.concurrent"].contains(&package)
+    };
+    let calls = &analysis.calls().all;
+    // A constructor that only fills in fields takes less.
+    calls.iter().take_while(|call| call.share >= Share::SUBSTANTIAL).find_map(|built| {
+        let class = built.callee.as_ref()?.strip_suffix("::<init>").filter(|class| !is_data(class))?;
+        let is_use = |call: &&Call| call.callee.as_deref().map(class_of) == Some(class);
+        let share: Share = calls.iter().filter(is_use).map(|call| call.share).sum();
+        (built.share >= COSTLY || share >= DOMINANT).then(|| at(built, Sign::Setup))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::explain::testing::mistake;
+
+    #[test]
+    fn a_costly_constructor_needs_no_list() {
+        let stacks = "a.B.run:2;java.text.RuleBasedCollator.<init> 800\na.B.run:3 200";
+        assert_eq!(mistake(stacks, ""), Some("setup_per_call"));
+    }
+}

@@ -1,0 +1,216 @@
+//! The statements around a line: its loops, the arguments of its calls, and what it updates.
+//!
+//! Nothing is parsed. Brackets and a few keywords give as much structure as the rules need, in all three languages.
+
+use super::{JavaFile, token};
+use nom::combinator::iterator;
+use std::ops::{Range, RangeInclusive};
+
+/// Of the loops or calls that begin before a line, only so many can still be open there.
+const MOST_OPEN: usize = 200;
+
+/// A file's names and signs. A dotted name is in pieces, and literals and comments are left out.
+pub struct Code<'a> {
+    words: Vec<&'a str>,
+    lines: Vec<u32>,
+}
+
+pub struct Loop<'a> {
+    /// Between its parentheses.
+    pub head: &'a [&'a str],
+    pub body: &'a [&'a str],
+    pub lines: RangeInclusive<u32>,
+}
+
+impl<'a> Loop<'a> {
+    pub fn assigned(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        assigned(self.head).chain(assigned(self.body))
+    }
+}
+
+pub struct Invocation<'a> {
+    /// The name before its dot.
+    pub receiver: Option<&'a str>,
+    pub arguments: Vec<&'a [&'a str]>,
+}
+
+fn pieces(name: &str) -> impl Iterator<Item = &str> {
+    name.split('.').flat_map(|piece| [".", piece]).skip(1).filter(|piece| !piece.is_empty())
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_alphabetic() || first == '_')
+}
+
+fn depth_step(word: &str) -> i32 {
+    match word {
+        "(" | "[" | "{" => 1,
+        ")" | "]" | "}" => -1,
+        _ => 0,
+    }
+}
+
+/// What stands between the bracket that `words` begin with and its partner.
+pub fn enclosed<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
+    let mut depth = 0;
+    let is_inside = |word: &&&str| {
+        depth += depth_step(word);
+        depth > 0
+    };
+    words.get(1..words.iter().take_while(is_inside).count()).unwrap_or_default()
+}
+
+/// The statement that `words` begin with.
+pub fn statement<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
+    let mut depth = 0;
+    let is_last = |index: &usize| {
+        depth += depth_step(words[*index]);
+        let goes_on = words.get(index + 1).is_some_and(|next| ["else", "catch", "finally"].contains(next));
+        depth < 0 || (depth == 0 && [";", "}"].contains(&words[*index]) && !goes_on)
+    };
+    (0..words.len()).find(is_last).map_or(words, |last| &words[..=last])
+}
+
+/// The names that get a value: `x` of `x = …`, and of `for (T x : …)`.
+pub fn assigned<'a>(words: &'a [&'a str]) -> impl Iterator<Item = &'a str> {
+    words.windows(3).filter_map(|words| match *words {
+        [name, "=" | ":", next] if is_name(name) && !["=", ":"].contains(&next) => Some(name),
+        _ => None,
+    })
+}
+
+impl<'a> Code<'a> {
+    pub fn of(file: &'a JavaFile) -> Self {
+        let words = file.tokens().into_iter().flat_map(|(name, line)| pieces(name).map(move |piece| (piece, line)));
+        let (words, lines) = words.unzip();
+        Self { words, lines }
+    }
+
+    fn span(&self, lines: RangeInclusive<u32>) -> Range<usize> {
+        let before = self.lines.partition_point(|line| line < lines.start());
+        before..self.lines.partition_point(|line| line <= lines.end()).max(before)
+    }
+
+    pub fn on(&self, lines: RangeInclusive<u32>) -> &[&'a str] {
+        &self.words[self.span(lines)]
+    }
+
+    /// Whether some lines have a piece of code, in which each `$` stands for the same one of the `names`.
+    pub fn has(&self, lines: RangeInclusive<u32>, pattern: &str, names: &[&str]) -> bool {
+        let pattern: Vec<&str> = iterator(pattern, token).flatten().flat_map(pieces).collect();
+        self.on(lines).windows(pattern.len()).any(|words| {
+            let name = pattern.iter().position(|&wanted| wanted == "$").map_or("$", |index| words[index]);
+            words.iter().zip(&pattern).all(|(&word, &wanted)| word == if wanted == "$" { name } else { wanted })
+                && (name == "$" || (is_name(name) && names.contains(&name)))
+        })
+    }
+
+    /// The indices of some words that stand on a line or before it, the nearest first.
+    fn before(&self, line: u32, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = usize> {
+        (0..self.span(0..=line).end).rev().filter(move |&index| is_wanted(self.words[index])).take(MOST_OPEN)
+    }
+
+    fn line_at(&self, index: usize) -> u32 {
+        self.lines.get(index).copied().unwrap_or(u32::MAX)
+    }
+
+    /// The loops that a line starts or lies within, the innermost first.
+    pub fn loops(&self, line: u32) -> impl Iterator<Item = Loop<'_>> {
+        self.before(line, |word| ["for", "while", "do"].contains(&word)).filter_map(move |start| {
+            let has_head = self.words.get(start + 1) == Some(&"(");
+            let head = if has_head { enclosed(&self.words[start + 1..]) } else { &[] };
+            let first = start + if has_head { head.len() + 3 } else { 1 };
+            let body = statement(self.words.get(first..)?);
+            let lines = self.lines[start]..=self.line_at(first + body.len() - 1);
+            lines.contains(&line).then_some(Loop { head, body, lines })
+        })
+    }
+
+    /// The nearest call or declaration of a method that begins on a line or before it, and the line on which it ends.
+    pub fn invocation(&self, line: u32, method: &str) -> Option<(Invocation<'_>, u32)> {
+        let start = self.before(line, |word| word == method).find(|&at| self.words.get(at + 1) == Some(&"("))?;
+        let all = enclosed(&self.words[start + 1..]);
+        let mut depth = 0;
+        let is_comma = |word: &&str| {
+            depth += depth_step(word);
+            depth == 0 && *word == ","
+        };
+        let receiver = if let [.., name, "."] = self.words[..start] { Some(name) } else { None };
+        Some((Invocation { receiver, arguments: all.split(is_comma).collect() }, self.line_at(start + all.len() + 2)))
+    }
+
+    /// By its nearest declaration before a line, or else its first after it.
+    fn type_of(&self, name: &str, line: u32) -> Option<&str> {
+        let declares = |words: &[&'a str]| match *words {
+            [of, own, "=" | ";" | ":" | "," | ")"] if own == name && is_name(of) && of != "return" => Some(of),
+            _ => None,
+        };
+        let (before, after) = self.words.split_at(self.span(0..=line).end);
+        before.windows(3).rev().find_map(declares).or_else(|| after.windows(3).find_map(declares))
+    }
+
+    /// `x += …`, `x++` or `x = x …` on a line, for an `x` of one of these types.
+    pub fn updates(&self, line: u32, types: &[String]) -> bool {
+        let has_type = |name: &str| self.type_of(name, line).is_some_and(|own| types.iter().any(|one| one == own));
+        self.on(line..=line).windows(3).any(|words| match *words {
+            [name, "+" | "-" | "*", "="] | [name, "+", "+"] | ["+", "+", name] => has_type(name),
+            [name, "=", value] => value == name && has_type(name),
+            _ => false,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "class B { Long sum; Long i; void run() {
+        for (int i = 0; i < n; i++)
+            for (Item item : items) { // while (
+                sum += small.get(0);
+            }
+        rest = rest.substring(all.get(\"a, b\", f(1, 2)),
+            3);
+    } }";
+
+    #[test]
+    fn a_loop_reaches_to_the_end_of_its_statement() {
+        let file = JavaFile::new("B.java", TEXT);
+        let code = Code::of(&file);
+        let loops = |line| code.loops(line).map(|own| (own.head[1], own.lines)).collect::<Vec<_>>();
+        assert_eq!(loops(4), [("item", 3..=5), ("i", 2..=5)]);
+        assert_eq!([loops(1), loops(6)], [[], []]);
+    }
+
+    #[test]
+    fn a_pattern_matches_whole_words_and_one_name() {
+        let file = JavaFile::new("B.java", TEXT);
+        let code = Code::of(&file);
+        let has = |line, pattern| code.has(line..=line, pattern, &["rest", "all"]);
+        assert!(has(6, "$ = $.substring(") && has(4, "small.get(0)"));
+        assert!(!has(6, "$.substring($") && !has(4, "all.get(0)") && !has(4, "$.get(0)"));
+        assert!(code.updates(4, &["Long".to_owned()]) && !code.updates(2, &["Long".to_owned()]));
+    }
+
+    #[test]
+    fn arguments_end_at_their_own_commas() {
+        let file = JavaFile::new("B.java", TEXT);
+        let code = Code::of(&file);
+        let (call, last_line) = code.invocation(7, "substring").unwrap();
+        assert_eq!(
+            (call.receiver, call.arguments.len(), call.arguments[1], last_line),
+            (Some("rest"), 2, &["3"][..], 7)
+        );
+    }
+
+    #[test]
+    fn a_file_may_end_anywhere() {
+        for end in 0..TEXT.len() {
+            let file = JavaFile::new("B.java", &TEXT[..end]);
+            let code = Code::of(&file);
+            assert!(
+                code.loops(4).count() <= 2 && code.invocation(7, "get").is_none_or(|(own, _)| own.arguments.len() <= 2)
+            );
+        }
+    }
+}
