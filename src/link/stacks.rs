@@ -133,7 +133,7 @@ pub(super) fn frames(code: &Code, scope: Option<Scope>, owner: &Owner) -> Vec<Fr
     match owner.tier() {
         _ if !frames.is_empty() => frames,
         Tier::Interpreter => vec![Frame::native(Frame::INTERPRETED)],
-        Tier::Stub => vec![Frame::native(&owner.name)],
+        tier if tier == Tier::Stub || owner.name == Owner::NAMELESS_STUB => vec![Frame::native(&owner.name)],
         _ => vec![java(&owner.name, None, FrameKind::Real)],
     }
 }

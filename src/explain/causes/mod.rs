@@ -1,6 +1,7 @@
 //! The lines of the ledger that are large enough to be called causes, and the verdict.
 
 mod experiments;
+mod library;
 mod mistakes;
 mod optimised_away;
 mod proof;
@@ -64,13 +65,16 @@ pub enum Sign {
         mistake: &'static Mistake,
         share: Share,
         inner: Option<String>,
+        /// The loop that repeats it, where that is in a caller.
+        repeated_at: Option<SourceLine>,
     },
     /// A call that holds most of the time.
     Call,
     Setup,
     Quadratic,
-    /// An inner loop of the user's own.
+    /// These two are inner loops of the user's own.
     Search,
+    Resum,
     ThreadStarts,
     Removed(Removal),
     Drift {
@@ -132,28 +136,7 @@ impl Cause {
             return Some(cause);
         }
         cause.source = source_of(analysis, entries);
-        let calls = analysis.calls_of(kind);
-        cause.callee =
-            calls.iter().find(|call| Some(&call.source) == cause.source.as_ref()).and_then(|call| call.callee.clone());
-        // Advice on the machine is of no use for time inside a library's own code and structures.
-        let is_in_library =
-            |call: &&super::calls::Call| call.callee.as_deref().is_some_and(|callee| !is_operator(callee));
-        let in_library: Share = calls.iter().filter(is_in_library).map(|call| call.share).sum();
-        let not_inlined = if kind == CauseKind::CallOverhead { proofs(analysis, kind) } else { Vec::new() };
-        let calls_library =
-            not_inlined.first().and_then(|call| call.kind.callee()).is_some_and(|own| !analysis.own.holds(own));
-        // Samples that land after their instruction are not among the calls, and JFR's have no instruction at all.
-        let is_mostly_inside = match calls.iter().map(|call| call.share).sum() {
-            Share::NONE => cause.source.is_none() && analysis.profile.stacks.is_some(),
-            in_calls => in_library >= in_calls.times(0.25),
-        };
-        cause.is_in_library = !kind.traits().is_about_use && (is_mostly_inside || calls_library);
-        // What a collection returns has to be cast, and its first use waits for it even if it is in the cache.
-        let is_first_use =
-            kind == CauseKind::TypeChecks || (kind == CauseKind::MemoryLatency && cause.certainty == Certainty::Likely);
-        let mut on_its_line = analysis.calls().all.iter().filter(|call| Some(&call.source) == cause.source.as_ref());
-        let uses_result = is_first_use && on_its_line.any(|call| is_in_library(&call));
-        cause.has_remedy = !cause.is_in_library && !uses_result;
+        library::locate(analysis, &mut cause);
         Some(cause)
     }
 
@@ -163,6 +146,7 @@ impl Cause {
             Sign::Setup => Some("setup_per_call"),
             Sign::Quadratic => Some("walk_in_loop"),
             Sign::Search => Some("search_in_loop"),
+            Sign::Resum => Some("sum_in_loop"),
             Sign::ThreadStarts => Some("thread_per_call"),
             _ => None,
         }
@@ -176,19 +160,6 @@ impl Cause {
     pub fn voids_score(&self) -> bool {
         matches!(self.kind, CauseKind::OptimisedAway | CauseKind::Unsteady)
     }
-}
-
-/// A method that compiles to an instruction or two. What it does is the caller's own work.
-fn is_operator(method: &str) -> bool {
-    let classes = [
-        "java.lang.Math::",
-        "jdk.incubator.vector.",
-        "org.openjdk.jmh.infra.",
-        "java.lang.Object::",
-        "java.util.concurrent.atomic.Atomic",
-        "java.lang.System::arraycopy",
-    ];
-    classes.iter().any(|class| method.starts_with(class))
 }
 
 /// The causes that stand, and those that an experiment has refuted.

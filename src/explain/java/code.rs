@@ -95,14 +95,22 @@ impl<'a> Code<'a> {
         &self.words[self.span(lines)]
     }
 
-    /// Whether some lines have a piece of code, in which each `$` stands for the same one of the `names`.
-    pub fn has(&self, lines: RangeInclusive<u32>, pattern: &str, names: &[&str]) -> bool {
+    /// The line on which the statement begins that reaches into this one.
+    pub fn statement_start(&self, line: u32) -> u32 {
+        let before = &self.words[..self.span(line..=line).start];
+        let end = before.iter().rposition(|word| [";", "{", "}"].contains(word));
+        self.line_at(end.map_or(0, |end| end + 1)).min(line)
+    }
+
+    /// How often some lines have a piece of code, in which each `$` stands for the same one of the `names`.
+    pub fn count(&self, lines: RangeInclusive<u32>, pattern: &str, names: &[&str]) -> usize {
         let pattern: Vec<&str> = iterator(pattern, token).flatten().flat_map(pieces).collect();
-        self.on(lines).windows(pattern.len()).any(|words| {
+        let fits = |words: &&[&str]| {
             let name = pattern.iter().position(|&wanted| wanted == "$").map_or("$", |index| words[index]);
             words.iter().zip(&pattern).all(|(&word, &wanted)| word == if wanted == "$" { name } else { wanted })
                 && (name == "$" || (is_name(name) && names.contains(&name)))
-        })
+        };
+        self.on(lines).windows(pattern.len()).filter(fits).count()
     }
 
     /// The indices of some words that stand on a line or before it, the nearest first.
@@ -137,6 +145,14 @@ impl<'a> Code<'a> {
         };
         let receiver = if let [.., name, "."] = self.words[..start] { Some(name) } else { None };
         Some((Invocation { receiver, arguments: all.split(is_comma).collect() }, self.line_at(start + all.len() + 2)))
+    }
+
+    /// Of `name = List.of(…)` or `Arrays.asList(…)`.
+    pub fn elements_of(&self, name: &str) -> Option<usize> {
+        let is_list =
+            |words: &[&str]| matches!(*words, [own, "=", "List" | "Arrays", ".", "of" | "asList"] if own == name);
+        let method = self.words.windows(5).position(is_list)? + 4;
+        Some(self.invocation(self.lines[method], self.words[method])?.0.arguments.len())
     }
 
     /// By its nearest declaration before a line, or else its first after it.
@@ -186,7 +202,7 @@ mod tests {
     fn a_pattern_matches_whole_words_and_one_name() {
         let file = JavaFile::new("B.java", TEXT);
         let code = Code::of(&file);
-        let has = |line, pattern| code.has(line..=line, pattern, &["rest", "all"]);
+        let has = |line, pattern| code.count(line..=line, pattern, &["rest", "all"]) > 0;
         assert!(has(6, "$ = $.substring(") && has(4, "small.get(0)"));
         assert!(!has(6, "$.substring($") && !has(4, "all.get(0)") && !has(4, "$.get(0)"));
         assert!(code.updates(4, &["Long".to_owned()]) && !code.updates(2, &["Long".to_owned()]));

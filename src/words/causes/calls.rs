@@ -35,14 +35,22 @@ pub(super) fn told(case: Case, cause: &Cause) -> Option<Story> {
         let opening = format!("{}{}.", takes(source, callee, cause.share), inside(case.analysis, source, callee));
         Story::new(headline, name).opening(opening)
     };
+    let of_loop = |headline: &str| {
+        let opening = format!("That loop{} takes {} of the benchmark's samples.", place(source), rough(cause.share));
+        Story::new(headline, "an inner loop").opening(opening)
+    };
     Some(match &cause.sign {
         Sign::Ledger if cause.kind == CauseKind::Waiting => waiting(case, cause),
         Sign::Ledger => return None,
-        Sign::Mistake { mistake, share, inner } => {
+        Sign::Mistake { mistake, share, inner, repeated_at } => {
             let within =
                 |call: &&crate::explain::calls::Call| Some(&call.source) == source && call.callee.as_deref() == callee;
             let whole = case.analysis.calls().all.iter().find(within).map_or(*share, |call| call.share);
             let opening = match inner {
+                _ if mistake.is_in_argument() => {
+                    let with = callee.map(|callee| format!(" with {}", short_method(callee))).unwrap_or_default();
+                    format!("Computing it{with}{} takes {} of the benchmark's samples.", place(source), rough(*share))
+                }
                 Some(inner) if whole >= *share => {
                     format!("{}, and {} is under {}.", takes(source, callee, whole), rough(*share), short_method(inner))
                 }
@@ -53,7 +61,8 @@ pub(super) fn told(case: Case, cause: &Cause) -> Option<Story> {
                     rough(*share)
                 ),
             };
-            Story::new(&mistake.headline, name).opening(opening).remedy(&mistake.remedy)
+            let repeated = repeated_at.as_ref().map(|own| format!("The loop is in a caller{}.", place(Some(own))));
+            Story::new(&mistake.headline, name).opening(opening).fact(repeated).remedy(&mistake.remedy)
         }
         Sign::Call if case.analysis.shortfall.is_some() => of_call(&format!("Most of the samples are in {name}.")),
         Sign::Call => of_call(&format!("Most of the time is in {name}.")),
@@ -61,11 +70,10 @@ pub(super) fn told(case: Case, cause: &Cause) -> Option<Story> {
             .remedy("If it does not depend on the call's input, build it once and keep it."),
         Sign::Quadratic => of_call("A call walks over a collection on every trip of a loop.")
             .remedy("If it is the same collection each time, build a map or a set from it before the loop."),
-        Sign::Search => {
-            Story::new("An inner loop searches for a match on every trip of an outer one.", "an inner loop")
-                .opening(format!("That loop{} takes {} of the benchmark's samples.", place(source), rough(cause.share)))
-                .remedy("Put its elements into a HashMap or a HashSet by their key, before the outer loop.")
-        }
+        Sign::Search => of_loop("An inner loop searches for a match on every trip of an outer one.")
+            .remedy("Put its elements into a HashMap or a HashSet by their key, before the outer loop."),
+        Sign::Resum => of_loop("An inner loop adds up nearly the same range on every trip of an outer one.")
+            .remedy("Keep a running sum: add the element that enters the range, and subtract any that leaves it."),
         Sign::ThreadStarts => Story::new("Threads are started anew for each operation.", "starting threads")
             .opening(format!(
                 "The stacks show it in {name}{}. The cost is mostly the kernel's work and waiting.",

@@ -126,7 +126,10 @@ fn largest_overhead(analysis: &Analysis) -> Option<String> {
     let line =
         analysis.ledger().lines().into_iter().find(|line| line.kind.is_cause() && line.share >= Share::SUBSTANTIAL)?;
     analysis.refuted_causes().is_empty().then_some(())?;
-    Some(format!(" Another {} are in {}, too few to call that the cause.", rough(line.share), kind_name(line.kind)))
+    // A larger one lies in a library's code, or is the first touch of the data.
+    let is_small = line.share < analysis.ledger().benchmark_share().times(0.3);
+    let why = if is_small { ", too few to call that the cause" } else { "" };
+    Some(format!(" Another {} are in {}{why}.", rough(line.share), kind_name(line.kind)))
 }
 
 fn unlisted(analysis: &Analysis, unknown: Share) -> String {

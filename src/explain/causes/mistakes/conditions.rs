@@ -4,8 +4,12 @@ use super::fits;
 use crate::explain::Analysis;
 use crate::explain::causes::SourceLine;
 use crate::explain::java::{Code, assigned};
-use crate::model::{StackId, bare_name, short_method};
+use crate::model::{Frame, StackId, bare_name, short_method};
 use serde::Deserialize;
+
+/// So many are found as fast in a list as in a set.
+const FEW: usize = 8;
+const SIZES: [&str; 3] = ["$.size()", "$.isEmpty()", "$.length"];
 
 /// In a piece of code, `$` stands for a name on the line of the call.
 #[derive(Debug, Deserialize)]
@@ -14,10 +18,13 @@ pub enum Condition {
     InLoop,
     /// The line updates a variable of one of these types.
     Updates(Vec<String>),
+    /// In its statement, up to the end of the line.
     OnLine(Vec<String>),
     NotOnLine(Vec<String>),
-    /// On the line or on the two after it, within its method.
-    Near(Vec<String>),
+    /// On the line or after it, where the rest of the method has no other use for `$` than to ask for its size.
+    OnlyUse(Vec<String>),
+    /// It is not called on a short list that the file spells out.
+    NotOnFew,
     /// In its innermost loop, or else in its method. `$` must not get a new value there.
     Around(Vec<String>),
 }
@@ -29,11 +36,25 @@ impl Condition {
         let mut names = code.on(line..=line).to_vec();
         let method = || file.lines_of(bare_name(&source.method), line);
         let (patterns, lines) = match self {
-            Self::InLoop => return is_in_loop(analysis, source),
+            Self::InLoop => return loop_around(analysis, source).is_some(),
             Self::Updates(types) => return code.updates(line, types),
-            Self::OnLine(patterns) | Self::NotOnLine(patterns) => (patterns, line..=line),
-            Self::Near(patterns) => {
-                (patterns, line..=line.saturating_add(2).min(method().map_or(u32::MAX, |lines| *lines.end())))
+            Self::OnLine(patterns) | Self::NotOnLine(patterns) => (patterns, code.statement_start(line)..=line),
+            Self::NotOnFew => {
+                return !names
+                    .iter()
+                    .any(|name| code.elements_of(name).is_some_and(|count| (2..=FEW).contains(&count)));
+            }
+            Self::OnlyUse(patterns) => {
+                let last = method().map_or(line.saturating_add(2), |lines| *lines.end());
+                let is_only = |name: &&str| {
+                    let count = |patterns: &[&str], first| {
+                        patterns.iter().map(|own| code.count(first..=last, own, &[name])).sum::<usize>()
+                    };
+                    let uses: Vec<&str> = patterns.iter().map(String::as_str).collect();
+                    let later = line.saturating_add(1);
+                    count(&uses, line) > 0 && count(&["$"], later) <= count(&uses, later) + count(&SIZES, later)
+                };
+                return names.iter().any(is_only);
             }
             Self::Around(patterns) => {
                 let (changed, lines): (Vec<&str>, _) = match (code.loops(line).next(), method()) {
@@ -45,19 +66,26 @@ impl Condition {
                 (patterns, lines)
             }
         };
-        patterns.iter().any(|pattern| code.has(lines.clone(), pattern, &names)) != matches!(self, Self::NotOnLine(_))
+        patterns.iter().any(|pattern| code.count(lines.clone(), pattern, &names) > 0)
+            != matches!(self, Self::NotOnLine(_))
     }
 }
 
-/// Whether a line, or one that calls it, is in a loop of the source or is run for each element of a stream.
-fn is_in_loop(analysis: &Analysis, source: &SourceLine) -> bool {
+/// The innermost line of the user's that repeats another: in a loop of the source, or for each element of a stream. It can
+/// be that line itself.
+pub fn loop_around(analysis: &Analysis, source: &SourceLine) -> Option<SourceLine> {
     const FOR_EACH: &str = "*::forEach|*::forEachRemaining|*::forEachWithCancel";
     let stacks = analysis.stacks();
     let is_line =
         |&stack: &StackId| (&stacks.top(stack).method, stacks.top(stack).line) == (&source.method, source.line);
-    let frames = stacks.nodes.indices().find(is_line).into_iter().flat_map(|stack| stacks.callers(stack));
-    frames.map(|stack| stacks.top(stack)).any(|frame| match analysis.own.file_of(&frame.method).zip(frame.line) {
-        Some((file, line)) => Code::of(file).loops(line).next().is_some(),
-        None => fits(FOR_EACH, short_method(&frame.method)),
-    })
+    let mut is_for_each = false;
+    let repeats = |frame: &&Frame| match analysis.own.file_of(&frame.method).zip(frame.line) {
+        Some((file, line)) => is_for_each || Code::of(file).loops(line).next().is_some(),
+        None => {
+            is_for_each |= fits(FOR_EACH, short_method(&frame.method));
+            false
+        }
+    };
+    let frame = stacks.callers(stacks.nodes.indices().find(is_line)?).map(|stack| stacks.top(stack)).find(repeats)?;
+    Some(SourceLine { method: frame.method.clone(), line: frame.line })
 }

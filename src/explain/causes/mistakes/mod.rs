@@ -2,16 +2,17 @@
 
 mod arguments;
 mod conditions;
-mod searches;
+mod inner_loops;
 mod table;
 
 pub use table::Mistake;
 
 use super::{Cause, Sign};
 use crate::explain::Analysis;
-use crate::explain::calls::Call;
+use crate::explain::calls::{Call, Exit};
+use crate::explain::java::Code;
 use crate::explain::ledger::{CauseKind, Certainty};
-use crate::model::{Share, class_of};
+use crate::model::{Share, class_of, short_method};
 use table::Found;
 
 /// Without it the benchmark would be about one and a half times as fast. Within a dominant call, half of it is still
@@ -29,9 +30,11 @@ pub(super) fn add(analysis: &Analysis, causes: &mut Vec<Cause>) {
     let first_kind = causes.first().map(|first| first.kind);
     let is_kind = |mistake: &Mistake| first_kind.is_some_and(|kind| mistake.kinds.contains(&kind));
     let general =
-        || repeated_setup(analysis).or_else(|| searches::by_call(analysis)).or_else(|| searches::by_loop(analysis));
-    if let Some(Found { mistake, call, inner }) = table::largest(analysis, |own| !own.only_as_kind || is_kind(own)) {
-        let mut cause = at(&call, Sign::Mistake { mistake, share: call.share, inner });
+        || repeated_setup(analysis).or_else(|| walk_in_loop(analysis)).or_else(|| inner_loops::find(analysis));
+    if let Some(Found { mistake, call, inner, repeated_at }) =
+        table::largest(analysis, |own| !own.only_as_kind || is_kind(own))
+    {
+        let mut cause = at(&call, Sign::Mistake { mistake, share: call.share, inner, repeated_at });
         if is_kind(mistake) {
             let first = causes.remove(0);
             cause =
@@ -51,7 +54,9 @@ pub(super) fn add(analysis: &Analysis, causes: &mut Vec<Cause>) {
 /// Every library has some of each overhead. Where stacks lead to the user's call, that call says more.
 fn is_minor(analysis: &Analysis, cause: &Cause) -> bool {
     let least = analysis.ledger().benchmark_share().times(super::LEADING_IF_USUAL);
-    cause.is_in_library && cause.share < least && analysis.profile.stacks.is_some()
+    // A cast is the first touch of each element, whatever the code then does with it.
+    let is_cast = cause.kind == CauseKind::TypeChecks && !cause.has_remedy;
+    (is_cast || (cause.is_in_library && cause.share < least)) && analysis.profile.stacks.is_some()
 }
 
 fn at(call: &Call, sign: Sign) -> Cause {
@@ -64,7 +69,7 @@ fn at(call: &Call, sign: Sign) -> Cause {
 
 fn dominant(analysis: &Analysis) -> Option<&Call> {
     let call = analysis.calls().all.first().filter(|call| call.share >= DOMINANT)?;
-    call.callee.as_deref().filter(|callee| !super::is_operator(callee)).map(|_| call)
+    call.callee.as_deref().filter(|callee| !super::library::is_operator(callee)).map(|_| call)
 }
 
 fn fits(pattern: &str, method: &str) -> bool {
@@ -93,9 +98,37 @@ fn repeated_setup(analysis: &Analysis) -> Option<Cause> {
     })
 }
 
+/// A call that walks over a collection, from a line that is itself in a loop.
+fn walk_in_loop(analysis: &Analysis) -> Option<Cause> {
+    const WALKS: &str = "*::indexOf*|*$Itr::*|*$ListItr::*|*Iterator::*|*::forEachWithCancel|*::forEachRemaining";
+    let call = dominant(analysis)?;
+    let callee = call.callee.as_deref()?;
+    let (stacks, calls) = (analysis.stacks(), analysis.calls());
+    let is_walk = |method: &str| method.starts_with("java.util.") && fits(WALKS, short_method(method));
+    let walks = stacks.scan(false, |&walks, stack| match calls.exits[stack] {
+        Some(Exit { next: Some(next), .. }) => walks || (next != stack && is_walk(&stacks.top(stack).method)),
+        _ => false,
+    });
+    let walking =
+        stacks.samples.iter().filter(|sample| walks[sample.stack]).map(|sample| (sample.stack, sample.weight));
+    let is_call = |own: &Call| own.source == call.source && own.share >= call.share.times(0.5);
+    let code = Code::of(analysis.own.file_of(&call.source.method)?);
+    let is_repeated = !fits(WALKS, short_method(callee)) && code.loops(call.source.line?).next().is_some();
+    (is_repeated && calls.among(analysis, walking).iter().any(is_call)).then(|| at(call, Sign::Quadratic))
+}
+
 #[cfg(test)]
 mod tests {
     use crate::explain::testing::mistake;
+
+    #[test]
+    fn a_walk_is_a_mistake_only_in_a_loop() {
+        let stacks = "a.B.run:2;java.util.Collections.frequency;java.util.ArrayList$Itr.next 1000";
+        let source =
+            |head: &str| format!("package a; class B {{ void run() {{ {head} {{\n n += frequency(all, x); }} }} }}");
+        assert_eq!(mistake(stacks, &source("for (var x : all)")), Some("walk_in_loop"));
+        assert_eq!(mistake(stacks, &source("if (x != null)")), None);
+    }
 
     #[test]
     fn a_costly_constructor_needs_no_list() {

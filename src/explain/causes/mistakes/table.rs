@@ -1,9 +1,10 @@
 //! The known mistakes, which are data, and how their stacks are found.
 
-use super::conditions::Condition;
+use super::conditions::{Condition, loop_around};
 use super::{COSTLY, arguments, dominant, fits};
 use crate::explain::Analysis;
 use crate::explain::calls::Call;
+use crate::explain::causes::SourceLine;
 use crate::explain::ledger::CauseKind;
 use crate::model::{FrameId, IndexVec, Share, StackId, short_method};
 use rustc_hash::FxHashSet;
@@ -43,6 +44,7 @@ pub(super) struct Found {
     pub call: Call,
     /// The last method of the path, where that is not the callee.
     pub inner: Option<String>,
+    pub repeated_at: Option<SourceLine>,
 }
 
 /// The one that holds the most, of those that are `possible`.
@@ -66,7 +68,7 @@ struct Progress {
 
 impl Mistake {
     fn find(&'static self, analysis: &Analysis) -> Option<Found> {
-        let (mut calls, inner) = if self.path.is_empty() {
+        let (mut calls, inner) = if self.is_in_argument() {
             (arguments::calls(analysis, &self.argument_of), None)
         } else {
             self.on_path(analysis)?
@@ -78,7 +80,14 @@ impl Mistake {
         let costly = |calls: &[Call]| Some(calls.iter().map(|call| call.share).sum()).filter(|&share| share >= least);
         costly(&calls)?;
         calls.retain(|call| self.when.iter().all(|condition| condition.holds(analysis, &call.source)));
-        Some(Found { mistake: self, call: Call { share: costly(&calls)?, ..calls.first()?.clone() }, inner })
+        let call = Call { share: costly(&calls)?, ..calls.first()?.clone() };
+        let needs_loop = self.when.iter().any(|condition| matches!(condition, Condition::InLoop));
+        let repeated_at = needs_loop.then(|| loop_around(analysis, &call.source)).flatten();
+        Some(Found { mistake: self, repeated_at: repeated_at.filter(|own| *own != call.source), call, inner })
+    }
+
+    pub fn is_in_argument(&self) -> bool {
+        self.path.is_empty()
     }
 
     /// The calls whose stacks go through all of the path, and the method at its end.
@@ -155,7 +164,12 @@ mod tests {
             mistake("a.B.run:2;java.util.ArrayList.sort 1000", &source)
         };
         assert_eq!(found("return all.get(all.size() - 1);"), Some("sort_for_extreme"));
-        for rest in ["return all;", "return small.get(0);", "return all; }\n Object first() { return all.get(0);"] {
+        for rest in [
+            "return all;",
+            "return small.get(0);",
+            "top = all.get(0);\n return all;",
+            "return all; }\n Object first() { return all.get(0);",
+        ] {
             assert_eq!(found(rest), None, "{rest}");
         }
     }
@@ -169,6 +183,17 @@ mod tests {
             mistake("a.B.run:2;java.util.ArrayList.sort 1000", &source)
         };
         assert_eq!([found("kept.add(x);"), found("kept = of(x); kept.add(x);")], [Some("sort_after_each_add"), None]);
+    }
+
+    #[test]
+    fn a_short_list_may_be_searched() {
+        let found = |list: &str| {
+            let source = format!(
+                "package a; class B {{ List<String> all = {list};\n boolean run() {{ return all.contains(x); }} }}"
+            );
+            mistake("a.B.run:2;java.util.ArrayList.contains;java.util.ArrayList.indexOf 1000", &source)
+        };
+        assert_eq!([found("List.of(names)"), found("List.of(\"a\", \"b\", \"c\")")], [Some("list_contains"), None]);
     }
 
     #[test]

@@ -1,37 +1,30 @@
-//! A search through a collection on every trip of a loop: by a library's walk, or by a loop of the user's own.
+//! An inner loop of the user's own that goes over the same elements again on every trip of the outer one.
+//!
+//! ```java
+//! for (Order order : orders)
+//!     for (Buyer buyer : buyers) if (buyer.id == order.buyerId) …
+//! for (int end = 0; end < n; end++)
+//!     for (int i = 0; i <= end; i++) sum += values[i];
+//! ```
+//!
+//! The inner loop can also be in a method that the outer one calls.
 
-use super::{DOMINANT, at, dominant, fits};
+use super::{DOMINANT, at};
 use crate::explain::Analysis;
-use crate::explain::calls::{Call, Exit};
+use crate::explain::calls::Call;
 use crate::explain::causes::{Cause, Sign, SourceLine};
 use crate::explain::java::{Code, Loop, assigned, enclosed, statement};
-use crate::model::{Frame, bare_name, short_method};
+use crate::model::{Frame, bare_name};
 
-/// A call that walks over a collection, from a line that is itself in a loop.
-pub(super) fn by_call(analysis: &Analysis) -> Option<Cause> {
-    const WALKS: &str = "*::indexOf*|*$Itr::*|*$ListItr::*|*Iterator::*|*::forEachWithCancel|*::forEachRemaining";
-    let call = dominant(analysis)?;
-    let callee = call.callee.as_deref()?;
-    let (stacks, calls) = (analysis.stacks(), analysis.calls());
-    let is_walk = |method: &str| method.starts_with("java.util.") && fits(WALKS, short_method(method));
-    let walks = stacks.scan(false, |&walks, stack| match calls.exits[stack] {
-        Some(Exit { next: Some(next), .. }) => walks || (next != stack && is_walk(&stacks.top(stack).method)),
-        _ => false,
-    });
-    let walking =
-        stacks.samples.iter().filter(|sample| walks[sample.stack]).map(|sample| (sample.stack, sample.weight));
-    let is_call = |own: &Call| own.source == call.source && own.share >= call.share.times(0.5);
-    let code = Code::of(analysis.own.file_of(&call.source.method)?);
-    let is_repeated = !fits(WALKS, short_method(callee)) && code.loops(call.source.line?).next().is_some();
-    (is_repeated && calls.among(analysis, walking).iter().any(is_call)).then(|| at(call, Sign::Quadratic))
+/// What the inner loop gets from the outer one.
+struct Outer {
+    /// The names that have another value on each of its trips.
+    keys: Vec<String>,
+    /// They grow by one.
+    is_stepping: bool,
 }
 
-/// ```java
-/// for (Order order : orders)
-///     for (Customer customer : customers) if (customer.id == order.customerId) …
-/// ```
-/// The inner loop can also be in a method that the outer one calls.
-pub(super) fn by_loop(analysis: &Analysis) -> Option<Cause> {
+pub(super) fn find(analysis: &Analysis) -> Option<Cause> {
     let stacks = analysis.stacks();
     let hottest = stacks.samples.iter().max_by(|one, other| one.weight.total_cmp(&other.weight))?;
     let own =
@@ -44,35 +37,70 @@ pub(super) fn by_loop(analysis: &Analysis) -> Option<Cause> {
     let code = Code::of(analysis.own.file_of(&frame.method)?);
     let mut loops = code.loops(frame.line?);
     let inner = loops.next()?;
-    let keys = match loops.next() {
-        Some(outer) => changed_by(&outer, &inner),
-        None => changing_parameters(analysis, frame, frames.get(index + 1)?)?,
+    let outer = match loops.next() {
+        Some(outer) => Outer::around(&outer, &inner),
+        None => Outer::calling(analysis, frame, frames.get(index + 1)?)?,
     };
-    searches(&inner, &keys).then_some(())?;
+    let sign =
+        if searches(&inner, &outer.keys) { Sign::Search } else { sums_again(&inner, &outer).then_some(Sign::Resum)? };
 
     let is_inner = |own: &Frame| own.method == frame.method && own.line.is_some_and(|line| inner.lines.contains(&line));
     let is_inside = stacks.scan(false, |&above, stack| above || is_inner(stacks.top(stack)));
     let weight = stacks.samples.iter().filter(|sample| is_inside[sample.stack]).map(|sample| sample.weight).sum();
     let source = SourceLine { method: frame.method.clone(), line: Some(*inner.lines.start()) };
     let call = Call { source, callee: None, share: analysis.calls().share(weight) };
-    (call.share >= DOMINANT).then(|| at(&call, Sign::Search))
+    (call.share >= DOMINANT).then(|| at(&call, sign))
 }
 
-/// The names that have another value on each trip of the outer loop, and keep it through the inner one.
-fn changed_by(outer: &Loop, inner: &Loop) -> Vec<String> {
-    outer.assigned().filter(|&name| inner.assigned().all(|own| own != name)).map(str::to_owned).collect()
+impl Outer {
+    fn around(outer: &Loop, inner: &Loop) -> Self {
+        let keys = outer.assigned().filter(|&name| inner.assigned().all(|own| own != name)).map(str::to_owned);
+        let before_inner = outer.body.split(|&word| word == "for").next().unwrap_or_default();
+        Self { keys: keys.collect(), is_stepping: steps(outer.head) && is_offset(before_inner) }
+    }
+
+    /// Its keys are the method's parameters. `None` if it changes the receiver.
+    fn calling(analysis: &Analysis, method: &Frame, caller: &Frame) -> Option<Self> {
+        let (name, file) = (bare_name(&method.method), analysis.own.file_of(&method.method)?);
+        let [code, callers_code] = [file, analysis.own.file_of(&caller.method)?].map(Code::of);
+        let (declaration, _) = code.invocation(*file.lines_of(name, method.line?)?.start(), name)?;
+        let (call, _) = callers_code.invocation(caller.line?, name)?;
+        let outer = callers_code.loops(caller.line?).next()?;
+        let changed: Vec<String> = outer.assigned().map(str::to_owned).collect();
+        let parameters =
+            declaration.arguments.iter().zip(&call.arguments).filter(|(_, value)| names_any(value, &changed));
+        let keys = parameters.filter_map(|(declared, _)| Some((*declared.last()?).to_owned())).collect();
+        let is_stepping = steps(outer.head) && is_offset(&call.arguments.concat());
+        (!names_any(call.receiver.as_slice(), &changed)).then_some(Self { keys, is_stepping })
+    }
 }
 
-/// Those of a method's parameters that the loop around its call changes. `None` if it changes the receiver.
-fn changing_parameters(analysis: &Analysis, method: &Frame, caller: &Frame) -> Option<Vec<String>> {
-    let (name, file) = (bare_name(&method.method), analysis.own.file_of(&method.method)?);
-    let [code, callers_code] = [file, analysis.own.file_of(&caller.method)?].map(Code::of);
-    let (declaration, _) = code.invocation(*file.lines_of(name, method.line?)?.start(), name)?;
-    let (call, _) = callers_code.invocation(caller.line?, name)?;
-    let changed: Vec<String> = callers_code.loops(caller.line?).next()?.assigned().map(str::to_owned).collect();
-    let parameters = declaration.arguments.iter().zip(&call.arguments).filter(|(_, value)| names_any(value, &changed));
-    let parameters = parameters.filter_map(|(declared, _)| Some((*declared.last()?).to_owned())).collect();
-    (!names_any(call.receiver.as_slice(), &changed)).then_some(parameters)
+fn steps(head: &[&str]) -> bool {
+    head.ends_with(&["+", "+"])
+}
+
+/// Bounds that are multiplied, shifted or looked up are those of parts that do not overlap.
+fn is_offset(words: &[&str]) -> bool {
+    !words.iter().any(|word| ["*", "[", "get"].contains(word)) && !words.windows(2).any(|pair| pair == ["<", "<"])
+}
+
+fn statements<'a>(own: &Loop<'a>) -> &'a [&'a str] {
+    if own.body.first() == Some(&"{") { enclosed(own.body) } else { own.body }
+}
+
+/// Whether a loop only adds up a range that has moved or grown by one.
+fn sums_again(own: &Loop, outer: &Outer) -> bool {
+    let body = statements(own);
+    let index: Vec<String> = assigned(own.head).map(str::to_owned).collect();
+    let Some(sign) = body.windows(2).position(|pair| pair == ["+", "="]) else { return false };
+    outer.is_stepping
+        && steps(own.head)
+        && is_offset(own.head)
+        && names_any(own.head, &outer.keys)
+        && statement(body).len() == body.len()
+        && names_any(&body[sign..], &index)
+        && !names_any(&body[sign..], &outer.keys)
+        && !names_any(&body[..sign], &index)
 }
 
 /// A field of the same name does not count.
@@ -85,7 +113,7 @@ fn names_any(words: &[&str], names: &[String]) -> bool {
 fn searches(own: &Loop, keys: &[String]) -> bool {
     let extent =
         own.head.iter().position(|word| [";", ":"].contains(word)).map_or(own.head, |start| &own.head[start..]);
-    let body = if own.body.first() == Some(&"{") { enclosed(own.body) } else { own.body };
+    let body = statements(own);
     let Some(test) = body.iter().position(|&word| word == "if").map(|start| &body[start..]) else { return false };
     let elements: Vec<String> =
         assigned(own.head).chain(assigned(&body[..body.len() - test.len()])).map(str::to_owned).collect();
@@ -120,15 +148,6 @@ mod tests {
     use crate::explain::testing::mistake;
 
     #[test]
-    fn a_walk_is_a_mistake_only_in_a_loop() {
-        let stacks = "a.B.run:2;java.util.Collections.frequency;java.util.ArrayList$Itr.next 1000";
-        let source =
-            |head: &str| format!("package a; class B {{ void run() {{ {head} {{\n n += frequency(all, x); }} }} }}");
-        assert_eq!(mistake(stacks, &source("for (var x : all)")), Some("walk_in_loop"));
-        assert_eq!(mistake(stacks, &source("if (x != null)")), None);
-    }
-
-    #[test]
     fn an_inner_loop_searches_if_it_only_compares_the_same_elements_with_a_key() {
         let found = |inner: &str| {
             let source = format!("package a; class B {{ void run() {{ for (Order o : orders) {{\n {inner}\n }} }} }}");
@@ -147,6 +166,26 @@ mod tests {
             "for (Buyer b : buyers) { if (b.id == o.buyer) sum++; sum += b.rate; }",
             "for (Buyer b : buyers) if (!b.id.equals(o.buyer)) sum++;",
             "for (Buyer b : buyers) sum += b.rate * o.count;",
+        ] {
+            assert_eq!(found(inner), None, "{inner}");
+        }
+    }
+
+    #[test]
+    fn a_sum_is_repeated_only_if_its_ranges_overlap_and_its_terms_stay() {
+        let found = |inner: &str| {
+            let source =
+                format!("package a; class B {{ void run() {{ for (int i = 0; i < n; i++) {{\n {inner}\n }} }} }}");
+            mistake("a.B.run:2 1000", &source)
+        };
+        assert_eq!(found("long sum = 0; for (int j = i; j < i + width; j++) sum += all[j];"), Some("sum_in_loop"));
+        assert_eq!(found("for (int j = 0; j <= i; j++) { out[i] += all.get(j).cents(); }"), Some("sum_in_loop"));
+        for inner in [
+            "for (int j = 0; j < n; j++) sum += all[j];",
+            "for (int j = 0; j < i; j++) sum += all[i][j];",
+            "for (int j = 0; j < i; j++) out[j] += all[j];",
+            "for (int j = i * width; j < i * width + width; j++) sum += all[j];",
+            "int from = starts[i]; for (int j = from; j < from + width; j++) sum += all[j];",
         ] {
             assert_eq!(found(inner), None, "{inner}");
         }
