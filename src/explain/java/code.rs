@@ -29,8 +29,8 @@ impl<'a> Loop<'a> {
 }
 
 pub struct Invocation<'a> {
-    /// The name before its dot.
-    pub receiver: Option<&'a str>,
+    /// What stands before its dot.
+    pub receiver: &'a [&'a str],
     pub arguments: Vec<&'a [&'a str]>,
 }
 
@@ -69,6 +69,25 @@ pub fn statement<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
         depth < 0 || (depth == 0 && [";", "}"].contains(&words[*index]) && !goes_on)
     };
     (0..words.len()).find(is_last).map_or(words, |last| &words[..=last])
+}
+
+/// The chain of names, calls and indices that some words end in, before a dot.
+fn receiver<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
+    let Some(words) = words.strip_suffix(&["."]) else { return &[] };
+    let (mut depth, mut after) = (0, ".");
+    let is_part = |&&word: &&&'a str| {
+        let was_inside = depth < 0;
+        depth += depth_step(word);
+        let is_joined = [".", "(", "["].contains(&std::mem::replace(&mut after, word));
+        depth < 0 || (was_inside && depth == 0) || word == "." || (is_name(word) && is_joined)
+    };
+    &words[words.len() - words.iter().rev().take_while(is_part).count()..]
+}
+
+/// A field of the same name does not count.
+pub fn names_any(words: &[&str], names: &[String]) -> bool {
+    let before = std::iter::once(&"").chain(words);
+    before.zip(words).any(|(&before, word)| before != "." && names.iter().any(|name| name == word))
 }
 
 /// The names that get a value: `x` of `x = …`, and of `for (T x : …)`.
@@ -136,15 +155,49 @@ impl<'a> Code<'a> {
 
     /// The nearest call or declaration of a method that begins on a line or before it, and the line on which it ends.
     pub fn invocation(&self, line: u32, method: &str) -> Option<(Invocation<'_>, u32)> {
-        let start = self.before(line, |word| word == method).find(|&at| self.words.get(at + 1) == Some(&"("))?;
-        let all = enclosed(&self.words[start + 1..]);
+        let (start, open) = self.before(line, |word| word == method).find_map(|at| Some((at, self.opening(at)?)))?;
+        let all = enclosed(&self.words[open..]);
         let mut depth = 0;
         let is_comma = |word: &&str| {
             depth += depth_step(word);
             depth == 0 && *word == ","
         };
-        let receiver = if let [.., name, "."] = self.words[..start] { Some(name) } else { None };
-        Some((Invocation { receiver, arguments: all.split(is_comma).collect() }, self.line_at(start + all.len() + 2)))
+        let call = Invocation { receiver: receiver(&self.words[..start]), arguments: all.split(is_comma).collect() };
+        Some((call, self.line_at(open + all.len() + 1)))
+    }
+
+    /// The parenthesis after the name of a method, or after the type arguments of a constructor.
+    fn opening(&self, name: usize) -> Option<usize> {
+        let is_generic = self.words[..name].last() == Some(&"new");
+        let after = self.words[name + 1..].iter().take(if is_generic { MOST_OPEN } else { 1 });
+        Some(name + 1 + after.take_while(|word| **word != ";").position(|word| *word == "(")?)
+    }
+
+    /// What a call works on: its receiver, or the source of its stream. Without an object, that is its first argument.
+    pub fn subject(&self, line: u32, method: &str) -> Option<&[&str]> {
+        let (call, _) = self.invocation(line, method)?;
+        let is_class = |words: &[&str]| {
+            words.first().is_none_or(|name| name.contains(char::is_lowercase) && name.starts_with(char::is_uppercase))
+        };
+        Some(match call.receiver.iter().position(|word| ["stream", "parallelStream"].contains(word)) {
+            Some(stream) if is_class(call.receiver) => enclosed(&call.receiver[stream + 1..]),
+            Some(stream) => &call.receiver[..stream],
+            None if is_class(call.receiver) && call.receiver.len() <= 1 => call.arguments.first()?,
+            None => call.receiver,
+        })
+    }
+
+    /// Those of the nearest lambda, with the variables that it has set up to a line.
+    pub fn lambda_parameters(&self, line: u32) -> impl Iterator<Item = &str> {
+        let end = self.span(0..=line).end;
+        let arrow = self.before(line, |word| word == ">").find(|&at| self.words[..at].last() == Some(&"-"));
+        let (head, body) = self.words[..end].split_at(arrow.map_or(0, |at| at - 1));
+        let start = if head.last() == Some(&")") {
+            head.iter().rposition(|&word| word == "(")
+        } else {
+            head.len().checked_sub(1)
+        };
+        head[start.unwrap_or(0)..].iter().copied().filter(|word| is_name(word)).chain(assigned(body))
     }
 
     /// Of `name = List.of(…)` or `Arrays.asList(…)`.
@@ -215,7 +268,7 @@ mod tests {
         let (call, last_line) = code.invocation(7, "substring").unwrap();
         assert_eq!(
             (call.receiver, call.arguments.len(), call.arguments[1], last_line),
-            (Some("rest"), 2, &["3"][..], 7)
+            (&["rest"][..], 2, &["3"][..], 7)
         );
     }
 

@@ -2,7 +2,7 @@
 
 mod code;
 
-pub use code::{Code, Loop, assigned, enclosed, statement};
+pub use code::{Code, Loop, assigned, enclosed, names_any, statement};
 
 use crate::model::class_of;
 use nom::branch::alt;

@@ -1,10 +1,11 @@
 //! Arguments that cost far more than the call that may not need them: `log.debug("a" + b)`, `orElse(load())`.
 
+use super::written;
 use crate::explain::Analysis;
 use crate::explain::calls::{Call, is_callee};
 use crate::explain::causes::SourceLine;
 use crate::explain::java::Code;
-use crate::model::{Frame, FrameId, Share, bare_name, class_of};
+use crate::model::{Frame, FrameId, Share};
 use rustc_hash::FxHashMap;
 
 /// A logger that takes this part of what its message took has written it.
@@ -29,9 +30,10 @@ pub(super) fn calls(analysis: &Analysis, takers: &[(String, usize)]) -> Vec<Call
         let is_argument =
             |name| words.contains(&name) || (words.contains(&"+") && !code.on(number..=number).contains(&name));
         let (inside, others): (Vec<_>, Vec<_>) =
-            callees.into_iter().partition(|(callee, _)| is_argument(written(callee)));
+            callees.into_iter().partition(|(callee, _)| is_argument(written(&callee.method)));
         let share: Share = inside.iter().map(|&(_, share)| share).sum();
-        let taken: Share = others.iter().filter(|(callee, _)| written(callee) == taker).map(|&(_, share)| share).sum();
+        let taken: Share =
+            others.iter().filter(|(callee, _)| written(&callee.method) == taker).map(|&(_, share)| share).sum();
         let largest = inside.iter().max_by(|one, other| one.1.total_cmp(&other.1));
         calls.extend(largest.filter(|_| taken < share.times(USED)).map(|(callee, _)| Call {
             source: SourceLine { method: line.method.clone(), line: line.line },
@@ -41,14 +43,6 @@ pub(super) fn calls(analysis: &Analysis, takers: &[(String, usize)]) -> Vec<Call
     }
     // Of two on one stack, the outer holds the inner.
     calls.into_iter().max_by(|one, other| one.share.total_cmp(&other.share)).into_iter().collect()
-}
-
-/// The name by which a line calls a method.
-fn written(callee: &Frame) -> &str {
-    match bare_name(&callee.method) {
-        "<init>" => class_of(&callee.method).rsplit(['.', '$']).next().unwrap_or_default(),
-        name => name,
-    }
 }
 
 /// The user's lines with much time under them, each with what it calls.

@@ -1,10 +1,10 @@
 //! What the user's source must show for a call to be a mistake.
 
-use super::fits;
+use super::repetition::{is_on_same, loop_around};
 use crate::explain::Analysis;
-use crate::explain::causes::SourceLine;
+use crate::explain::calls::Call;
 use crate::explain::java::{Code, assigned};
-use crate::model::{Frame, StackId, bare_name, short_method};
+use crate::model::bare_name;
 use serde::Deserialize;
 
 /// So many are found as fast in a list as in a set.
@@ -16,6 +16,8 @@ const SIZES: [&str; 3] = ["$.size()", "$.isEmpty()", "$.length"];
 #[serde(rename_all = "snake_case")]
 pub enum Condition {
     InLoop,
+    /// In a loop, and on the same object on each trip.
+    OnSameInLoop,
     /// The line updates a variable of one of these types.
     Updates(Vec<String>),
     /// In its statement, up to the end of the line.
@@ -30,13 +32,17 @@ pub enum Condition {
 }
 
 impl Condition {
-    pub fn holds(&self, analysis: &Analysis, source: &SourceLine) -> bool {
-        let Some((file, line)) = analysis.own.file_of(&source.method).zip(source.line) else { return false };
+    pub fn holds(&self, analysis: &Analysis, call: &Call) -> bool {
+        let source = &call.source;
+        let Some((file, line)) = analysis.own.file_of(&source.method).zip(source.line) else {
+            return matches!(self, Self::NotOnFew);
+        };
         let code = Code::of(file);
         let mut names = code.on(line..=line).to_vec();
         let method = || file.lines_of(bare_name(&source.method), line);
         let (patterns, lines) = match self {
             Self::InLoop => return loop_around(analysis, source).is_some(),
+            Self::OnSameInLoop => return is_on_same(analysis, call),
             Self::Updates(types) => return code.updates(line, types),
             Self::OnLine(patterns) | Self::NotOnLine(patterns) => (patterns, code.statement_start(line)..=line),
             Self::NotOnFew => {
@@ -69,23 +75,4 @@ impl Condition {
         patterns.iter().any(|pattern| code.count(lines.clone(), pattern, &names) > 0)
             != matches!(self, Self::NotOnLine(_))
     }
-}
-
-/// The innermost line of the user's that repeats another: in a loop of the source, or for each element of a stream. It can
-/// be that line itself.
-pub fn loop_around(analysis: &Analysis, source: &SourceLine) -> Option<SourceLine> {
-    const FOR_EACH: &str = "*::forEach|*::forEachRemaining|*::forEachWithCancel";
-    let stacks = analysis.stacks();
-    let is_line =
-        |&stack: &StackId| (&stacks.top(stack).method, stacks.top(stack).line) == (&source.method, source.line);
-    let mut is_for_each = false;
-    let repeats = |frame: &&Frame| match analysis.own.file_of(&frame.method).zip(frame.line) {
-        Some((file, line)) => is_for_each || Code::of(file).loops(line).next().is_some(),
-        None => {
-            is_for_each |= fits(FOR_EACH, short_method(&frame.method));
-            false
-        }
-    };
-    let frame = stacks.callers(stacks.nodes.indices().find(is_line)?).map(|stack| stacks.top(stack)).find(repeats)?;
-    Some(SourceLine { method: frame.method.clone(), line: frame.line })
 }

@@ -9,11 +9,12 @@
 //!
 //! The inner loop can also be in a method that the outer one calls.
 
+use super::repetition::changing_parameters;
 use super::{DOMINANT, at};
 use crate::explain::Analysis;
 use crate::explain::calls::Call;
 use crate::explain::causes::{Cause, Sign, SourceLine};
-use crate::explain::java::{Code, Loop, assigned, enclosed, statement};
+use crate::explain::java::{Code, Loop, assigned, enclosed, names_any, statement};
 use crate::model::{Frame, bare_name};
 
 /// What the inner loop gets from the outer one.
@@ -59,19 +60,13 @@ impl Outer {
         Self { keys: keys.collect(), is_stepping: steps(outer.head) && is_offset(before_inner) }
     }
 
-    /// Its keys are the method's parameters. `None` if it changes the receiver.
     fn calling(analysis: &Analysis, method: &Frame, caller: &Frame) -> Option<Self> {
-        let (name, file) = (bare_name(&method.method), analysis.own.file_of(&method.method)?);
-        let [code, callers_code] = [file, analysis.own.file_of(&caller.method)?].map(Code::of);
-        let (declaration, _) = code.invocation(*file.lines_of(name, method.line?)?.start(), name)?;
-        let (call, _) = callers_code.invocation(caller.line?, name)?;
-        let outer = callers_code.loops(caller.line?).next()?;
-        let changed: Vec<String> = outer.assigned().map(str::to_owned).collect();
-        let parameters =
-            declaration.arguments.iter().zip(&call.arguments).filter(|(_, value)| names_any(value, &changed));
-        let keys = parameters.filter_map(|(declared, _)| Some((*declared.last()?).to_owned())).collect();
-        let is_stepping = steps(outer.head) && is_offset(&call.arguments.concat());
-        (!names_any(call.receiver.as_slice(), &changed)).then_some(Self { keys, is_stepping })
+        let name = bare_name(&method.method);
+        let keys = changing_parameters(analysis, method, &[caller])?;
+        let code = Code::of(analysis.own.file_of(&caller.method)?);
+        let (call, _) = code.invocation(caller.line?, name)?;
+        let is_stepping = code.loops(caller.line?).next().is_some_and(|outer| steps(outer.head));
+        Some(Self { keys, is_stepping: is_stepping && is_offset(&call.arguments.concat()) })
     }
 }
 
@@ -101,12 +96,6 @@ fn sums_again(own: &Loop, outer: &Outer) -> bool {
         && names_any(&body[sign..], &index)
         && !names_any(&body[sign..], &outer.keys)
         && !names_any(&body[..sign], &index)
-}
-
-/// A field of the same name does not count.
-fn names_any(words: &[&str], names: &[String]) -> bool {
-    let before = std::iter::once(&"").chain(words);
-    before.zip(words).any(|(&before, word)| before != "." && names.iter().any(|name| name == word))
 }
 
 /// Whether a loop goes over the same elements whatever the keys are, and only tests each for being equal to one.

@@ -3,6 +3,7 @@
 mod arguments;
 mod conditions;
 mod inner_loops;
+mod repetition;
 mod table;
 
 pub use table::Mistake;
@@ -10,9 +11,9 @@ pub use table::Mistake;
 use super::{Cause, Sign};
 use crate::explain::Analysis;
 use crate::explain::calls::{Call, Exit};
-use crate::explain::java::Code;
 use crate::explain::ledger::{CauseKind, Certainty};
-use crate::model::{Share, class_of, short_method};
+use crate::model::{Share, bare_name, class_of, short_method};
+use conditions::Condition;
 use table::Found;
 
 /// Without it the benchmark would be about one and a half times as fast. Within a dominant call, half of it is still
@@ -82,6 +83,14 @@ fn fits(pattern: &str, method: &str) -> bool {
     pattern.split('|').any(fits_one)
 }
 
+/// The name by which a line calls a method.
+fn written(callee: &str) -> &str {
+    match bare_name(callee) {
+        "<init>" => class_of(callee).rsplit(['.', '$']).next().unwrap_or_default(),
+        name => name,
+    }
+}
+
 /// Time under a constructor, and under the first use of what it built. Collections, strings and streams are data.
 fn repeated_setup(analysis: &Analysis) -> Option<Cause> {
     let is_data = |class: &str| {
@@ -98,7 +107,7 @@ fn repeated_setup(analysis: &Analysis) -> Option<Cause> {
     })
 }
 
-/// A call that walks over a collection, from a line that is itself in a loop.
+/// A call that walks over a collection, on every trip of a loop.
 fn walk_in_loop(analysis: &Analysis) -> Option<Cause> {
     const WALKS: &str = "*::indexOf*|*$Itr::*|*$ListItr::*|*Iterator::*|*::forEachWithCancel|*::forEachRemaining";
     let call = dominant(analysis)?;
@@ -112,8 +121,9 @@ fn walk_in_loop(analysis: &Analysis) -> Option<Cause> {
     let walking =
         stacks.samples.iter().filter(|sample| walks[sample.stack]).map(|sample| (sample.stack, sample.weight));
     let is_call = |own: &Call| own.source == call.source && own.share >= call.share.times(0.5);
-    let code = Code::of(analysis.own.file_of(&call.source.method)?);
-    let is_repeated = !fits(WALKS, short_method(callee)) && code.loops(call.source.line?).next().is_some();
+    let holds = |condition: &Condition| condition.holds(analysis, call);
+    let is_repeated =
+        !fits(WALKS, short_method(callee)) && [Condition::OnSameInLoop, Condition::NotOnFew].iter().all(holds);
     (is_repeated && calls.among(analysis, walking).iter().any(is_call)).then(|| at(call, Sign::Quadratic))
 }
 

@@ -1,6 +1,7 @@
 //! The known mistakes, which are data, and how their stacks are found.
 
-use super::conditions::{Condition, loop_around};
+use super::conditions::Condition;
+use super::repetition::loop_around;
 use super::{COSTLY, arguments, dominant, fits};
 use crate::explain::Analysis;
 use crate::explain::calls::Call;
@@ -79,9 +80,10 @@ impl Mistake {
         let least = self.least.map_or(COSTLY.times(if is_in_dominant { 0.5 } else { 1.0 }), Share);
         let costly = |calls: &[Call]| Some(calls.iter().map(|call| call.share).sum()).filter(|&share| share >= least);
         costly(&calls)?;
-        calls.retain(|call| self.when.iter().all(|condition| condition.holds(analysis, &call.source)));
+        calls.retain(|call| self.when.iter().all(|condition| condition.holds(analysis, call)));
         let call = Call { share: costly(&calls)?, ..calls.first()?.clone() };
-        let needs_loop = self.when.iter().any(|condition| matches!(condition, Condition::InLoop));
+        let needs_loop =
+            self.when.iter().any(|condition| matches!(condition, Condition::InLoop | Condition::OnSameInLoop));
         let repeated_at = needs_loop.then(|| loop_around(analysis, &call.source)).flatten();
         Some(Found { mistake: self, repeated_at: repeated_at.filter(|own| *own != call.source), call, inner })
     }
@@ -194,6 +196,7 @@ mod tests {
             mistake("a.B.run:2;java.util.ArrayList.contains;java.util.ArrayList.indexOf 1000", &source)
         };
         assert_eq!([found("List.of(names)"), found("List.of(\"a\", \"b\", \"c\")")], [Some("list_contains"), None]);
+        assert_eq!(mistake("c.D.run:2;java.util.ArrayList.indexOf 1000", ""), Some("list_contains"));
     }
 
     #[test]
