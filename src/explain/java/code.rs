@@ -2,6 +2,7 @@
 //!
 //! Nothing is parsed. Brackets and a few keywords give as much structure as the rules need, in all three languages.
 
+use super::words::{arguments, assigned, changed, enclosed, is_name, pieces, receiver, statement};
 use super::{JavaFile, token};
 use nom::combinator::iterator;
 use std::ops::{Range, RangeInclusive};
@@ -26,76 +27,26 @@ impl<'a> Loop<'a> {
     pub fn assigned(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         assigned(self.head).chain(assigned(self.body))
     }
+
+    pub fn changed(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        changed(self.head).chain(changed(self.body))
+    }
+
+    /// It does not repeat a call that only starts it: `for (String line : read())`.
+    fn repeats(&self, method: &str) -> bool {
+        let start = self
+            .head
+            .split(|&word| word == ";")
+            .next()
+            .filter(|start| start.contains(&":") || start.len() < self.head.len());
+        !start.is_some_and(|start| start.contains(&method)) || self.body.contains(&method)
+    }
 }
 
 pub struct Invocation<'a> {
     /// What stands before its dot.
     pub receiver: &'a [&'a str],
     pub arguments: Vec<&'a [&'a str]>,
-}
-
-fn pieces(name: &str) -> impl Iterator<Item = &str> {
-    name.split('.').flat_map(|piece| [".", piece]).skip(1).filter(|piece| !piece.is_empty())
-}
-
-fn is_name(word: &str) -> bool {
-    word.starts_with(|first: char| first.is_alphabetic() || first == '_')
-}
-
-fn depth_step(word: &str) -> i32 {
-    match word {
-        "(" | "[" | "{" => 1,
-        ")" | "]" | "}" => -1,
-        _ => 0,
-    }
-}
-
-/// What stands between the bracket that `words` begin with and its partner.
-pub fn enclosed<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
-    let mut depth = 0;
-    let is_inside = |word: &&&str| {
-        depth += depth_step(word);
-        depth > 0
-    };
-    words.get(1..words.iter().take_while(is_inside).count()).unwrap_or_default()
-}
-
-/// The statement that `words` begin with.
-pub fn statement<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
-    let mut depth = 0;
-    let is_last = |index: &usize| {
-        depth += depth_step(words[*index]);
-        let goes_on = words.get(index + 1).is_some_and(|next| ["else", "catch", "finally"].contains(next));
-        depth < 0 || (depth == 0 && [";", "}"].contains(&words[*index]) && !goes_on)
-    };
-    (0..words.len()).find(is_last).map_or(words, |last| &words[..=last])
-}
-
-/// The chain of names, calls and indices that some words end in, before a dot.
-fn receiver<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
-    let Some(words) = words.strip_suffix(&["."]) else { return &[] };
-    let (mut depth, mut after) = (0, ".");
-    let is_part = |&&word: &&&'a str| {
-        let was_inside = depth < 0;
-        depth += depth_step(word);
-        let is_joined = [".", "(", "["].contains(&std::mem::replace(&mut after, word));
-        depth < 0 || (was_inside && depth == 0) || word == "." || (is_name(word) && is_joined)
-    };
-    &words[words.len() - words.iter().rev().take_while(is_part).count()..]
-}
-
-/// A field of the same name does not count.
-pub fn names_any(words: &[&str], names: &[String]) -> bool {
-    let before = std::iter::once(&"").chain(words);
-    before.zip(words).any(|(&before, word)| before != "." && names.iter().any(|name| name == word))
-}
-
-/// The names that get a value: `x` of `x = …`, and of `for (T x : …)`.
-pub fn assigned<'a>(words: &'a [&'a str]) -> impl Iterator<Item = &'a str> {
-    words.windows(3).filter_map(|words| match *words {
-        [name, "=" | ":", next] if is_name(name) && !["=", ":"].contains(&next) => Some(name),
-        _ => None,
-    })
 }
 
 impl<'a> Code<'a> {
@@ -153,17 +104,16 @@ impl<'a> Code<'a> {
         })
     }
 
+    /// The innermost loop that repeats a line's call of a method.
+    pub fn loop_of_call(&self, line: u32, method: &str) -> Option<Loop<'_>> {
+        self.loops(line).find(|own| own.repeats(method))
+    }
+
     /// The nearest call or declaration of a method that begins on a line or before it, and the line on which it ends.
     pub fn invocation(&self, line: u32, method: &str) -> Option<(Invocation<'_>, u32)> {
         let (start, open) = self.before(line, |word| word == method).find_map(|at| Some((at, self.opening(at)?)))?;
-        let all = enclosed(&self.words[open..]);
-        let mut depth = 0;
-        let is_comma = |word: &&str| {
-            depth += depth_step(word);
-            depth == 0 && *word == ","
-        };
-        let call = Invocation { receiver: receiver(&self.words[..start]), arguments: all.split(is_comma).collect() };
-        Some((call, self.line_at(open + all.len() + 1)))
+        let call = Invocation { receiver: receiver(&self.words[..start]), arguments: arguments(&self.words[open..]) };
+        Some((call, self.line_at(open + enclosed(&self.words[open..]).len() + 1)))
     }
 
     /// The parenthesis after the name of a method, or after the type arguments of a constructor.
@@ -204,28 +154,50 @@ impl<'a> Code<'a> {
     pub fn elements_of(&self, name: &str) -> Option<usize> {
         let is_list =
             |words: &[&str]| matches!(*words, [own, "=", "List" | "Arrays", ".", "of" | "asList"] if own == name);
-        let method = self.words.windows(5).position(is_list)? + 4;
-        Some(self.invocation(self.lines[method], self.words[method])?.0.arguments.len())
+        Some(arguments(&self.words[self.words.windows(5).position(is_list)? + 5..]).len())
     }
 
-    /// By its nearest declaration before a line, or else its first after it.
-    fn type_of(&self, name: &str, line: u32) -> Option<&str> {
-        let declares = |words: &[&'a str]| match *words {
-            [of, own, "=" | ";" | ":" | "," | ")"] if own == name && is_name(of) && of != "return" => Some(of),
-            _ => None,
-        };
-        let (before, after) = self.words.split_at(self.span(0..=line).end);
-        before.windows(3).rev().find_map(declares).or_else(|| after.windows(3).find_map(declares))
+    /// The index of a name's type: in its nearest declaration before a line, or else its first after it.
+    fn declaration(&self, name: &str, line: u32) -> Option<usize> {
+        let declares = |words: &[&str]| matches!(*words, [of, own, "=" | ";" | ":" | "," | ")"] if own == name && is_name(of) && of != "return");
+        let end = self.span(0..=line).end;
+        self.words[..end].windows(3).rposition(declares).or_else(|| self.words.windows(3).position(declares))
     }
 
-    /// `x += …`, `x++` or `x = x …` on a line, for an `x` of one of these types.
+    /// `x += …`, `x++` or `x = … x …` on a line, for an `x` of one of these types that lives through the line's loop.
     pub fn updates(&self, line: u32, types: &[String]) -> bool {
-        let has_type = |name: &str| self.type_of(name, line).is_some_and(|own| types.iter().any(|one| one == own));
-        self.on(line..=line).windows(3).any(|words| match *words {
-            [name, "+" | "-" | "*", "="] | [name, "+", "+"] | ["+", "+", name] => has_type(name),
-            [name, "=", value] => value == name && has_type(name),
+        let is_wanted = |word: &str| types.iter().any(|own| own == word);
+        let has_type = |name: &str| {
+            let is_new = self.loops(line).next().is_some_and(|own| {
+                own.head.windows(2).any(|pair| pair == [name, ":"])
+                    || own.body.windows(2).any(|pair| pair[1] == name && is_wanted(pair[0]))
+            });
+            !is_new && self.declaration(name, line).is_some_and(|at| is_wanted(self.words[at]))
+        };
+        let words = self.on(line..=line);
+        (0..words.len()).any(|start| match words[start..] {
+            [name, "+" | "-" | "*", "=", ..] | [name, "+", "+", ..] | ["+", "+", name, ..] => has_type(name),
+            [name, "=", ref value @ ..] => statement(value).contains(&name) && has_type(name),
             _ => false,
         })
+    }
+
+    /// Whether a line asks the result of a call for something, and so lets go of it.
+    pub fn reads_at_once(&self, line: u32) -> bool {
+        self.on(line..=line).windows(2).any(|pair| matches!(pair, [")", "." | "["]))
+    }
+
+    /// Whether the value that a line makes is stored or changed in the rest of its loop, and not only read.
+    pub fn keeps_value(&self, line: u32) -> bool {
+        const STORES: [&str; 4] = [".add(", ".put(", ".offer(", "] ="];
+        const LATER_USES: [&str; 8] = ["; $.", "; $[", "{ $.", "} $.", "add($)", "sort($", ", $);", "] = $;"];
+        let own = self.statement_start(line)..=line;
+        let later = line..=self.loops(line).next().map_or(line, |own| *own.lines.end());
+        let variables: Vec<&str> = assigned(self.on(own.clone())).collect();
+        let has = |lines: &RangeInclusive<u32>, patterns: &[&str]| {
+            patterns.iter().any(|one| self.count(lines.clone(), one, &variables) > 0)
+        };
+        !self.reads_at_once(line) && (has(&own, &STORES) || has(&later, &LATER_USES))
     }
 }
 

@@ -1,8 +1,10 @@
 //! What the rules ask of a file of Java, Kotlin or Scala: which classes it has, and a few things about its lines.
 
 mod code;
+mod words;
 
-pub use code::{Code, Loop, assigned, enclosed, names_any, statement};
+pub use code::{Code, Loop};
+pub use words::{assigned, enclosed, names_any, statement};
 
 use crate::model::class_of;
 use nom::branch::alt;

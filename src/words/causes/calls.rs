@@ -69,7 +69,7 @@ pub(super) fn told(case: Case, cause: &Cause) -> Option<Story> {
         Sign::Setup => of_call("An object that is costly to build is built on every call.")
             .remedy("If it does not depend on the call's input, build it once and keep it."),
         Sign::Quadratic => of_call("A call walks over a collection on every trip of a loop.")
-            .remedy("If it is the same collection each time, build a map or a set from it before the loop."),
+            .remedy("Before the loop, compute its result once, or build a map or a set from the collection."),
         Sign::Search => of_loop("An inner loop searches for a match on every trip of an outer one.")
             .remedy("Put its elements into a HashMap or a HashSet by their key, before the outer loop."),
         Sign::Resum => of_loop("An inner loop adds up nearly the same range on every trip of an outer one.")

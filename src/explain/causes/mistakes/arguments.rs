@@ -1,6 +1,6 @@
 //! Arguments that cost far more than the call that may not need them: `log.debug("a" + b)`, `orElse(load())`.
 
-use super::written;
+use super::{fits, written};
 use crate::explain::Analysis;
 use crate::explain::calls::{Call, is_callee};
 use crate::explain::causes::SourceLine;
@@ -18,9 +18,11 @@ pub(super) fn calls(analysis: &Analysis, takers: &[(String, usize)]) -> Vec<Call
     for (line, callees) in hot_lines(analysis) {
         let Some((file, number)) = analysis.own.file_of(&line.method).zip(line.line) else { continue };
         let code = Code::of(file);
-        let taker = takers.iter().find_map(|(name, first)| {
+        let taker = takers.iter().find_map(|(taker, first)| {
+            let (receiver, name) = taker.split_once('.')?;
             let (call, _) = code.invocation(number, name).filter(|&(_, last_line)| last_line >= number)?;
-            Some((name, call.arguments.get(*first..)?.concat()))
+            fits(receiver, &call.receiver.concat().to_lowercase())
+                .then_some((name, call.arguments.get(*first..)?.concat()))
         });
         // A lambda runs only when it is wanted.
         let Some((taker, words)) = taker.filter(|(_, words)| !words.windows(2).any(|pair| pair == ["-", ">"])) else {
@@ -99,6 +101,7 @@ mod tests {
     fn a_message_that_is_written_was_wanted() {
         let source = source("log.debug(\"all: \" + load())");
         assert_eq!(mistake(STACKS, &source), Some("eager_log_message"));
+        assert_eq!(mistake(STACKS, &self::source("return matrices.trace(load())")), None);
         assert_eq!(mistake(&format!("{STACKS}\na.B.run:2;java.util.Logger.debug 400"), &source), None);
     }
 }

@@ -57,7 +57,7 @@ impl Outer {
     fn around(outer: &Loop, inner: &Loop) -> Self {
         let keys = outer.assigned().filter(|&name| inner.assigned().all(|own| own != name)).map(str::to_owned);
         let before_inner = outer.body.split(|&word| word == "for").next().unwrap_or_default();
-        Self { keys: keys.collect(), is_stepping: steps(outer.head) && is_offset(before_inner) }
+        Self { keys: keys.collect(), is_stepping: moves_by_one(outer, &[before_inner, inner.head].concat()) }
     }
 
     fn calling(analysis: &Analysis, method: &Frame, caller: &Frame) -> Option<Self> {
@@ -65,9 +65,15 @@ impl Outer {
         let keys = changing_parameters(analysis, method, &[caller])?;
         let code = Code::of(analysis.own.file_of(&caller.method)?);
         let (call, _) = code.invocation(caller.line?, name)?;
-        let is_stepping = code.loops(caller.line?).next().is_some_and(|outer| steps(outer.head));
-        Some(Self { keys, is_stepping: is_stepping && is_offset(&call.arguments.concat()) })
+        let outer = code.loops(caller.line?).next();
+        Some(Self { keys, is_stepping: outer.is_some_and(|outer| moves_by_one(&outer, &call.arguments.concat())) })
     }
+}
+
+/// Whether some bounds are a loop's index, with an offset.
+fn moves_by_one(outer: &Loop, bounds: &[&str]) -> bool {
+    let index: Vec<String> = assigned(outer.head).map(str::to_owned).collect();
+    steps(outer.head) && is_offset(bounds) && names_any(bounds, &index)
 }
 
 fn steps(head: &[&str]) -> bool {
@@ -100,8 +106,9 @@ fn sums_again(own: &Loop, outer: &Outer) -> bool {
 
 /// Whether a loop goes over the same elements whatever the keys are, and only tests each for being equal to one.
 fn searches(own: &Loop, keys: &[String]) -> bool {
-    let extent =
-        own.head.iter().position(|word| [";", ":"].contains(word)).map_or(own.head, |start| &own.head[start..]);
+    // It may start behind the outer loop's element.
+    let start = own.head.iter().position(|&word| word == ";").filter(|&end| is_offset(&own.head[..end]));
+    let extent = &own.head[start.unwrap_or(0)..];
     let body = statements(own);
     let Some(test) = body.iter().position(|&word| word == "if").map(|start| &body[start..]) else { return false };
     let elements: Vec<String> =
@@ -115,11 +122,13 @@ fn searches(own: &Loop, keys: &[String]) -> bool {
                 .any(|(key, element)| is_only(key, keys, &elements) && is_only(element, &elements, keys))
         })
     };
+    let condition = enclosed(&test[1..]);
+    let is_only_test = match condition {
+        ["!", negated @ ..] => statement(test).contains(&"continue") && compares(negated),
+        _ => statement(test).len() == test.len() && condition.split(|&word| word == "&").any(compares),
+    };
     // Characters are compared by algorithms on text, which have no use for a map.
-    !names_any(extent, keys)
-        && statement(test).len() == test.len()
-        && !test.iter().any(|word| ["else", "charAt"].contains(word))
-        && enclosed(&test[1..]).split(|&word| word == "&").any(compares)
+    is_only_test && !names_any(extent, keys) && !test.iter().any(|word| ["else", "charAt"].contains(word))
 }
 
 /// Of `a == b`, `a.equals(b)` or `Objects.equals(a, b)`.
@@ -144,6 +153,7 @@ mod tests {
         };
         for inner in [
             "for (Buyer b : buyers) if (b.id().equals(o.buyer())) { sum += b.rate; break; }",
+            "for (Buyer b : buyers) { if (!b.id.equals(o.buyer)) continue; sum++; }",
             "for (int j = 0; j < n; j++) { Buyer b = buyers[j]; if (b.open && o.buyer == b.id) sum++; }",
         ] {
             assert_eq!(found(inner), Some("search_in_loop"), "{inner}");
@@ -174,6 +184,7 @@ mod tests {
             "for (int j = 0; j < i; j++) sum += all[i][j];",
             "for (int j = 0; j < i; j++) out[j] += all[j];",
             "for (int j = i * width; j < i * width + width; j++) sum += all[j];",
+            "int end = from + width; for (int j = from; j < end; j++) sum += all[j]; from = end;",
             "int from = starts[i]; for (int j = from; j < from + width; j++) sum += all[j];",
         ] {
             assert_eq!(found(inner), None, "{inner}");

@@ -103,7 +103,9 @@ fn repeated_setup(analysis: &Analysis) -> Option<Cause> {
         let class = built.callee.as_ref()?.strip_suffix("::<init>").filter(|class| !is_data(class))?;
         let is_use = |call: &&Call| call.callee.as_deref().map(class_of) == Some(class);
         let share: Share = calls.iter().filter(is_use).map(|call| call.share).sum();
-        (built.share >= COSTLY || share >= DOMINANT).then(|| at(built, Sign::Setup))
+        // What is built from each element of a loop is no set-up.
+        ((built.share >= COSTLY || share >= DOMINANT) && repetition::is_on_same(analysis, built) != Some(false))
+            .then(|| at(built, Sign::Setup))
     })
 }
 
@@ -141,8 +143,36 @@ mod tests {
     }
 
     #[test]
+    fn damaged_source_gives_the_same_mistake_or_none() {
+        let source = "package a; class B { void run() { for (int i = 0; i < n; i++) {\n\
+                      use(of(all, i), x -> all.stream().count()); } }\n\
+                      Object of(List<T> list, int key) { return found.orElse(new ArrayList<>(list).get(key)); }\n\
+                      void use(int key) { for (T t : all) if (t.id == key) return; } }";
+        let cases = [
+            (
+                "a.B.of:3;java.util.ArrayList.<init>;java.util.HashSet.toArray",
+                ["eager_default", "collection_copy_in_loop"],
+            ),
+            ("java.util.stream.ReferencePipeline.count;java.util.Iterator.forEachRemaining", ["walk_in_loop"; 2]),
+            ("a.B.use:4", ["search_in_loop"; 2]),
+        ];
+        for (frames, allowed) in cases {
+            let found = |source: &str| mistake(&format!("a.B.run:2;{frames} 1000"), source);
+            assert_eq!(found(source), Some(allowed[0]));
+            for at in 0..source.len() {
+                for damaged in [&source[..at], &format!("{}{}", &source[..at], &source[at + 1..])] {
+                    assert!(found(damaged).is_none_or(|own| allowed.contains(&own)), "{damaged}");
+                }
+            }
+        }
+    }
+
+    #[test]
     fn a_costly_constructor_needs_no_list() {
         let stacks = "a.B.run:2;java.text.RuleBasedCollator.<init> 800\na.B.run:3 200";
         assert_eq!(mistake(stacks, ""), Some("setup_per_call"));
+        let for_each =
+            "package a; class B { void run() { for (String rules : all)\n use(new RuleBasedCollator(rules)); } }";
+        assert_eq!(mistake(stacks, for_each), None);
     }
 }

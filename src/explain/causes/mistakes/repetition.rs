@@ -7,58 +7,53 @@ use crate::explain::causes::SourceLine;
 use crate::explain::java::{Code, assigned, names_any};
 use crate::model::{Frame, StackId, bare_name, short_method};
 
-/// The frames of a stack that goes through a line, from that line outwards.
+/// The frames of the hottest stack that goes through a line, from that line outwards.
 fn frames_from<'a>(analysis: &'a Analysis, source: &SourceLine) -> impl Iterator<Item = &'a Frame> + use<'a> {
     let stacks = analysis.stacks();
     let is_line =
         |&stack: &StackId| (&stacks.top(stack).method, stacks.top(stack).line) == (&source.method, source.line);
-    stacks
-        .nodes
-        .indices()
-        .find(is_line)
-        .into_iter()
-        .flat_map(|stack| stacks.callers(stack))
-        .map(|stack| stacks.top(stack))
+    let totals = stacks.totals();
+    let hottest = stacks.nodes.indices().filter(is_line).max_by(|&one, &other| totals[one].total_cmp(&totals[other]));
+    hottest.into_iter().flat_map(|stack| stacks.callers(stack)).map(|stack| stacks.top(stack))
 }
 
-/// The innermost line of the user's that repeats another: in a loop of the source, or for each element of a stream. It can
-/// be that line itself.
-pub fn loop_around(analysis: &Analysis, source: &SourceLine) -> Option<SourceLine> {
+/// The innermost line of the user's that repeats a call: in a loop of the source, or for each element of a stream. It can
+/// be the call's own line.
+pub fn loop_around(analysis: &Analysis, call: &Call) -> Option<SourceLine> {
     const FOR_EACH: &str = "*::forEach|*::forEachRemaining|*::forEachWithCancel";
-    let mut is_for_each = false;
-    let repeats = |frame: &&Frame| match analysis.own.file_of(&frame.method).zip(frame.line) {
-        Some((file, line)) => is_for_each || Code::of(file).loops(line).next().is_some(),
-        None => {
-            is_for_each |= fits(FOR_EACH, short_method(&frame.method));
-            false
-        }
-    };
-    frames_from(analysis, source)
-        .find(repeats)
-        .map(|frame| SourceLine { method: frame.method.clone(), line: frame.line })
+    let (mut is_for_each, mut callee) = (false, call.callee.as_deref().unwrap_or_default());
+    let frame = frames_from(analysis, &call.source).find(|frame| {
+        let name = written(std::mem::replace(&mut callee, &frame.method));
+        let own = analysis.own.file_of(&frame.method).zip(frame.line);
+        let repeats = own.is_some_and(|(file, line)| is_for_each || Code::of(file).loop_of_call(line, name).is_some());
+        is_for_each |= fits(FOR_EACH, short_method(&frame.method));
+        repeats
+    })?;
+    Some(SourceLine { method: frame.method.clone(), line: frame.line })
 }
 
 /// Whether a call is repeated on the same object: `all.contains(x)`, and not `order.items.contains(x)` for each order.
-pub fn is_on_same(analysis: &Analysis, call: &Call) -> bool {
+/// `None` if it is in no loop.
+pub fn is_on_same(analysis: &Analysis, call: &Call) -> Option<bool> {
     /// A loop that is further up than this is not followed.
     const MOST_FRAMES: usize = 5;
     let own = frames_from(analysis, &call.source).filter(|own| analysis.own.holds(&own.method));
     let frames: Vec<&Frame> = own.take(MOST_FRAMES).collect();
-    let subject_stays = || {
+    let stays = || {
         let (code, line) = (Code::of(analysis.own.file_of(&call.source.method)?), call.source.line?);
-        let subject = call.callee.as_deref().and_then(|callee| code.subject(line, written(callee))).unwrap_or_default();
-        Some(!names_any(subject, &changing(analysis, &frames)?))
+        let name = written(call.callee.as_deref().unwrap_or_default());
+        Some(!names_any(code.subject(line, name).unwrap_or_default(), &changing(analysis, &frames, name)?))
     };
-    loop_around(analysis, &call.source).is_some() && subject_stays() == Some(true)
+    loop_around(analysis, call).map(|_| stays() == Some(true))
 }
 
-/// The names that have another value on each trip, at the first of some frames of the user's. `None` if `this` has.
-fn changing(analysis: &Analysis, frames: &[&Frame]) -> Option<Vec<String>> {
+/// The names that have another value on each trip, at a call in the first of some frames of the user's. `None` if `this` has.
+fn changing(analysis: &Analysis, frames: &[&Frame], callee: &str) -> Option<Vec<String>> {
     let [frame, callers @ ..] = frames else { return None };
     let (file, line) = (analysis.own.file_of(&frame.method)?, frame.line?);
     let code = Code::of(file);
-    if let Some(own) = code.loops(line).next() {
-        return Some(own.assigned().map(str::to_owned).collect());
+    if let Some(own) = code.loop_of_call(line, callee) {
+        return Some(own.changed().map(str::to_owned).collect());
     }
     let Some(lines) = file.lines_of(bare_name(&frame.method), line) else {
         return Some(code.lambda_parameters(line).map(str::to_owned).collect());
@@ -77,7 +72,7 @@ pub fn changing_parameters(analysis: &Analysis, method: &Frame, callers: &[&Fram
     let [code, callers_code] = [file, analysis.own.file_of(&caller.method)?].map(Code::of);
     let (declaration, _) = code.invocation(*file.lines_of(name, method.line?)?.start(), name)?;
     let (call, _) = callers_code.invocation(caller.line?, name)?;
-    let changed = changing(analysis, callers).filter(|changed| !names_any(call.receiver, changed))?;
+    let changed = changing(analysis, callers, name).filter(|changed| !names_any(call.receiver, changed))?;
     let parameters = declaration.arguments.iter().zip(&call.arguments).filter(|(_, value)| names_any(value, &changed));
     Some(parameters.filter_map(|(declared, _)| Some((*declared.last()?).to_owned())).collect())
 }
@@ -96,7 +91,16 @@ mod tests {
             mistake(&format!("a.B.run:2;{COPY}"), &source)
         };
         assert_eq!(found("o.use(new ArrayList<>(all))"), Some("collection_copy_in_loop"));
-        assert_eq!(found("copies.add(new ArrayList<Item>(o.items()))"), None);
+        for sound in [
+            "use(new ArrayList<Item>(o.items()))",
+            "use(new ArrayList<>(queue.poll()))",
+            "copies.add(new ArrayList<>(all))",
+            "var own = new ArrayList<>(all);\n own.remove(o)",
+        ] {
+            assert_eq!(found(sound), None, "{sound}");
+        }
+        let in_head = "package a; class B { void run() {\n for (Item i : new ArrayList<>(all)) i.use(); } }";
+        assert_eq!(mistake(&format!("a.B.run:2;{COPY}"), in_head), None);
     }
 
     #[test]

@@ -19,10 +19,12 @@ pub struct Mistake {
     pub id: String,
     /// The method that the user's line calls, and then methods that it is, or that are somewhere below it.
     path: Vec<String>,
-    /// A method that must be among the callers of the path's end, and one that must not.
+    /// A method that must be among the callers of the path's end.
     under: Option<String>,
-    not_under: Option<String>,
+    /// One that must be nowhere in the stack.
+    without: Option<String>,
     /// In the place of a path: methods whose argument is computed whether or not they use it, each with that argument's index.
+    /// Each is `receiver.method`, where the receiver is a pattern in lower case.
     argument_of: Vec<(String, usize)>,
     /// The share that tells it from sound code, where that is not the usual one.
     least: Option<f64>,
@@ -84,7 +86,7 @@ impl Mistake {
         let call = Call { share: costly(&calls)?, ..calls.first()?.clone() };
         let needs_loop =
             self.when.iter().any(|condition| matches!(condition, Condition::InLoop | Condition::OnSameInLoop));
-        let repeated_at = needs_loop.then(|| loop_around(analysis, &call.source)).flatten();
+        let repeated_at = needs_loop.then(|| loop_around(analysis, &call)).flatten();
         Some(Found { mistake: self, repeated_at: repeated_at.filter(|own| *own != call.source), call, inner })
     }
 
@@ -115,17 +117,13 @@ impl Mistake {
                 last: stack,
             })
         });
-        let [under, not_under] = [&self.under, &self.not_under].map(|pattern| {
+        let [under, without] = [&self.under, &self.without].map(|pattern| {
             let frames = fitting(pattern.as_ref()?);
             Some(stacks.scan(false, |&above, stack| above || frames[stacks.nodes[stack].1]))
         });
-        let is_whole = |own: &Progress| {
-            own.steps == steps.len()
-                && under.as_ref().is_none_or(|under| under[own.last])
-                && not_under.as_ref().is_none_or(|under| !under[own.last])
-        };
-        let whole =
-            stacks.samples.iter().filter_map(|sample| progress[sample.stack].filter(is_whole).zip(Some(sample.weight)));
+        let is_whole = |own: &Progress| own.steps == steps.len() && under.as_ref().is_none_or(|under| under[own.last]);
+        let samples = stacks.samples.iter().filter(|sample| without.as_ref().is_none_or(|has| !has[sample.stack]));
+        let whole = samples.filter_map(|sample| progress[sample.stack].filter(is_whole).zip(Some(sample.weight)));
         let (hottest, _) = whole.clone().max_by(|one, other| one.1.total_cmp(&other.1))?;
         let inner = (hottest.first != hottest.last).then(|| stacks.top(hottest.last).method.clone());
         Some((calls.among(analysis, whole.map(|(own, weight)| (own.first, weight))), inner))
