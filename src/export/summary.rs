@@ -3,7 +3,7 @@
 use super::{Prose, parallel};
 use crate::explain::causes::Cause;
 use crate::explain::{Analysis, ExplainedLoop, Role};
-use crate::model::{Benchmark, Counts, Coverage, EventId, Scale, Share};
+use crate::model::{Benchmark, Counts, Coverage, EventId, Scale, Share, ascending};
 use crate::session::{Examined, Note, Place, Workspace};
 use crate::words::findings::Remark;
 use crate::words::numbers::{self, counted, short_address};
@@ -193,7 +193,7 @@ fn forks(workspace: &Workspace, places: &[Place]) -> Option<Prose> {
     words::findings::of_run(benchmark).iter().find(|remark| remark.kind == "fork_variance")?;
     let mut places: Vec<(f64, Place)> =
         places.iter().filter_map(|&place| Some((benchmark.fork_score(place.report)?.value, place))).collect();
-    places.sort_by(|one, other| one.0.total_cmp(&other.0));
+    places.sort_by_cached_key(|place| ascending(place.0));
     let [(_, low), .., (_, high)] = places[..] else { return None };
     Some(super::changes(workspace, &[[low.min(high), low.max(high)]]))
 }

@@ -92,7 +92,7 @@ impl Body<'_> {
         let Some(values) = self.values() else { return Vec::new() };
         let cycles = Trip { body: self, values, id }.changing_cycles();
         let mut insts: Vec<InstId> = cycles.into_iter().flatten().filter_map(|value| values.def(value)).collect();
-        insts.sort();
+        insts.sort_unstable();
         insts
     }
 }
@@ -181,7 +181,7 @@ impl Trip<'_> {
             reached.extend(self.inputs(value).filter(|&input| seen.insert(input)));
             followed += 1;
         }
-        reached.sort();
+        reached.sort_unstable();
         let starts_here = |cycle: &Vec<ValueId>| self.at_header(cycle).is_some_and(|(_, first)| first == merge);
         cycles(&reached, |value| self.inputs(value)).into_iter().find(starts_here)
     }
@@ -196,7 +196,7 @@ impl Trip<'_> {
             values.extend(self.inputs(value).filter(|&input| self.values.def(input).is_none() && merges.insert(input)));
             followed += 1;
         }
-        values.sort();
+        values.sort_unstable();
         values
     }
 

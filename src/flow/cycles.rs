@@ -47,7 +47,7 @@ pub fn cycles<Node: Idx, Edges: Iterator<Item = Node>>(
                 states[place] = State::Closed;
             }
             if is_on_cycle {
-                open[depth..].sort();
+                open[depth..].sort_unstable();
                 cycles.push(open[depth..].iter().map(|&place| nodes[place]).collect());
             }
             open.truncate(depth);

@@ -146,7 +146,7 @@ impl<'a> Search<'a> {
         };
         let telling = component.iter().filter(|&&block| polls || leads_on(block));
         let mut cycles: Vec<BlockId> = telling.filter_map(|&block| self.tight[block]).collect();
-        cycles.sort();
+        cycles.sort_unstable();
         cycles.dedup();
         cycles
     }

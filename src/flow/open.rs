@@ -28,7 +28,7 @@ fn loop_in(body: Body, run: &[BlockId], closed: &Loops) -> Option<Loop> {
     if latches.is_empty() {
         return None;
     }
-    latches.sort();
+    latches.sort_unstable();
 
     // The nearest landing closes the innermost loop. Each farther one brings in more blocks.
     let mut unreached: FxHashSet<BlockId> = run.iter().copied().collect();
@@ -52,7 +52,7 @@ fn loop_in(body: Body, run: &[BlockId], closed: &Loops) -> Option<Loop> {
         gathered += weight(body, &more);
         blocks.extend(more);
     }
-    blocks.sort();
+    blocks.sort_unstable();
 
     let own: Vec<BlockId> = blocks.iter().copied().filter(|&block| closed.innermost(block).is_none()).collect();
     let is_hot = weight(body, &own) * 2.0 >= gathered && gathered * 2.0 >= weight(body, run);

@@ -2,7 +2,7 @@
 
 use crate::explain::Analysis;
 use crate::explain::ledger::CauseKind;
-use crate::model::{Frame, FrameKind, IndexVec, StackId, index_vec};
+use crate::model::{Frame, FrameKind, IndexVec, StackId, descending, index_vec};
 use rustc_hash::FxHashMap;
 
 /// Narrower rectangles are left out.
@@ -130,7 +130,7 @@ impl FlameGraph {
         }
         let totals: IndexVec<FlameId, f64> = self.flames.iter().map(|flame| flame.total).collect();
         for siblings in self.flames.iter_mut().map(|flame| &mut flame.children).chain([&mut self.roots]) {
-            siblings.sort_by(|&one, &other| totals[other].total_cmp(&totals[one]));
+            siblings.sort_by_cached_key(|&own| descending(totals[own]));
         }
     }
 

@@ -1,7 +1,7 @@
 //! The order in which a reader steps through a profile.
 
 use crate::link::Profile;
-use crate::model::{EventId, InstRef};
+use crate::model::{EventId, InstRef, descending};
 
 /// The sampled instructions of all compilations, hottest first. Compilations without samples stay unparsed.
 pub fn hot_lines(profile: &Profile, event: EventId) -> Vec<InstRef> {
@@ -18,6 +18,6 @@ pub fn hot_lines(profile: &Profile, event: EventId) -> Vec<InstRef> {
             }
         }
     }
-    weighed.sort_by(|(one, _), (other, _)| other.total_cmp(one));
+    weighed.sort_by_cached_key(|&(weight, _)| descending(weight));
     weighed.into_iter().map(|(_, inst)| inst).collect()
 }

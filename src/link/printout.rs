@@ -3,9 +3,10 @@
 use super::{Profile, checks, decisions, listing, regions};
 use crate::formats::SavedLog;
 use crate::formats::hotspot::{Blob, Printout};
-use crate::model::{Body, Compilation, CompilationId, Counts, Coverage, Decision, IndexVec, Listing, Origin, Region};
+use crate::model::{
+    Body, Compilation, CompilationId, Counts, Coverage, Decision, IndexVec, Listing, Origin, Region, descending,
+};
 use rustc_hash::FxHashMap;
-use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
 pub struct Unparsed {
@@ -57,7 +58,7 @@ impl Unparsed {
         let mut blobs: Vec<(usize, &Blob)> = printout.blobs.iter().enumerate().collect();
         if profile.samples.is_some() {
             // The order of floats that are not negative is that of their bits.
-            blobs.sort_by_cached_key(|(_, blob)| Reverse(weights(blob, &profile)[0].unwrap_or(0.0).to_bits()));
+            blobs.sort_by_cached_key(|(_, blob)| descending(weights(blob, &profile)[0].unwrap_or(0.0)));
         }
         for (index, blob) in blobs {
             let compilation = self.adopt(printout.last_copy_of(index), &mut profile);

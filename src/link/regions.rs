@@ -54,7 +54,7 @@ pub fn profile(
     for (compilation, entries) in gather(&profile, bodies) {
         add(&mut profile, compilation, entries, report.excerpt.is_partial);
     }
-    profile.by_address.sort();
+    profile.by_address.sort_unstable();
     settle_regions(&mut profile);
     profile.coverage = coverage(&profile, profile.regions.iter(), report.excerpt.is_partial);
     profile.diagnostics = checks::diagnose(&profile, text, report, of_lines);

@@ -1,7 +1,7 @@
 //! Gives a dispatch stub its own name, where old JMH took it for a part of the method that was printed before it.
 
 use crate::formats::jmh::{PrintedRegion, PrintedReport};
-use crate::model::{Counts, Owner, Table, TableRow};
+use crate::model::{Counts, Owner, Table, TableRow, descending};
 
 /// Renames such regions and their rows in the tables. Returns each stub with the name that JMH printed for it.
 pub fn rename(report: &mut PrintedReport) -> Vec<(Owner, String)> {
@@ -53,7 +53,7 @@ fn move_counts(table: &mut Table, counts: &Counts, from: &Owner, to: &Owner) {
         None => table.rows.push(TableRow { owner: to.clone(), counts: counts.clone(), uncertain: false }),
     }
     let first = |row: &TableRow| row.counts.first().copied().flatten().unwrap_or(0.0);
-    table.rows.sort_by(|one, other| first(other).total_cmp(&first(one)));
+    table.rows.sort_by_cached_key(|row| descending(first(row)));
 }
 
 /// A cell that comes to nothing turns blank.

@@ -1,7 +1,7 @@
 //! Which scores belong on one plot.
 
 use super::{Place, Workspace};
-use crate::model::{Benchmark, Score};
+use crate::model::{Benchmark, Score, ascending};
 use rustc_hash::FxHashMap;
 
 /// More lines than this cannot be told apart by colour.
@@ -131,7 +131,7 @@ impl Lines {
         }
         lines.truncate(MOST_LINES);
         for line in &mut lines {
-            line.points.sort_by(|one, other| one.position.total_cmp(&other.position));
+            line.points.sort_by_cached_key(|point| ascending(point.position));
         }
         Some(Plot { axis, unit, lines, left_out })
     }

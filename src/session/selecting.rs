@@ -197,7 +197,7 @@ impl Session {
     }
 
     fn set_marks(&mut self, mut insts: Vec<InstRef>) {
-        insts.sort();
+        insts.sort_unstable();
         if let Some(analysis) = &self.current().analysis {
             self.unfold(insts.iter().map(|&inst| analysis.address(inst)));
         }

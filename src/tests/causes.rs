@@ -160,7 +160,7 @@ fn every_ledger_adds_up_and_holds_each_instruction_once() {
             let total: f64 = lines.iter().map(|line| line.share.0).sum();
             assert!((total - 100.0).abs() < 1e-6, "{name}, {}: {total}", benchmark.title());
             let mut insts: Vec<_> = lines.iter().flat_map(|line| line.insts.iter()).collect();
-            insts.sort();
+            insts.sort_unstable();
             assert!(insts.windows(2).all(|pair| pair[0] != pair[1]), "{name}, {}", benchmark.title());
         }
     }

@@ -203,7 +203,7 @@ fn logs() -> Vec<Vec<u8>> {
         .flat_map(|folder| std::fs::read_dir(folder).unwrap());
     let mut logs: Vec<Vec<u8>> = files.filter_map(|file| std::fs::read(file.unwrap().path()).ok()).collect();
     logs.retain(|log| !crate::input::is_gzip(log));
-    logs.sort();
+    logs.sort_unstable();
     logs
 }
 

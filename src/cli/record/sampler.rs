@@ -130,7 +130,7 @@ fn try_events(events: &str, scratch: &Path) -> Result<Trial, Failure> {
     let script = run_perf(Command::new(perf()).args(["script", "--fields", "event", "--input"]).arg(&data))?;
     let samples = String::from_utf8_lossy(&script.stdout);
     let mut names: Vec<String> = samples.split_whitespace().map(|name| name.trim_end_matches(':').to_owned()).collect();
-    names.sort();
+    names.sort_unstable();
     names.dedup();
     Ok(Trial::Sampled(names))
 }

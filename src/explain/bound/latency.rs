@@ -15,7 +15,7 @@
 use super::machine::Machine;
 use crate::flow::Body;
 use crate::isa::{Class, Kind, Mem, Op, Operand, RegId};
-use crate::model::InstId;
+use crate::model::{InstId, descending};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -52,7 +52,7 @@ pub fn critical_chain(body: Body, machine: &Machine, path: &[InstId]) -> Option<
     let growth = |place: usize| (last[place].ready - earlier[place].ready) / MEASURED_TRIPS as f64;
 
     let mut rings = rings(last);
-    rings.sort_by(|a, b| growth(b[0]).total_cmp(&growth(a[0])));
+    rings.sort_by_cached_key(|ring| descending(growth(ring[0])));
     let slowest = rings.first()?;
     let cycles = growth(slowest[0]);
     if cycles <= 0.0 {
@@ -63,7 +63,7 @@ pub fn critical_chain(body: Body, machine: &Machine, path: &[InstId]) -> Option<
     let takes_time =
         |&&place: &&usize| machine.latency(&body.ops[path[place]]) > 0.0 || !waits_for(place, Wait::Operand);
     let mut insts: Vec<InstId> = critical().map(|&place| path[place]).collect();
-    insts.sort();
+    insts.sort_unstable();
     Some(CriticalChain {
         cycles,
         links: slowest.iter().filter(takes_time).map(|&place| path[place]).collect(),
@@ -89,7 +89,7 @@ fn rings(steps: &[Step]) -> Vec<Vec<usize>> {
         }
         if let Some(closing) = walk.iter().position(|&place| Some(place) == next) {
             let mut ring = walk.split_off(closing);
-            ring.sort();
+            ring.sort_unstable();
             rings.push(ring);
         }
     }

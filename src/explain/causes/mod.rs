@@ -128,7 +128,7 @@ impl Cause {
         let share = ledger.share_of(kind);
         let mut cause = Self::new(kind, share, certainty(analysis, kind, share)?, Sign::Ledger);
         cause.insts = entries.clone().flat_map(Entry::insts).collect();
-        cause.insts.sort();
+        cause.insts.sort_unstable();
         if kind == CauseKind::Waiting {
             let call = analysis.calls().among(analysis, waiting::blocked(analysis.stacks())).into_iter().next();
             (cause.source, cause.callee) = call.map_or((None, None), |call| (Some(call.source), call.callee));

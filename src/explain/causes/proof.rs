@@ -2,7 +2,7 @@
 
 use crate::explain::ledger::{CauseKind, Evidence, warm_calls};
 use crate::explain::{Analysis, decisions};
-use crate::model::{CompilationId, Decision, DecisionKind, InlineReason, InstRef, is_harness};
+use crate::model::{CompilationId, Decision, DecisionKind, InlineReason, InstRef, descending, is_harness};
 
 /// The most telling first. Several compilations of one method give their decision once.
 pub fn proofs(analysis: &Analysis, kind: CauseKind) -> Vec<&Decision> {
@@ -66,7 +66,7 @@ fn calls_by_heat(analysis: &Analysis) -> Vec<InstRef> {
             calls.push((compiled.heat.main_weight_of(&block), compiled.reference(call.anchor)));
         }
     }
-    calls.sort_by(|a, b| b.0.total_cmp(&a.0));
+    calls.sort_by_cached_key(|call| descending(call.0));
     calls.into_iter().map(|(_, call)| call).collect()
 }
 

@@ -20,6 +20,7 @@ use super::{Ratio, Side};
 use crate::explain::Timing;
 use crate::explain::causes::Cause;
 use crate::explain::ledger::CauseKind::{self, *};
+use crate::model::descending;
 
 /// Below this factor, the error of the shares is larger than the gap.
 const LEAST_FACTOR: f64 = 1.03;
@@ -170,7 +171,7 @@ impl Gap {
         let kinds = lines.map(|line| line.kind).filter(|kind| kind.is_cause() && !settled.contains(kind));
         causes.extend(kinds.filter_map(|kind| self.cause_in_ledger(kind, Vec::new(), budgets)));
         causes.retain(|cause| cause.share_of_gap >= 100.0 * SUBSTANTIAL);
-        causes.sort_by(|one, other| other.share_of_gap.total_cmp(&one.share_of_gap));
+        causes.sort_by_cached_key(|cause| descending(cause.share_of_gap));
         // An allocation or a lock also brings ordinary instructions with it, so their number is the last resort.
         if causes.iter().any(|cause| cause.work.is_none() || cause.cause.kind == GcBarriers) {
             causes.retain(|cause| cause.cause.kind != MoreWork);

@@ -75,6 +75,6 @@ fn shapes(explained: ExplainedLoop, insts: impl Iterator<Item = InstId>) -> Vec<
     let compiled = explained.compiled;
     let mut shapes: Vec<u64> =
         insts.filter(|&inst| compiled.ops[inst].kind != Kind::Nop).map(|inst| key(compiled, inst).0).collect();
-    shapes.sort();
+    shapes.sort_unstable();
     shapes
 }

@@ -25,7 +25,7 @@ pub fn pair_logs(logs: [&Log; 2]) -> Pairing {
     let parameters = logs.iter().flat_map(|log| &log.benchmarks).flat_map(|benchmark| &benchmark.params);
     let masked: FxHashSet<&str> = parameters.filter(|(_, value)| is_masked(value)).map(|(name, _)| &**name).collect();
     pairing.pair_by(logs, class_and_method, &|name| !masked.contains(name));
-    pairing.pairs.sort();
+    pairing.pairs.sort_unstable();
     pairing
 }
 
@@ -48,7 +48,7 @@ impl Pairing {
             }
         }
         self.unpaired[1] = waiting.into_values().flatten().collect();
-        self.unpaired[1].sort();
+        self.unpaired[1].sort_unstable();
     }
 }
 
@@ -95,7 +95,7 @@ pub fn nearest_earlier_siblings(log: &Log) -> Vec<[usize; 2]> {
         let earlier = classes.entry(class).or_default();
         let mut candidates: Vec<usize> = earlier.iter().rev().take(RECENT_SIBLINGS).copied().collect();
         candidates.extend(signatures(benchmark).filter_map(|signature| latest.insert((class, signature), index)));
-        candidates.sort();
+        candidates.sort_unstable();
         candidates.dedup();
         candidates.retain(|&candidate| candidate != index);
         sort_by_likeness(log, index, &mut candidates, &kinships[&class]);

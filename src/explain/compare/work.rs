@@ -47,14 +47,14 @@ pub enum WorkDifference {
 /// `entries` tell the share and the place.
 fn cause_from(analysis: &Analysis, kind: CauseKind, entries: &[&Entry]) -> Cause {
     let mut insts: Vec<InstRef> = entries.iter().flat_map(|entry| entry.insts()).collect();
-    insts.sort();
+    insts.sort_unstable();
     let cause = Cause::new(kind, entries.iter().map(|entry| entry.share).sum(), Certainty::Seen, Sign::Ledger);
     Cause { insts, source: source_of(analysis, entries.iter().copied()), ..cause }
 }
 
 /// The same for instructions of one compilation, which need not be any entry's.
 pub(super) fn cause_at(analysis: &Analysis, kind: CauseKind, mut insts: Vec<InstRef>) -> Option<Cause> {
-    insts.sort();
+    insts.sort_unstable();
     let compiled = analysis.compiled(insts.first()?.compilation);
     let insts: Vec<InstId> = insts.into_iter().map(|inst| inst.inst).collect();
     let share = Share(compiled.share(&insts)?.0.max(f64::EPSILON));

@@ -3,7 +3,7 @@
 use crate::explain::causes::Drift;
 use crate::explain::rerun::Change;
 use crate::explain::{SCORE_STEP, ScoreUnit, TimeUnit, finer_unit, is_coarse};
-use crate::model::{Benchmark, Fork, Score};
+use crate::model::{Benchmark, Fork, Score, ascending};
 
 /// Differences below this fraction of the score are not worth a warning.
 const NOTABLE: f64 = 0.1;
@@ -138,7 +138,7 @@ impl Range {
 
 fn median(values: &[f64]) -> f64 {
     let mut sorted = values.to_vec();
-    sorted.sort_by(f64::total_cmp);
+    sorted.sort_by_cached_key(|&value| ascending(value));
     sorted[sorted.len() / 2]
 }
 

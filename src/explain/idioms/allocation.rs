@@ -99,7 +99,7 @@ impl Site {
             // A compact header holds the class as a bare number. The slow path names it.
             classes.extend(slow.iter().find_map(|&inst| scene.code.instructions[inst].class()).map(|class| (0, class)));
         }
-        classes.sort();
+        classes.sort_unstable();
         classes.dedup_by_key(|&mut (start, _)| start);
         let is_array = classes.first().map_or(self.bytes.is_none(), |(_, class)| class.ends_with("[]"));
 

@@ -76,7 +76,7 @@ impl Idiom {
 
     fn with(mut self, insts: impl IntoIterator<Item = InstId>) -> Self {
         self.insts.extend(insts);
-        self.insts.sort();
+        self.insts.sort_unstable();
         self.insts.dedup();
         self
     }

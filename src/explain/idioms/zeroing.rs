@@ -164,7 +164,7 @@ fn control(scene: Scene, core: &[InstId], visited: &[InstId]) -> Vec<InstId> {
         graph.blocks[id].insts().all(|inst| visited.contains(&inst) && (core.contains(&inst) || only_counts(inst)))
     };
     let mut candidates: Vec<BlockId> = visited.iter().map(|&inst| graph.block_of(inst)).collect();
-    candidates.sort();
+    candidates.sort_unstable();
     candidates.dedup();
     let mut blocks: Vec<BlockId> = core.iter().map(|&inst| graph.block_of(inst)).filter(|&id| is_pure(id)).collect();
     let leads_into = |blocks: &[BlockId], id: BlockId| {

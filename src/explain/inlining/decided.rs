@@ -2,7 +2,7 @@
 
 use crate::explain::decisions;
 use crate::link::Profile;
-use crate::model::{CompilationId, Decision, DecisionKind, EventId, InstId, InstRef};
+use crate::model::{CompilationId, Decision, DecisionKind, EventId, InstId, InstRef, ascending};
 
 /// A branch that goes one way this many times as often as the other is well predicted, like the end of a loop.
 const MOST_LOPSIDED: u64 = 20;
@@ -33,7 +33,7 @@ pub fn decision_tree(profile: &Profile, compilation: CompilationId, event: Event
         }
     }
     let mut coldest_first: Vec<usize> = (0..all.len()).rev().collect();
-    coldest_first.sort_by(|&one, &other| heats[one].total_cmp(&heats[other]));
+    coldest_first.sort_by_cached_key(|&own| ascending(heats[own]));
     let mut children: Vec<Vec<usize>> = vec![Vec::new(); all.len()];
     let mut pending: Vec<(usize, usize)> = Vec::new();
     for index in coldest_first {

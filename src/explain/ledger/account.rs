@@ -66,7 +66,7 @@ impl<'a> Account<'a> {
         }
         let share: Share = insts.iter().map(|&inst| self.costs[inst]).sum();
         if share > Share::NONE {
-            insts.sort();
+            insts.sort_unstable();
             let holder = Holder::Listed { compilation: self.compiled.id, insts };
             self.entries.push(Entry { kind, share, holder, evidence });
         }

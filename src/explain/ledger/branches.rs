@@ -104,7 +104,7 @@ impl Fork {
         let heads: [Vec<InstId>; 2] =
             [block.next?, block.target?].map(|outcome| compiled.graph.blocks[outcome].insts().take(HEAD).collect());
         let mut insts: Vec<InstId> = heads.iter().flatten().copied().chain([branch]).collect();
-        insts.sort();
+        insts.sort_unstable();
         insts.dedup();
         // A slow instruction, or one that an earlier rule has claimed, explains the samples after it.
         let sampled = |head: &Vec<InstId>| -> Share {

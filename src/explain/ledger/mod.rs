@@ -34,7 +34,7 @@ pub use vectors::fallen_back;
 use super::Analysis;
 use super::bound::CriticalChain;
 use super::idioms::IdiomId;
-use crate::model::{CompilationId, InstId, InstRef, LoopId, Owner, Share};
+use crate::model::{CompilationId, InstId, InstRef, LoopId, Owner, Share, descending};
 use account::Account;
 use roles::Roles;
 
@@ -135,7 +135,7 @@ impl Ledger {
             _ => Self::of_samples(analysis),
         };
         waiting::add(analysis, &mut entries);
-        entries.sort_by(|a, b| b.share.total_cmp(&a.share));
+        entries.sort_by_cached_key(|own| descending(own.share.0));
         Self { entries }
     }
 
@@ -193,9 +193,9 @@ impl Ledger {
             }
         }
         for line in &mut lines {
-            line.insts.sort();
+            line.insts.sort_unstable();
         }
-        lines.sort_by(|a, b| b.share.total_cmp(&a.share));
+        lines.sort_by_cached_key(|own| descending(own.share.0));
         lines
     }
 }

@@ -17,7 +17,7 @@ pub fn find_all(text: &str) -> Vec<Range<usize>> {
     let quotes =
         QUOTES.into_iter().flat_map(|quote| memmem::find_iter(text.as_bytes(), quote).map(move |at| (at, quote)));
     let mut quotes: Vec<(usize, &str)> = quotes.collect();
-    quotes.sort();
+    quotes.sort_unstable();
     let mut constants = Vec::new();
     let mut searched = 0;
     for (open, quote) in quotes {

@@ -12,7 +12,7 @@
 //! 3. In collapsed text only the region's total is left: the number must fit into what its column lacks.
 
 use super::cells::{Cell, Lead};
-use crate::model::Counts;
+use crate::model::{Counts, descending};
 
 /// A percentage's cell is 10 wide from JMH 1.35, and 9 wide before.
 pub const PERCENT_WIDTHS: [usize; 2] = [10, 9];
@@ -137,7 +137,7 @@ fn place_by_total(leads: &[&Lead], mut open: Vec<usize>, total: Option<&Counts>,
     let mut surely_lacking = lacking.clone();
     let rounding = rounding_error(leads, leads[open[0]].cells[0].decimals);
     let largest = |line: usize| leads[line].cells.iter().map(|cell| cell.value).fold(0.0, f64::max);
-    open.sort_by(|&one, &other| largest(other).total_cmp(&largest(one)));
+    open.sort_by_cached_key(|&own| descending(largest(own)));
     for line in open {
         let cells = &leads[line].cells;
         let choices = choices(cells.len(), events);

@@ -5,7 +5,7 @@ use super::line::{AssemblyLine, classify};
 use super::{PrintedBody, cut_width};
 use crate::formats::counts::{Evidence, Layout, Lead};
 use crate::isa;
-use crate::model::{Arch, Body, Counts, Outline, Owner, RegionIndex, Span, Text};
+use crate::model::{Arch, Body, Counts, Outline, Owner, RegionIndex, Span, Text, descending};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -69,7 +69,7 @@ impl Printout {
         let arch = detect_arch(text.as_str(), &blobs);
         let cut_width = cut_width(text.as_str(), blobs.iter().take(MOST_TRIED).flat_map(|blob| &blob.parts));
         // The order of floats that are not negative is that of their bits.
-        blobs.sort_by_cached_key(|blob| std::cmp::Reverse(blob.sum(0).unwrap_or(0.0).to_bits()));
+        blobs.sort_by_cached_key(|blob| descending(blob.sum(0).unwrap_or(0.0)));
         let live = blobs.iter().enumerate().filter(|(_, blob)| blob.is_live);
         let by_address = live.map(|(index, blob)| (blob.addresses.start, index)).collect();
         Self { text, blobs, layout, arch, cut_width, by_address }

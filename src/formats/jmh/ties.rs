@@ -30,7 +30,7 @@ fn in_turns(benchmarks: &[Benchmark], rows: &[usize], excerpts: &[usize]) -> Opt
     let start_of_code = |&excerpt: &usize| Some((super::excerpts::end_of_code(&benchmarks[excerpt]), false));
     let starts = rows.iter().map(start_of_row).chain(excerpts.iter().map(start_of_code));
     let mut starts: Vec<(u32, bool)> = starts.collect::<Option<_>>()?;
-    starts.sort();
+    starts.sort_unstable();
     let alternate = rows.len() == excerpts.len() && starts.windows(2).all(|pair| pair[0].1 != pair[1].1);
     alternate.then(|| rows.iter().zip(excerpts).map(|(&row, &excerpt)| [row, excerpt]).collect())
 }

@@ -77,7 +77,7 @@ impl History {
     /// The compilations of the same method, this one included, in order.
     fn relatives(&self, compile_id: u32) -> Vec<u32> {
         let mut ids = self.tasks.get(&compile_id).map_or(vec![compile_id], |task| self.by_method[&task.method].clone());
-        ids.sort();
+        ids.sort_unstable();
         ids
     }
 
@@ -99,7 +99,7 @@ impl History {
         write(&format!("<args>\n{} </args>", self.limits.arguments()));
         let wanted: FxHashSet<u32> = compile_ids.iter().copied().collect();
         let mut related: Vec<u32> = compile_ids.iter().flat_map(|&id| self.relatives(id)).collect();
-        related.sort();
+        related.sort_unstable();
         related.dedup();
         for id in related {
             let traps = self.traps.get(&id).map_or(&[][..], Vec::as_slice);

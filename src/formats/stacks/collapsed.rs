@@ -171,7 +171,7 @@ mod tests {
             |stack| stacks.callers(stack).map(|stack| spelled(stacks.top(stack))).collect::<Vec<_>>().join(" < ");
         let mut lines: Vec<_> =
             stacks.samples.iter().map(|own| format!("{} {}", path(own.stack), own.weight)).collect();
-        lines.sort();
+        lines.sort_unstable();
         lines
     }
 

@@ -5,7 +5,7 @@ use super::fold::{Group, Nodes};
 use crate::explain::Compiled;
 use crate::explain::inlining::outcomes;
 use crate::layout::{Gauge, Labels};
-use crate::model::{DecisionKind, IndexVec, InstId};
+use crate::model::{DecisionKind, IndexVec, InstId, descending};
 use crate::words::numbers::counted;
 use crate::words::{code_view, decisions, loops};
 
@@ -132,7 +132,7 @@ impl Writer<'_> {
         let weight = |inst: InstId| self.compiled.heat.weight(self.gauge.event, inst);
         let (middle, end) = insts[1..].split_at(insts.len() - 3);
         let mut shown = middle.to_vec();
-        shown.sort_by(|&one, &other| weight(other).total_cmp(&weight(one)));
+        shown.sort_by_cached_key(|&own| descending(weight(own)));
         shown.truncate(HOTTEST_SHOWN);
         shown.extend(end.iter().chain(&insts[..1]));
         shown.sort_unstable();

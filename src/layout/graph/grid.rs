@@ -7,7 +7,7 @@
 use super::arrange::Node;
 use super::order::Order;
 use super::{Edge, NodeId};
-use crate::model::{IndexVec, index_vec};
+use crate::model::{IndexVec, descending, index_vec};
 use std::collections::VecDeque;
 
 pub struct Grid {
@@ -32,7 +32,7 @@ impl Grid {
             is_straight: vec![false; edges.len()],
         };
         let mut seeds: Vec<NodeId> = nodes.indices().collect();
-        seeds.sort_by(|&one, &other| nodes[other].weight.total_cmp(&nodes[one].weight));
+        seeds.sort_by_cached_key(|&seed| descending(nodes[seed].weight));
 
         let mut columns = index_vec![0; nodes.len()];
         let mut is_on_hot_path = index_vec![false; nodes.len()];

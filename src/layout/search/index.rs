@@ -5,7 +5,7 @@ use super::{Hit, Hits, Target};
 use crate::explain::inlining::{Attribution, LineHeat};
 use crate::explain::{Analysis, Compiled};
 use crate::layout::{Gauge, Labels};
-use crate::model::{Benchmark, CompilationId, EventId, InstId, InstRef, method_label};
+use crate::model::{Benchmark, CompilationId, EventId, InstId, InstRef, descending, method_label};
 use crate::session::Unit;
 use crate::words::{self, code_view};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -58,7 +58,7 @@ impl Index {
         for &id in &covered {
             index.add_instructions(analysis.compiled(id), Some(id) == shown);
         }
-        index.instructions.sort_by(|one, other| other.weight.total_cmp(&one.weight));
+        index.instructions.sort_by_cached_key(|own| descending(own.weight));
         index
     }
 

@@ -117,7 +117,7 @@ impl Filed {
         }
         self.drafts.retain(|known| !draft.replaces(known));
         self.drafts.push(draft);
-        self.drafts.sort();
+        self.drafts.sort_unstable();
         true
     }
 

@@ -122,7 +122,7 @@ fn sve_is_a_vector_and_one_lane_is_not() {
         let analysis = case(&format!("hotspot/{name}"));
         assert_eq!(analysis.profile.arch, Arch::Aarch64, "{name}");
         let mut widths = loop_widths(&analysis);
-        widths.sort();
+        widths.sort_unstable();
         assert_eq!(widths, [None, Some(VectorWidth::Scalable)], "{name}");
     }
     for name in ["scalar-max.log", "scalar-bitcount-a64.log"] {

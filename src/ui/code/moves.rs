@@ -100,7 +100,7 @@ fn next_register(compiled: Compiled, inst: InstId, lit: Option<RegId>) -> Option
             registers.push(id);
         }
     }
-    registers.sort();
+    registers.sort_unstable();
     registers.dedup();
     let next = registers.iter().position(|&id| Some(id) == lit).map_or(0, |index| index + 1);
     registers.get(next).copied()

@@ -2,6 +2,7 @@
 
 use super::PlaceProps;
 use super::axis::Axis;
+use crate::model::ascending;
 use crate::session::Place;
 use crate::session::plots::{self, Line, Plot, Point};
 use crate::ui::state::{Action, Dispatcher};
@@ -87,7 +88,7 @@ impl<'a> Drawing<'a> {
     fn new(plot: &'a Plot, current: Place, dispatcher: &'a Dispatcher) -> Self {
         let points = || plot.lines.iter().flat_map(|line| &line.points);
         let mut positions: Vec<f64> = points().map(|point| point.position).collect();
-        positions.sort_by(f64::total_cmp);
+        positions.sort_by_cached_key(|&position| ascending(position));
         positions.dedup();
         let (first, last) = (positions[0], positions[positions.len() - 1]);
         let across = match plot.axis {

@@ -9,7 +9,7 @@ use crate::words::numbers::{estimate, significant};
 
 /// `String::matches (Form::accept, near line 42) takes 99% of the samples`
 pub fn takes(source: Option<&SourceLine>, callee: Option<&str>, share: Share) -> String {
-    let subject = callee.map_or("The own code of one line", short_method);
+    let subject = callee.map_or("One line of yours", short_method);
     format!("{subject}{} takes {} of the benchmark's samples", place(source), rough(share))
 }
 
