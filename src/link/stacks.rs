@@ -137,3 +137,14 @@ pub(super) fn frames(code: &Code, scope: Option<Scope>, owner: &Owner) -> Vec<Fr
         _ => vec![java(&owner.name, None, FrameKind::Real)],
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn generated_code_without_a_name_is_no_java_method() {
+        let name = Owner::NAMELESS_STUB;
+        assert_eq!(frames(&Code::default(), None, &Owner::new("", name)), [Frame::native(name)]);
+    }
+}

@@ -217,3 +217,11 @@ fn a_wait_is_counted_on_the_benchmarks_own_threads_and_perf_is_not_taken_for_jfr
     assert!(summary("PaymentGate.two").contains("blocked for about 96% of the time"));
     assert!(!summary("SignupForm.two").contains("JFR"));
 }
+
+/// One sample fell on a call in the JDK's code that writes classes.
+#[test]
+fn a_stray_sample_adds_no_call_to_a_verdict() {
+    let report = json(&["json", "tests/corpus/stray.zip"]);
+    let verdict = report["benchmarks"][0]["profiles"][0]["verdict"].as_str().unwrap();
+    assert!(verdict.contains("decodeBig has 326 bytes") && !verdict.contains("ByteVector"), "{verdict}");
+}

@@ -22,7 +22,7 @@ pub fn proofs(analysis: &Analysis, kind: CauseKind) -> Vec<&Decision> {
             at(analysis, own_calls(analysis, kind)).filter(has_receivers).collect()
         }
         CauseKind::NonConstantHandle => {
-            let all_calls = at(analysis, calls_by_heat(analysis));
+            let all_calls = at(analysis, calls_by_heat(analysis).into_iter().map(|(_, call)| call).collect());
             all_calls.filter(|decision| refusal(decision) == Some(InlineReason::HandleNotConstant)).collect()
         }
         CauseKind::BranchMisprediction => {
@@ -58,7 +58,7 @@ fn at(analysis: &Analysis, places: Vec<InstRef>) -> impl Iterator<Item = &Decisi
 }
 
 /// The sampled calls, by the heat of their blocks.
-fn calls_by_heat(analysis: &Analysis) -> Vec<InstRef> {
+fn calls_by_heat(analysis: &Analysis) -> Vec<(f64, InstRef)> {
     let mut calls: Vec<(f64, InstRef)> = Vec::new();
     for compiled in analysis.relevant() {
         for call in warm_calls(compiled) {
@@ -67,14 +67,17 @@ fn calls_by_heat(analysis: &Analysis) -> Vec<InstRef> {
         }
     }
     calls.sort_by_cached_key(|call| descending(call.0));
-    calls.into_iter().map(|(_, call)| call).collect()
+    calls
 }
 
-/// Those of them that the ledger gives to one kind.
+/// Those of them that the ledger gives to one kind. A stray sample, as in code that links a lambda, proves nothing.
 fn own_calls(analysis: &Analysis, kind: CauseKind) -> Vec<InstRef> {
+    const LEAST_OF_HOTTEST: f64 = 0.02;
     let own: rustc_hash::FxHashSet<InstRef> =
         analysis.ledger().entries_of(kind).flat_map(|entry| entry.insts()).collect();
     // The samples of a call stand on the no-op after it, or behind that.
     let is_own = |call: &InstRef| own.contains(call) || own.contains(&InstRef { inst: call.inst + 1, ..*call });
-    calls_by_heat(analysis).into_iter().filter(is_own).collect()
+    let calls: Vec<_> = calls_by_heat(analysis).into_iter().filter(|(_, call)| is_own(call)).collect();
+    let least = calls.first().map_or(0.0, |(heat, _)| heat * LEAST_OF_HOTTEST);
+    calls.into_iter().filter(|&(heat, _)| heat >= least).map(|(_, call)| call).collect()
 }
