@@ -195,7 +195,7 @@ fn a_line_is_called_the_largest_only_if_the_samples_without_one_are_fewer() {
         let lines = (1..=20).map(|line| format!("a/jmh_generated/B_run_jmhTest.run_avgt_jmhStub;a/B.run:{line} 50\n"));
         let stacks =
             format!("{}a/jmh_generated/B_run_jmhTest.run_avgt_jmhStub;clear_page {others}\n", String::from_iter(lines));
-        succeeds(&["summary", &Folder::new().write("a.collapsed", stacks)])
+        succeeds(&["summary", &Folder::new().write("a.collapsed", stacks)]).replace('\n', " ")
     };
     assert!(summary(10).contains("no other call or line takes more"), "{}", summary(10));
     assert!(summary(1000).contains("About 50% have no line of yours"), "{}", summary(1000));
@@ -207,7 +207,7 @@ fn a_saved_log_joins_a_report_that_names_no_compiled_method() {
     let profile = &json(&["json", "tests/corpus/depot-user.zip"])["benchmarks"][1]["profiles"][0];
     assert!(profile["hottest_methods"].as_array().unwrap().iter().all(|row| row["compile_id"].is_null()));
     assert!(!profile["decisions"].as_array().unwrap().is_empty());
-    assert!(profile["verdict"].as_str().unwrap().contains("in the compilers"), "{}", profile["verdict"]);
+    assert_eq!(profile["causes"][0]["mistake"], "thread_per_call", "{}", profile["verdict"]);
 }
 
 #[test]

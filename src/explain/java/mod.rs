@@ -9,7 +9,7 @@ pub use words::{assigned, enclosed, names_any, statement};
 use crate::model::class_of;
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, tag, take, take_until, take_while1};
-use nom::character::complete::{anychar, char, multispace1, none_of, not_line_ending};
+use nom::character::complete::{anychar, char, none_of, not_line_ending};
 use nom::combinator::{consumed, iterator, opt, rest, value};
 use nom::multi::many0_count;
 use nom::{IResult, Parser};
@@ -172,8 +172,12 @@ fn spans<'a>(tokens: &'a [(&str, u32)], name: &'a str) -> impl Iterator<Item = R
 /// A dotted name or a sign. Blanks, comments and literals are `None`.
 fn token(text: &str) -> IResult<&str, Option<&str>> {
     let name = take_while1(|letter: char| letter.is_alphanumeric() || "_.`".contains(letter));
-    alt((value(None, alt((value((), multispace1), comment, literal))), name.map(Some), take(1usize).map(Some)))
-        .parse(text)
+    alt((
+        value(None, alt((value((), take_while1(char::is_whitespace)), comment, literal))),
+        name.map(Some),
+        take(1usize).map(Some),
+    ))
+    .parse(text)
 }
 
 fn comment(text: &str) -> IResult<&str, ()> {
@@ -202,6 +206,7 @@ mod tests {
     fn a_file_matches_by_package_and_name() {
         assert!(holds("Util.java", "package a.b;\nclass Util {}", "a.b.Util$Inner::f"));
         assert!(holds("src/main/java/Util.java", "", "Util::f"));
+        assert!(holds("Util.java", "package\u{a0}a.b;", "a.b.Util::f"));
         assert!(holds("Util.kt", "package a.b\nfun f() = 1", "a.b.UtilKt::f"));
         assert!(holds("Util.scala", "package a\npackage b\nobject Other {}", "a.b.Other$::f"));
         assert!(holds("Util.scala", "package a {\n  object Other {}\n}", "a.Other$::f"));
