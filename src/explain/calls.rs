@@ -133,8 +133,7 @@ impl Analysis {
         // Other frames then lack their names too, and no mistake can be told.
         const MUCH: f64 = 0.25;
         let stacks = self.stacks();
-        let is_interpreted =
-            stacks.scan(false, |&above, stack| above || stacks.top(stack).method == Frame::INTERPRETED);
+        let is_interpreted = stacks.through(|frame| frame.method == Frame::INTERPRETED);
         let nameless =
             stacks.samples.iter().filter(|own| is_interpreted[own.stack] && self.calls().exits[own.stack].is_none());
         stacks.source == StackSource::Unwound

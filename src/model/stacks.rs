@@ -89,6 +89,12 @@ impl Stacks {
         &self.frames[self.nodes[stack].1]
     }
 
+    /// For each stack, whether it goes through such a frame.
+    pub fn through(&self, is_wanted: impl Fn(&Frame) -> bool) -> IndexVec<StackId, bool> {
+        let wanted: IndexVec<FrameId, bool> = self.frames.iter().map(is_wanted).collect();
+        self.scan(false, |&above, stack| above || wanted[self.nodes[stack].1])
+    }
+
     pub fn total(&self) -> f64 {
         self.samples.iter().map(|sample| sample.weight).sum()
     }

@@ -16,6 +16,7 @@ pub use proof::proofs;
 pub use source::{SourceLine, source_of};
 pub use unsteady::Drift;
 
+use super::calls::Call;
 use super::counters::allocated_bytes;
 use super::ledger::{CauseKind, Certainty, Entry, Evidence, Line, waiting};
 use super::{Analysis, Shortfall};
@@ -117,6 +118,15 @@ impl Cause {
             has_remedy: true,
             is_in_library: false,
             test: None,
+        }
+    }
+
+    /// One that the stacks show in a call.
+    pub fn at(call: &Call, sign: Sign) -> Self {
+        Self {
+            source: Some(call.source.clone()),
+            callee: call.callee.clone(),
+            ..Self::new(CauseKind::CostlyCall, call.share, Certainty::Seen, sign)
         }
     }
 

@@ -3,7 +3,7 @@
 
 use super::{Cause, Sign};
 use crate::explain::Analysis;
-use crate::explain::ledger::{CauseKind, Certainty};
+use crate::explain::ledger::Certainty;
 use crate::model::{Frame, short_method};
 
 /// Starting, waking and joining a few threads takes some tenths of a millisecond. A longer operation has work for them.
@@ -16,13 +16,11 @@ const LEAST_SAMPLES: f64 = 2.0;
 pub(super) fn find(analysis: &Analysis) -> Option<Cause> {
     analysis.timing.filter(|timing| timing.nanos <= LONGEST_NANOS)?;
     let stacks = analysis.profile.stacks.as_ref()?;
-    let is_start = |method: &str| ["Thread::start", "Thread::<init>"].contains(&short_method(method));
-    let starts = stacks.scan(false, |&above, stack| above || is_start(&stacks.top(stack).method));
+    let starts = stacks.through(|frame| ["Thread::start", "Thread::<init>"].contains(&short_method(&frame.method)));
     let running = stacks.samples.iter().filter(|sample| stacks.top(sample.stack).method != Frame::WAITING);
     let starting = running.clone().filter(|sample| starts[sample.stack]).map(|sample| (sample.stack, sample.weight));
     let weight: f64 = starting.clone().map(|(_, weight)| weight).sum();
     let least = LEAST_SAMPLES.max(LEAST_PART * running.map(|sample| sample.weight).sum::<f64>());
     let call = analysis.calls().among(analysis, starting).into_iter().next().filter(|_| weight >= least)?;
-    let cause = Cause::new(CauseKind::CostlyCall, call.share, Certainty::Likely, Sign::ThreadStarts);
-    Some(Cause { source: Some(call.source), callee: call.callee, ..cause })
+    Some(Cause { certainty: Certainty::Likely, ..Cause::at(&call, Sign::ThreadStarts) })
 }

@@ -3,7 +3,6 @@
 use super::budget::Budget;
 use super::gap::GapCause;
 use crate::explain::causes::{Cause, Sign};
-use crate::explain::ledger::{CauseKind, Certainty};
 use crate::model::Share;
 use rustc_hash::FxHashMap;
 
@@ -38,9 +37,7 @@ pub(super) fn add(budgets: [Budget; 2], causes: &mut Vec<GapCause>) -> Option<()
         if causes.iter().map(|cause| cause.share_of_gap).sum::<f64>() >= 100.0 * MOST_OF_GAP {
             return None;
         }
-        let cause = Cause::new(CauseKind::CostlyCall, call.share, Certainty::Seen, Sign::Call);
-        let cause =
-            Cause { source: Some(call.source.clone()), callee: call.callee.clone(), has_remedy: false, ..cause };
+        let cause = Cause { has_remedy: false, ..Cause::at(call, Sign::Call) };
         (cause, time_in(&slow_times, &call.callee) - time_in(&fast_times, &call.callee))
     };
     if extra >= MOST_OF_GAP * gap {

@@ -81,8 +81,7 @@ pub(super) fn add(analysis: &Analysis, entries: &mut Vec<Entry>) {
 
 /// The ledger of a profile that has only stacks. Without code, they tell no more than waits and exceptions.
 pub(super) fn of_stacks(stacks: &Stacks) -> Vec<Entry> {
-    let throws =
-        stacks.scan(false, |&above, stack| above || stacks.top(stack).method.starts_with("java.lang.Throwable::"));
+    let throws = stacks.through(|frame| frame.method.starts_with("java.lang.Throwable::"));
     let mut weights: FxHashMap<(CauseKind, &str), f64> = FxHashMap::default();
     for sample in &stacks.samples {
         let top = &stacks.top(sample.stack).method;

@@ -11,11 +11,14 @@ use rustc_hash::FxHashMap;
 /// A logger that takes this part of what its message took has written it.
 const USED: f64 = 0.2;
 
-/// The calls that compute such arguments, largest first. They can be of the user's own methods. Each of the `takers` has the
+/// A line of the user's with much time under it, and what it calls.
+pub(super) type HotLine<'a> = (&'a Frame, Vec<(&'a Frame, Share)>);
+
+/// The largest call that computes such an argument. It can be of the user's own method. Each of the `takers` has the
 /// index of its first argument that may go unused.
-pub(super) fn calls(analysis: &Analysis, takers: &[(String, usize)]) -> Vec<Call> {
+pub(super) fn largest(analysis: &Analysis, hot_lines: &[HotLine], takers: &[(String, usize)]) -> Option<Call> {
     let mut calls = Vec::new();
-    for (line, callees) in hot_lines(analysis) {
+    for (line, callees) in hot_lines {
         let Some((file, number)) = analysis.own.file_of(&line.method).zip(line.line) else { continue };
         let code = Code::of(file);
         let taker = takers.iter().find_map(|(taker, first)| {
@@ -32,7 +35,7 @@ pub(super) fn calls(analysis: &Analysis, takers: &[(String, usize)]) -> Vec<Call
         let is_argument =
             |name| words.contains(&name) || (words.contains(&"+") && !code.on(number..=number).contains(&name));
         let (inside, others): (Vec<_>, Vec<_>) =
-            callees.into_iter().partition(|(callee, _)| is_argument(written(&callee.method)));
+            callees.iter().copied().partition(|(callee, _)| is_argument(written(&callee.method)));
         let share: Share = inside.iter().map(|&(_, share)| share).sum();
         let taken: Share =
             others.iter().filter(|(callee, _)| written(&callee.method) == taker).map(|&(_, share)| share).sum();
@@ -44,11 +47,10 @@ pub(super) fn calls(analysis: &Analysis, takers: &[(String, usize)]) -> Vec<Call
         }));
     }
     // Of two on one stack, the outer holds the inner.
-    calls.into_iter().max_by(|one, other| one.share.total_cmp(&other.share)).into_iter().collect()
+    calls.into_iter().max_by(|one, other| one.share.total_cmp(&other.share))
 }
 
-/// The user's lines with much time under them, each with what it calls.
-fn hot_lines(analysis: &Analysis) -> Vec<(&Frame, Vec<(&Frame, Share)>)> {
+pub(super) fn hot_lines(analysis: &Analysis) -> Vec<HotLine<'_>> {
     let (stacks, calls) = (analysis.stacks(), analysis.calls());
     let mut lines = FxHashMap::default();
     for (stack, &total) in stacks.totals().iter_enumerated() {

@@ -9,8 +9,8 @@
 //!
 //! The inner loop can also be in a method that the outer one calls.
 
+use super::DOMINANT;
 use super::repetition::changing_parameters;
-use super::{DOMINANT, at};
 use crate::explain::Analysis;
 use crate::explain::calls::Call;
 use crate::explain::causes::{Cause, Sign, SourceLine};
@@ -46,11 +46,11 @@ pub(super) fn find(analysis: &Analysis) -> Option<Cause> {
         if searches(&inner, &outer.keys) { Sign::Search } else { sums_again(&inner, &outer).then_some(Sign::Resum)? };
 
     let is_inner = |own: &Frame| own.method == frame.method && own.line.is_some_and(|line| inner.lines.contains(&line));
-    let is_inside = stacks.scan(false, |&above, stack| above || is_inner(stacks.top(stack)));
+    let is_inside = stacks.through(is_inner);
     let weight = stacks.samples.iter().filter(|sample| is_inside[sample.stack]).map(|sample| sample.weight).sum();
     let source = SourceLine { method: frame.method.clone(), line: Some(*inner.lines.start()) };
     let call = Call { source, callee: None, share: analysis.calls().share(weight) };
-    (call.share >= DOMINANT).then(|| at(&call, sign))
+    (call.share >= DOMINANT).then(|| Cause::at(&call, sign))
 }
 
 impl Outer {

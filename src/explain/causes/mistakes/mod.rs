@@ -11,7 +11,7 @@ pub use table::Mistake;
 use super::{Cause, Sign};
 use crate::explain::Analysis;
 use crate::explain::calls::{Call, Exit};
-use crate::explain::ledger::{CauseKind, Certainty};
+use crate::explain::ledger::CauseKind;
 use crate::model::{Share, bare_name, class_of, short_method};
 use conditions::Condition;
 use table::Found;
@@ -35,7 +35,7 @@ pub(super) fn add(analysis: &Analysis, causes: &mut Vec<Cause>) {
     if let Some(Found { mistake, call, inner, repeated_at }) =
         table::largest(analysis, |own| !own.only_as_kind || is_kind(own))
     {
-        let mut cause = at(&call, Sign::Mistake { mistake, share: call.share, inner, repeated_at });
+        let mut cause = Cause::at(&call, Sign::Mistake { mistake, share: call.share, inner, repeated_at });
         if is_kind(mistake) {
             let first = causes.remove(0);
             cause =
@@ -46,7 +46,7 @@ pub(super) fn add(analysis: &Analysis, causes: &mut Vec<Cause>) {
         causes.insert(0, cause);
     } else if causes.first().is_none_or(|first| is_minor(analysis, first)) {
         match dominant(analysis) {
-            Some(call) => causes.insert(0, Cause { has_remedy: false, ..at(call, Sign::Call) }),
+            Some(call) => causes.insert(0, Cause { has_remedy: false, ..Cause::at(call, Sign::Call) }),
             None => causes.clear(),
         }
     }
@@ -58,14 +58,6 @@ fn is_minor(analysis: &Analysis, cause: &Cause) -> bool {
     // A cast is the first touch of each element, whatever the code then does with it.
     let is_cast = cause.kind == CauseKind::TypeChecks && !cause.has_remedy;
     (is_cast || (cause.is_in_library && cause.share < least)) && analysis.profile.stacks.is_some()
-}
-
-fn at(call: &Call, sign: Sign) -> Cause {
-    Cause {
-        source: Some(call.source.clone()),
-        callee: call.callee.clone(),
-        ..Cause::new(CauseKind::CostlyCall, call.share, Certainty::Seen, sign)
-    }
 }
 
 fn dominant(analysis: &Analysis) -> Option<&Call> {
@@ -105,7 +97,7 @@ fn repeated_setup(analysis: &Analysis) -> Option<Cause> {
         let share: Share = calls.iter().filter(is_use).map(|call| call.share).sum();
         // What is built from each element of a loop is no set-up.
         ((built.share >= COSTLY || share >= DOMINANT) && repetition::is_on_same(analysis, built) != Some(false))
-            .then(|| at(built, Sign::Setup))
+            .then(|| Cause::at(built, Sign::Setup))
     })
 }
 
@@ -126,7 +118,7 @@ fn walk_in_loop(analysis: &Analysis) -> Option<Cause> {
     let holds = |condition: &Condition| condition.holds(analysis, call);
     let is_repeated =
         !fits(WALKS, short_method(callee)) && [Condition::OnSameInLoop, Condition::NotOnFew].iter().all(holds);
-    (is_repeated && calls.among(analysis, walking).iter().any(is_call)).then(|| at(call, Sign::Quadratic))
+    (is_repeated && calls.among(analysis, walking).iter().any(is_call)).then(|| Cause::at(call, Sign::Quadratic))
 }
 
 #[cfg(test)]

@@ -57,7 +57,8 @@ pub(super) fn largest(analysis: &Analysis, is_possible: impl Fn(&Mistake) -> boo
     let entered: FxHashSet<&str> = entered.map(|stack| short_method(&analysis.stacks().top(stack).method)).collect();
     let is_entered = |first: &String| entered.iter().any(|method| fits(first, method));
     let possible = MISTAKES.iter().filter(|own| is_possible(own) && own.path.first().is_none_or(is_entered));
-    let found = possible.filter_map(|mistake| mistake.find(analysis));
+    let hot_lines = arguments::hot_lines(analysis);
+    let found = possible.filter_map(|mistake| mistake.find(analysis, &hot_lines));
     found.rev().max_by(|one, other| one.call.share.total_cmp(&other.call.share))
 }
 
@@ -70,9 +71,9 @@ struct Progress {
 }
 
 impl Mistake {
-    fn find(&'static self, analysis: &Analysis) -> Option<Found> {
+    fn find(&'static self, analysis: &Analysis, hot_lines: &[arguments::HotLine]) -> Option<Found> {
         let (mut calls, inner) = if self.is_in_argument() {
-            (arguments::calls(analysis, &self.argument_of), None)
+            (Vec::from_iter(arguments::largest(analysis, hot_lines, &self.argument_of)), None)
         } else {
             self.on_path(analysis)?
         };
@@ -117,10 +118,8 @@ impl Mistake {
                 last: stack,
             })
         });
-        let [under, without] = [&self.under, &self.without].map(|pattern| {
-            let frames = fitting(pattern.as_ref()?);
-            Some(stacks.scan(false, |&above, stack| above || frames[stacks.nodes[stack].1]))
-        });
+        let through = |pattern: &String| stacks.through(|frame| fits(pattern, short_method(&frame.method)));
+        let [under, without] = [&self.under, &self.without].map(|pattern| pattern.as_ref().map(through));
         let is_whole = |own: &Progress| own.steps == steps.len() && under.as_ref().is_none_or(|under| under[own.last]);
         let samples = stacks.samples.iter().filter(|sample| without.as_ref().is_none_or(|has| !has[sample.stack]));
         let whole = samples.filter_map(|sample| progress[sample.stack].filter(is_whole).zip(Some(sample.weight)));
